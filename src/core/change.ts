@@ -1,0 +1,26 @@
+/** A unified diff that `git apply` takes. */
+export type Patch = string;
+
+/** One file's whole text on both sides of a patch; null where the file does not exist. */
+export interface FileChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+  executable: boolean;
+}
+
+/** One file of a comparison between two commits. */
+export interface FileDiff {
+  path: string;
+  status: "added" | "removed" | "modified" | "renamed";
+  /** The hunks, from the first `@@` line on; null for binary and very large files. */
+  hunks: string | null;
+}
+
+export type SourceFile =
+  | { kind: "text"; text: string; executable: boolean }
+  | { kind: "missing" }
+  /** Binary, not UTF-8, too large, a directory, a submodule, or at or behind a symbolic link. */
+  | { kind: "unreadable"; reason: string };
+
+export type ReadFile = (path: string) => Promise<SourceFile>;
