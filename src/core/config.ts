@@ -1,0 +1,106 @@
+import { closest, distance } from "fastest-levenshtein";
+import { parseDocument } from "yaml";
+import { z } from "zod";
+import { oneLine } from "./text.ts";
+
+export const CONFIG_PATH = ".github/lateral.yml";
+export const MAX_CONFIG_BYTES = 100_000;
+
+const whole = (min: number, max: number, fallback: number) => z.int().min(min).max(max).default(fallback);
+
+/** YAML reads a key with nothing after it as null, which people mean as "empty". */
+const section = <T extends z.ZodType>(schema: T) => z.preprocess((value) => value ?? {}, schema);
+const list = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : (value ?? [])),
+  z.array(z.string().min(1)).max(500),
+);
+
+const limitsSchema = z.strictObject({
+  automaticRounds: whole(0, 10, 3),
+  trialsPerRound: whole(3, 100, 12),
+  requestsPerRound: whole(1, 500, 40),
+  tokensPerRound: whole(1_000, 10_000_000, 400_000),
+  tokensPerPullRequest: whole(1_000, 100_000_000, 2_000_000),
+  replyTokens: whole(256, 128_000, 16_000),
+  briefingChars: whole(2_000, 400_000, 24_000),
+  personaSeconds: whole(1, 7_200, 600),
+  trialMinutes: whole(1, 360, 90),
+});
+
+const settingsSchema = z.strictObject({
+  mode: z.enum(["auto", "on-command", "dry-run"]).default("auto"),
+  workflows: list.default([]),
+  drafts: z.boolean().default(true),
+  gateWorkflow: z
+    .string()
+    .regex(/^[\w.-]+\.ya?ml$/, "expected a file name such as lateral-gate.yml")
+    .default("lateral-gate.yml"),
+  protectedPaths: list.default([]),
+  fanOut: z.enum(["all", "one-at-a-time"]).default("all"),
+  stuckAfter: whole(2, 5, 3),
+  retries: whole(0, 10, 2),
+  generations: whole(1, 5, 2),
+  limits: section(limitsSchema).prefault({}),
+});
+
+export type Config = z.infer<typeof settingsSchema>;
+export type Limits = Config["limits"];
+export type ConfigResult = { ok: true; config: Config } | { ok: false; problems: string[] };
+
+export const DEFAULT_CONFIG: Config = settingsSchema.parse({});
+
+/** Null stands for a repository without the file. A wrong value is reported, never replaced by its default. */
+export function parseConfig(text: string | null): ConfigResult {
+  if (text === null) return { ok: true, config: DEFAULT_CONFIG };
+  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) {
+    return { ok: false, problems: [`The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`] };
+  }
+  let settings: unknown;
+  try {
+    const document = parseDocument(text);
+    if (document.errors[0]) throw document.errors[0];
+    settings = document.toJS();
+  } catch (error) {
+    const cause = String(error instanceof Error ? error.message : error).split(":\n")[0] ?? "";
+    return { ok: false, problems: [`The file is not valid YAML: ${oneLine(cause, 200)}.`] };
+  }
+  const parsed = section(settingsSchema).safeParse(settings, { reportInput: true });
+  return parsed.success
+    ? { ok: true, config: parsed.data }
+    : { ok: false, problems: parsed.error.issues.flatMap(describeIssue) };
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string[] {
+  const place = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => describeUnknownKey(place, key));
+  if (place === "") return ["The file must be a list of `key: value` lines, such as `mode: auto`."];
+  const found = oneLine(JSON.stringify(issue.input) ?? "nothing", 60);
+  return [`\`${place}\` is \`${found}\`: ${expectation(issue)}.`];
+}
+
+function expectation(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
+  if (issue.code === "too_small" && issue.origin === "number") return `expected at least ${issue.minimum}`;
+  if (issue.code === "too_big" && issue.origin === "number") return `expected at most ${issue.maximum}`;
+  if (issue.code !== "invalid_type") return issue.message;
+  const wanted: Record<string, string> = {
+    int: "a whole number",
+    number: "a whole number",
+    boolean: "true or false",
+    array: "a list",
+    object: "indented `key: value` lines",
+  };
+  return `expected ${wanted[issue.expected] ?? "text"}`;
+}
+
+function describeUnknownKey(place: string, key: string): string {
+  const known = Object.keys(place === "" ? settingsSchema.shape : limitsSchema.shape);
+  const name = `\`${oneLine(place === "" ? key : `${place}.${key}`, 60)}\``;
+  if (place === "" && Object.hasOwn(limitsSchema.shape, key)) return `${name} belongs under \`limits:\`.`;
+  const nearest = closest(key.slice(0, 60), known);
+  const remedy =
+    distance(key.slice(0, 60), nearest) <= Math.max(2, nearest.length / 3)
+      ? `Did you mean \`${nearest}\`?`
+      : `The valid ones are ${known.join(", ")}.`;
+  return `${name} is not a setting. ${remedy}`;
+}

@@ -1,0 +1,44 @@
+import type { FileChange } from "./change.ts";
+import type { LogReading } from "./failure.ts";
+import type { Sha } from "./history.ts";
+
+/** One run of the checks on one tree. */
+export interface Trial {
+  /** Unique within the repository, so that a run can be found again after a crash. */
+  key: string;
+  commit: Sha;
+  /** Empty for the control. */
+  changes: FileChange[];
+  /** The checks to run; null for all of them. */
+  checks: string[] | null;
+}
+
+/** What the gate needs to know from a trial's logs. */
+export interface EvidenceQuery {
+  key: string;
+  /** No run of this trial is older. */
+  since: number;
+  /** Checks whose logs matter even when they pass. */
+  checks: string[];
+  tests: string[];
+}
+
+export interface JobEvidence {
+  name: string;
+  result: "passed" | "failed" | "skipped" | "cancelled";
+  reading: LogReading | null;
+}
+
+export interface FinishedRun {
+  state: "finished";
+  url: string;
+  seconds: number;
+  jobs: JobEvidence[];
+}
+
+export type Evidence = { state: "absent" } | { state: "running" } | FinishedRun;
+
+export type GateStatus =
+  | { state: "ready"; unsafeForStrangers: string[] }
+  | { state: "missing" }
+  | { state: "unsafe"; problems: string[] };

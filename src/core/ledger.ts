@@ -1,0 +1,185 @@
+import { z } from "zod";
+
+export const LEDGER_VERSION = 1;
+
+const count = z.int().nonnegative();
+const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+const strings = z.array(z.string());
+/** Links are the one thing written into a comment as they are, so their form is checked on the way in. */
+const url = z.string().regex(/^https?:\/\/[^\s()<>"]+$/);
+
+const usageSchema = z.object({
+  requests: count,
+  inputTokens: count,
+  outputTokens: count,
+  trials: count,
+  runnerSeconds: count,
+});
+
+/** The tree that failed, and the commit that the pull request's diff starts from. */
+const treeSchema = z.object({ commit: sha, base: sha, merged: z.boolean() });
+
+const runningTrialSchema = z.object({ key: z.string(), startedAt: count });
+
+const verdictSchema = z.object({
+  kind: z.enum(["verified", "failed", "rejected", "inconclusive"]),
+  reason: z.string(),
+  url: url.nullable(),
+});
+
+/** One distinct patch on one tree, with every persona that reached it. */
+const candidateSchema = z.object({
+  key: z.string(),
+  round: count,
+  head: sha,
+  baseBranch: z.string(),
+  tree: treeSchema,
+  personas: strings,
+  title: z.string(),
+  diagnosis: z.string(),
+  assumption: z.string(),
+  paths: strings,
+  /** Dropped once nobody can use it: the verdict went against it and its round is over. */
+  patch: z.string().nullable(),
+  caveats: strings,
+  changesExpectations: z.boolean(),
+  dropsChange: z.boolean(),
+  /** Straight green runs so far. */
+  passes: count,
+  trial: runningTrialSchema.nullable(),
+  verdict: verdictSchema.nullable(),
+  /** What its failed trial printed, for the personas that proposed it. */
+  excerpt: z.string().nullable(),
+  /** Given on verification. */
+  number: count.nullable(),
+});
+
+/** How one persona's turn in one generation ended. */
+const attemptSchema = z.object({
+  persona: z.string(),
+  outcome: z.enum(["proposed", "no-fix", "unusable", "refused", "unanswered", "over-budget"]),
+  candidate: z.string().nullable(),
+  detail: z.string(),
+  questions: strings,
+});
+
+/** What the control must reproduce. */
+const targetSchema = z.object({
+  fingerprint: z.string().nullable(),
+  checks: strings,
+  /** Hashes of the failures' ids. */
+  failures: strings,
+  /** Hashes of the known flakes' ids, which may come and go. */
+  flakes: strings,
+  /** Some failed checks' logs were not read, so the control may rightly show more. */
+  partial: z.boolean(),
+});
+
+/** What the control showed, which every trial is held against. */
+const baselineSchema = z.object({
+  jobs: z.array(z.object({ name: z.string(), testsRun: count.nullable() })),
+  tests: strings,
+});
+
+const roundSchema = z.object({
+  number: count,
+  automatic: z.boolean(),
+  startedAt: count,
+  head: sha,
+  baseBranch: z.string(),
+  personas: strings,
+  hint: z.string().nullable(),
+  target: targetSchema,
+  /** False when there is no gate: personas may then think, but nothing can be verified. */
+  gated: z.boolean(),
+  tree: treeSchema.nullable(),
+  control: runningTrialSchema.nullable(),
+  baseline: baselineSchema.nullable(),
+  experimented: z.boolean(),
+  /** Fan-outs that were started and never recorded, as after a crash. */
+  unrecordedFanOuts: count,
+  /** The model answered nobody. A null `retryAt` means that Lateral has stopped asking. */
+  outage: z.object({ times: count, detail: z.string(), retryAt: count.nullable() }).nullable(),
+  /** Requests lost to outages, which do not use up the round's limit. */
+  lostRequests: count,
+  attempts: z.array(attemptSchema),
+  usage: usageSchema,
+  end: z
+    .object({
+      kind: z.enum(["finished", "inconclusive", "over-budget", "overtaken"]),
+      reason: z.string(),
+      url: url.nullable(),
+    })
+    .nullable(),
+});
+
+/** The answer to the latest command, shown until the head moves. */
+const noticeSchema = z.object({
+  head: sha,
+  kind: z.enum(["status", "help", "reply"]),
+  text: z.string(),
+});
+
+export const ledgerSchema = z.object({
+  version: z.literal(LEDGER_VERSION),
+  off: z.boolean(),
+  /** An earlier ledger was deleted or damaged, so what it had spent is unknown. */
+  replacesLost: z.boolean(),
+  /** Scratch refs may exist. */
+  scratch: z.boolean(),
+  /** The checks that must pass before the comment shrinks to one line. */
+  redChecks: strings,
+  handledCommands: z.array(count),
+  nextIdeaNumber: count,
+  notice: noticeSchema.nullable(),
+  rounds: z.array(roundSchema),
+  candidates: z.array(candidateSchema),
+  /** What remains of compacted rounds. */
+  folded: z.object({
+    rounds: count,
+    lastRound: count,
+    /** One entry for each automatic round that counted. */
+    fingerprints: z.array(z.string().nullable()),
+    usage: usageSchema,
+  }),
+});
+
+export type Usage = z.infer<typeof usageSchema>;
+export type Tree = z.infer<typeof treeSchema>;
+export type RunningTrial = z.infer<typeof runningTrialSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;
+export type Candidate = z.infer<typeof candidateSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
+export type Target = z.infer<typeof targetSchema>;
+export type Baseline = z.infer<typeof baselineSchema>;
+export type Round = z.infer<typeof roundSchema>;
+export type RoundEnd = NonNullable<Round["end"]>;
+export type Notice = z.infer<typeof noticeSchema>;
+export type Ledger = z.infer<typeof ledgerSchema>;
+
+export function totalUsage(parts: Partial<Usage>[]): Usage {
+  const sum = (field: keyof Usage): number => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
+  return {
+    requests: sum("requests"),
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    trials: sum("trials"),
+    runnerSeconds: sum("runnerSeconds"),
+  };
+}
+
+export function emptyLedger(): Ledger {
+  return {
+    version: LEDGER_VERSION,
+    off: false,
+    replacesLost: false,
+    scratch: false,
+    redChecks: [],
+    handledCommands: [],
+    nextIdeaNumber: 1,
+    notice: null,
+    rounds: [],
+    candidates: [],
+    folded: { rounds: 0, lastRound: 0, fingerprints: [], usage: totalUsage([]) },
+  };
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+export function shortSha(sha: string): string {
+  return sha.slice(0, 7);
+}
+
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, Math.max(0, maxChars - 1)).toWellFormed()}…`;
+}
+
+export function oneLine(text: string, maxChars: number): string {
+  return clip(text.replace(/\s+/g, " ").trim(), maxChars);
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+}
+
+/** "a, b, c and 4 more" */
+export function listSome(items: string[], most: number): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** A run of backticks that the text cannot close. */
+export function backticksAround(text: string, atLeast: number): string {
+  let longest = 0;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return "`".repeat(Math.max(atLeast, longest + 1));
+}
+
+export function fenced(text: string, language = ""): string {
+  const fence = backticksAround(text, 3);
+  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
