@@ -1,0 +1,160 @@
+import type { SourceLocation, TestOutcome } from "../../core/failure.ts";
+import { CappedMap } from "../capped-map.ts";
+import { MAX_FAILURES } from "../findings.ts";
+import type { Line } from "../line.ts";
+import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../normalise.ts";
+import { detach } from "../text.ts";
+import type { OpenReader, Reader, Report } from "./reader.ts";
+import { tally } from "./tally.ts";
+
+const OUTCOMES: Record<string, TestOutcome> = {
+  PASSED: "passed",
+  XPASS: "passed",
+  FAILED: "failed",
+  ERROR: "failed",
+  SKIPPED: "skipped",
+  // Marking a test as expected to fail is one way of skipping it.
+  XFAIL: "skipped",
+};
+const VERDICT = `(?<verdict>${Object.keys(OUTCOMES).join("|")})`;
+const NODE_ID = String.raw`(?<id>[^\s:]+\.\w+::[^\s[]+(?:\[.*?\])?)`;
+const VERDICT_FIRST = new RegExp(
+  String.raw`^(?:\[gw\d+\] (?:\[[ \d%/]+\] )?)?${VERDICT} (?:\[[\d.]+s\] )?${NODE_ID}(?: - (?<message>.*))?$`,
+);
+const VERDICT_LAST = new RegExp(String.raw`^${NODE_ID}(?: <- \S+)? ${VERDICT}(?: +[([].*)?$`);
+const SECTION = /^_+ (?:ERROR at \w+ of |(ERROR collecting ))?(.*[^_ ].*?) _+$/;
+const FRAME = /^(\S+\.\w+):(\d{1,9}):(?: |$)/;
+const SUMMARY =
+  /^(?:=+ )?((?:\d+ [a-z ]+, )*\d+ [a-z ]+|no tests ran) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
+const COUNTED = /\d (?:x?passed|x?failed|skipped|deselected|errors?)(?:,|$)|^no tests/;
+
+export const pytest: Reader = {
+  tool: "pytest",
+  starts: ["=", "[gw", "no tests ran", ...Object.keys(OUTCOMES), ..."123456789"],
+  contains: ["::"],
+  open: (report) => new PytestReader(report),
+};
+
+interface Traceback {
+  title: string;
+  ofCollection: boolean;
+  /** The file of the outermost frame, which is usually the test's. */
+  path: string | null;
+  message: string;
+  location: SourceLocation | null;
+}
+
+class PytestReader implements OpenReader {
+  readonly #report: Report;
+  #inTracebacks = false;
+  #current: Traceback | null = null;
+  #inErrorText = false;
+  /** Both by node id. Which of the two a run prints, and in which order, depends on its options. */
+  #named = new CappedMap<string>(4 * MAX_FAILURES);
+  #tracebacks = new CappedMap<Traceback>(4 * MAX_FAILURES);
+
+  constructor(report: Report) {
+    this.#report = report;
+  }
+
+  read({ text }: Line): boolean {
+    const summary = SUMMARY.exec(text)?.[1];
+    if (summary !== undefined && COUNTED.test(summary)) {
+      const run = tally(summary, "passed", "failed", "xpassed");
+      this.#report.count({ run, skipped: tally(summary, "skipped", "xfailed") });
+      this.#report.highlight("summary");
+      this.close();
+    } else if (/^={3,} .+ ={3,}$/.test(text)) {
+      this.#endTraceback();
+      this.#inTracebacks = / (?:FAILURES|ERRORS) /.test(text);
+    } else if (this.#inTracebacks) this.#readTraceback(text);
+    else this.#readVerdict(text);
+    return this.#inTracebacks;
+  }
+
+  close(): void {
+    this.#endTraceback();
+    const named = this.#named.entries();
+    for (const [id, message] of named) {
+      const traceback = this.#tracebacks.get(id);
+      const location = traceback?.location ?? locationOf(id.slice(0, id.indexOf("::")));
+      this.#report.failure({
+        identity: normaliseTestName(id),
+        test: id,
+        message: traceback?.message || message,
+        location,
+      });
+    }
+    if (named.length === 0) {
+      for (const [id, { message, location }] of this.#tracebacks.entries()) {
+        this.#report.failure({ identity: normaliseTestName(id), test: null, message, location });
+      }
+    }
+    this.#inTracebacks = false;
+    this.#named = new CappedMap(4 * MAX_FAILURES);
+    this.#tracebacks = new CappedMap(4 * MAX_FAILURES);
+  }
+
+  #readVerdict(text: string): void {
+    const {
+      id,
+      verdict = "",
+      message = "",
+    } = (VERDICT_FIRST.exec(text) ?? VERDICT_LAST.exec(text))?.groups ?? {};
+    const outcome = OUTCOMES[verdict];
+    if (id === undefined || outcome === undefined) return;
+    this.#report.outcome(id, outcome);
+    if (outcome !== "failed") return;
+    this.#named.set(detach(id), detach(message));
+    this.#report.highlight("detail");
+  }
+
+  #readTraceback(text: string): void {
+    const [, ofCollection, title] = SECTION.exec(text) ?? [];
+    if (title !== undefined) {
+      this.#endTraceback();
+      this.#current = {
+        title: detach(title),
+        ofCollection: !!ofCollection,
+        path: null,
+        message: "",
+        location: null,
+      };
+      this.#report.highlight("detail");
+    }
+    if (/^-+ Captured /.test(text)) this.#endTraceback();
+    const current = this.#current;
+    if (!current) return;
+
+    const isErrorText = text === "E" || text.startsWith("E  ");
+    if (isErrorText && !this.#inErrorText) this.#report.highlight("failure");
+    // A syntax error quotes the source before it says what is wrong.
+    if (isErrorText && (!this.#inErrorText || /^E {3}\w+Error: /.test(text)))
+      current.message = detach(text.slice(1).trim());
+    this.#inErrorText = isErrorText;
+
+    const [, path, line] = FRAME.exec(text) ?? [];
+    if (path === undefined || mentionsLibrary(path)) return;
+    current.location = locationOf(detach(path), line);
+    current.path ??= current.location.path;
+  }
+
+  #endTraceback(): void {
+    const traceback = this.#current;
+    this.#current = null;
+    if (!traceback) return;
+    const { title, message, path } = traceback;
+    if (traceback.ofCollection) {
+      const location = traceback.location ?? locationOf(title);
+      this.#report.failure({
+        identity: `${title}: ${normaliseMessage(message)}`,
+        test: null,
+        message,
+        location,
+      });
+    } else {
+      const name = title.replace(/^[^[]+/, (dotted) => dotted.replaceAll(".", "::"));
+      this.#tracebacks.set(path === null ? name : `${path}::${name}`, traceback);
+    }
+  }
+}

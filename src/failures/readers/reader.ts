@@ -1,0 +1,42 @@
+import type { SourceLocation, TestCount, TestOutcome } from "../../core/failure.ts";
+import type { Line } from "../line.ts";
+
+/** Knows one tool's output. To add a tool, write one of these and list it in `index.ts`. */
+export interface Reader {
+  /** The first word of its failures' ids. */
+  tool: string;
+  /** It is woken by lines that start with one of these, after their indentation. Costs one table look-up. */
+  starts: string[];
+  /** And by lines that contain one of these. Every line is searched for them, so prefer `starts`. */
+  contains?: string[];
+  /** Called at most once in each step of a job, when the first line wakes the reader. */
+  open(report: Report): OpenReader;
+}
+
+export interface OpenReader {
+  /** Returns true to be shown the next line too, whatever it holds. Keeps only a bounded state. */
+  read(line: Line): boolean;
+  /** The step has ended, perhaps in the middle of the tool's output. */
+  close?(): void;
+}
+
+/** Takes raw text: redaction, limits and duplicates are dealt with behind it. */
+export interface Report {
+  /** Reporting an identity again replaces its message and location. A test is also recorded as failed. */
+  failure(failure: FoundFailure): void;
+  /** Only for a line that names the test, in the form that `FoundFailure.test` has. */
+  outcome(test: string, outcome: TestOutcome): void;
+  /** Once for each summary that the tool printed. */
+  count(tests: TestCount): void;
+  /** Keeps the current line in the excerpt; a `failure` brings the lines after it along. */
+  highlight(role: "failure" | "detail" | "summary"): void;
+}
+
+export interface FoundFailure {
+  /** What tells it from every other failure of the tool, and is the same in every run. */
+  identity: string;
+  message: string;
+  /** Null unless a passing run would name the test in the same way. */
+  test: string | null;
+  location: SourceLocation | null;
+}

@@ -1,0 +1,14 @@
+import { maskAssignments } from "./redaction/assignments.ts";
+import { PrivateKeyMask } from "./redaction/private-keys.ts";
+import { maskTokens } from "./redaction/tokens.ts";
+
+/** Hides credentials in a log, a diff or a source file. Keeps the line count, and takes linear time. */
+export function redact(text: string): string {
+  return maskAssignments(maskTokens(maskPrivateKeys(text)));
+}
+
+function maskPrivateKeys(text: string): string {
+  if (!text.includes("PRIVATE KEY")) return text;
+  const keys = new PrivateKeyMask();
+  return text.replace(/[^\r\n]+/g, (line) => keys.apply(line));
+}
