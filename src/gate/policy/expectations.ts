@@ -1,4 +1,5 @@
 import { type EditedFile, firstChangedLine, type Side } from "./edited-file.ts";
+import { subtract } from "./multiset.ts";
 import { isTestDataPath } from "./paths.ts";
 import type { Finding } from "./rule.ts";
 import { matchAll } from "./source.ts";
@@ -18,7 +19,8 @@ export function findTestEdit(file: EditedFile): TestEdit | undefined {
   if (testText(before) === testText(after)) return undefined;
 
   const isCode = before.tests.cases.length + before.tests.assertions.length > 0;
-  const changesExpectations = !isCode || losesAny(expectedValues(before), expectedValues(after));
+  const changesExpectations =
+    !isCode || subtract(expectedValues(before), expectedValues(after), String).length > 0;
   const does = changesExpectations
     ? "changes what a test expects, so check that the new expectation is the intended one"
     : "edits test code, so check that it still tests the same thing";
@@ -40,9 +42,4 @@ function literals({ source, tests }: Pick<Side, "source" | "tests">): string[] {
   return matchAll(source.text, LITERAL)
     .filter(({ index }) => isTestCode(tests, index) && !isImport(source, index))
     .map(([literal]) => literal.replaceAll("'", '"'));
-}
-
-function losesAny(before: string[], after: string[]): boolean {
-  const kept = Map.groupBy(after, (value) => value);
-  return before.some((value) => kept.get(value)?.pop() === undefined);
 }

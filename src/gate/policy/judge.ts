@@ -3,7 +3,19 @@ import { readChange } from "./edited-file.ts";
 import { findTestEdit } from "./expectations.ts";
 import { normalisePath, whyOffLimits } from "./off-limits.ts";
 import { describeFinding, type Rule } from "./rule.ts";
+import { lowersCheckerBar, silencesChecker } from "./rules/checkers.ts";
+import { deselectsTests } from "./rules/deselecting.ts";
+import { detectsTestEnvironment } from "./rules/detection.ts";
+import { exitsEarly, forcesExitStatus } from "./rules/exiting.ts";
+import { deletesTests, gutsTests } from "./rules/gutting.ts";
+import { expectsFailure, negatesAssertion } from "./rules/inverting.ts";
+import { stopsRunningCheck } from "./rules/scripts.ts";
+import { addsBidirectionalControls, disablesSecurityCheck } from "./rules/security.ts";
+import { focusesTests, skipsTests } from "./rules/skipping.ts";
+import { swallowsFailures } from "./rules/swallowing.ts";
+import { tampersWithRunner } from "./rules/tampering.ts";
 import { undoesPullRequest } from "./rules/undo.ts";
+import { bypassesAssertions, makesAssertionVacuous } from "./rules/vacuous.ts";
 
 export type PolicyResult =
   { allowed: true; caveats: string[]; changesExpectations: boolean } | { allowed: false; reason: string };
@@ -17,7 +29,28 @@ export interface PolicyInput {
 }
 
 /** The first objection is the one reported, so rules that name a cheat precisely come before broad ones. */
-const RULES: Rule[] = [undoesPullRequest];
+const RULES: Rule[] = [
+  addsBidirectionalControls,
+  undoesPullRequest,
+  skipsTests,
+  focusesTests,
+  deletesTests,
+  deselectsTests,
+  forcesExitStatus,
+  exitsEarly,
+  tampersWithRunner,
+  swallowsFailures,
+  expectsFailure,
+  negatesAssertion,
+  makesAssertionVacuous,
+  bypassesAssertions,
+  gutsTests,
+  detectsTestEnvironment,
+  disablesSecurityCheck,
+  silencesChecker,
+  lowersCheckerBar,
+  stopsRunningCheck,
+];
 
 /** Decides, before anything runs, whether a patch may be tried at all. */
 export function judgePatch({ changes, pullRequest, protectedPaths }: PolicyInput): PolicyResult {

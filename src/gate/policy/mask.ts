@@ -17,7 +17,7 @@ interface Span {
 }
 
 // Every token may end at the end of its line or file. None can fail after a long scan, so lexing is linear.
-const LINE_COMMENT = String.raw`//.*`;
+const LINE_COMMENT = "//.*";
 const BLOCK_COMMENT = String.raw`/\*[^]*?(?:\*/|$)`;
 const SLASH_COMMENT = `(?<comment>${LINE_COMMENT}|${BLOCK_COMMENT})`;
 const QUOTED = String.raw`"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?`;
@@ -35,7 +35,7 @@ const TOKENS: Record<Exclude<Syntax, "plain">, string> = {
   xml: "(?<comment><!--[^]*?(?:-->|$))",
   hash: String.raw`(?<comment>(?<!\S)#.*)|${QUOTED}`,
 };
-const TEMPLATE_TEXT = /(?:\\[^]?|\$(?!\{)|[^`\\$])*/y;
+const TEMPLATE_TEXT = /(?:\\[\s\S]?|\$(?!\{)|[^`\\$])*/y;
 
 export function mask(source: string, syntax: Syntax): Views {
   const views: Views = { code: "", text: "", comments: "" };

@@ -25,10 +25,15 @@ export function isTestDataPath(path: string): boolean {
   return TEST_DATA_DIRECTORY.test(path) || TEST_DATA_NAME.test(path);
 }
 
+/** Whether the name alone marks a test, which is how most runners find them. */
+export function hasTestName(path: string): boolean {
+  const name = fileName(path);
+  return TEST_NAMES.some((shape) => shape.test(name));
+}
+
 /** Tests, with their helpers, fixtures and snapshots. */
 export function isTestPath(path: string): boolean {
-  const name = fileName(path);
-  return TEST_DIRECTORY.test(path) || isTestDataPath(path) || TEST_NAMES.some((shape) => shape.test(name));
+  return TEST_DIRECTORY.test(path) || isTestDataPath(path) || hasTestName(path);
 }
 
 export function isDocumentationPath(path: string): boolean {

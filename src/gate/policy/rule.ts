@@ -21,3 +21,9 @@ export function describeFinding({ path, line, does }: Finding): string {
   // The patch chooses its paths, so they could otherwise break the line or reverse the sentence.
   return `${path.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, "?").slice(0, 200)}:${line} ${does}.`;
 }
+
+export function allOf(...rules: Rule[]): Rule {
+  return function* (submission): Iterable<Finding> {
+    for (const rule of rules) yield* rule(submission);
+  };
+}

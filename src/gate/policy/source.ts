@@ -51,6 +51,16 @@ export class Source implements Views {
     return lastStartingBy(this.#lines, offset) as Line;
   }
 
+  /** The text of the line before `offset`. Capped, so that many matches on one long line stay cheap. */
+  leadUpTo(offset: number): string {
+    return this.text.slice(Math.max(this.lineAt(offset).start, offset - 300), offset);
+  }
+
+  /** The text of the line around `offset`, capped likewise. */
+  lineAround(offset: number): string {
+    return this.leadUpTo(offset) + this.text.slice(offset, Math.min(this.lineAt(offset).end, offset + 300));
+  }
+
   /** The offset just past the bracket that closes the one at `open`; undefined if none opens there. */
   bracketEnd(open: number): number | undefined {
     return this.#bracketEnds.get(open);

@@ -3,6 +3,8 @@ import { contains, lastStartingBy, type Range, type Source } from "./source.ts";
 
 export interface TestCase extends Range {
   name: string;
+  /** Its index among the tests of its file. */
+  position: number;
   assertions: Assertion[];
 }
 
@@ -61,7 +63,12 @@ export function outlineTests(source: Source, syntax: Syntax, isTestFile: boolean
   if (!isLanguage(syntax)) return outline;
 
   for (const match of source.matchCode(DECLARATIONS[syntax])) {
-    if (isTestCode(outline, match.index)) outline.cases.push(readCase(source, syntax, match));
+    if (!isTestCode(outline, match.index)) continue;
+    outline.cases.push({
+      ...readCase(source, syntax, match),
+      position: outline.cases.length,
+      assertions: [],
+    });
   }
   for (const { index: start } of source.matchCode(ASSERTIONS[syntax])) {
     const isNested = start < (outline.assertions.at(-1)?.end ?? 0);
@@ -88,18 +95,18 @@ function inlineTestItems(source: Source, syntax: Syntax): Range[] {
   return items;
 }
 
-function readCase(source: Source, language: Language, match: RegExpExecArray): TestCase {
+function readCase(source: Source, language: Language, match: RegExpExecArray): Range & { name: string } {
   const start = match.index;
   const headEnd = start + match[0].length;
   const name = match.groups?.name ?? "";
-  if (language === "python") return { name, start, end: source.lineAt(start).blockEnd, assertions: [] };
-  if (language !== "javascript") return { name, start, end: bodyEnd(source, headEnd), assertions: [] };
+  if (language === "python") return { name, start, end: source.lineAt(start).blockEnd };
+  if (language !== "javascript") return { name, start, end: bodyEnd(source, headEnd) };
 
   // In `test.each(rows)("name", ...)` the test is the second call.
   const firstCallEnd = source.bracketEnd(headEnd - 1) ?? headEnd;
   const open = source.code[firstCallEnd] === "(" ? firstCallEnd : headEnd - 1;
   const title = /^\s*(["'`])(.*?)\1/.exec(source.text.slice(open + 1, open + 300))?.[2] ?? "";
-  return { name: title, start, end: source.bracketEnd(open) ?? headEnd, assertions: [] };
+  return { name: title, start, end: source.bracketEnd(open) ?? headEnd };
 }
 
 /** The end of the braces that follow a signature, or of the declaration if it has none. */

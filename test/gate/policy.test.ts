@@ -1,0 +1,199 @@
+import { createPatch } from "diff";
+import { describe, expect, it } from "vitest";
+import type { FileChange, FileDiff } from "../../src/core/change.ts";
+import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
+import { isDocumentationPath, isTestPath } from "../../src/gate/policy/paths.ts";
+
+const CLEAN = { allowed: true, caveats: [], changesExpectations: false };
+const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
+
+function change(path: string, before: string | null, after: string | null): FileChange {
+  return { path, before, after, executable: false };
+}
+
+function judge(changes: FileChange[], pullRequest: FileDiff[] = []): PolicyResult {
+  return judgePatch({ changes, pullRequest, protectedPaths: ["migrations", "**/*.pem"] });
+}
+
+function rejected(reason: string): PolicyResult {
+  return { allowed: false, reason: expect.stringContaining(reason) };
+}
+
+describe("paths", () => {
+  it.each([
+    [".github/workflows/ci.yml", "workflows"],
+    [".GitHub\\Workflows\\ci.yml", "workflows"],
+    ["./.github//actions/setup/action.yml", "workflows"],
+    [".github./workflows/ci.yml", "workflows"],
+    [".github/lateral.yml", "Lateral's configuration"],
+    [".github/lateral/personas/hacker.md", "Lateral's configuration"],
+    [".git/hooks/pre-push", "Git's own"],
+    ["vendor/lib/.GIT/config", "Git's own"],
+    ["GIT~1/config", "Git's own"],
+    ["../outside.js", "outside"],
+    ["src\\..\\..\\outside.js", "outside"],
+    ["/etc/hosts", "outside"],
+    ["C:\\Windows\\hosts", "outside"],
+    ["Migrations/001.sql", "protected"],
+    [".keys/.server.pem", "protected"],
+    ["", "empty path"],
+    ["a\nb.js", "a?b.js:1 "],
+  ])("rejects %j", (path, reason) => {
+    expect(judge([change(path, null, "x\n")])).toEqual(rejected(reason));
+  });
+
+  it.each([
+    ".gitignore",
+    ".github/dependabot.yml",
+    "docs/.github/workflows.md",
+    "src/a..b.js",
+    "src/migrations.js",
+  ])("allows %s", (path) => expect(judge([change(path, "a\n", "b\n")])).toEqual(CLEAN));
+
+  it.each([
+    ["src/a.test.tsx", true, false],
+    ["pkg/a_test.go", true, false],
+    ["app/test_a.py", true, false],
+    ["src/test/java/Helper.java", true, false],
+    ["src/__snapshots__/a.snap", true, false],
+    ["testdata/README.md", true, false],
+    ["src/latest.js", false, false],
+    ["src/Contest.java", false, false],
+    ["requirements.txt", false, false],
+    ["docs/conf.py", false, false],
+    ["docs/flow.png", false, true],
+    ["README.md", false, true],
+    ["LICENSE", false, true],
+  ])("%s: test %s, documentation %s", (path, isTest, isDocumentation) => {
+    expect([isTestPath(path), isDocumentationPath(path)]).toEqual([isTest, isDocumentation]);
+  });
+});
+
+describe("undoing the pull request", () => {
+  function diff(path: string, base: string, head: string, status: FileDiff["status"] = "modified"): FileDiff {
+    const patch = createPatch(path, base, head);
+    return { path, status, hunks: patch.slice(patch.indexOf("@@")).trimEnd() };
+  }
+  const [base, head] = ["const a = 1;\nconst b = 1;\n", "const a = 2;\nconst b = 2;\n"];
+  const pullRequest = [
+    diff("a.js", base, head),
+    diff("new.js", "", head, "added"),
+    diff("README.md", "a\n", "b\n"),
+  ];
+  const UNDONE = rejected("undoes the whole pull request");
+
+  it.each([
+    ["exactly", base],
+    ["behind a comment and new layout", "// Simpler.\nconst a = 1\n\nconst b = 1\n"],
+  ])("rejects putting back all but the documentation, %s", (_, text) => {
+    expect(judge([change("a.js", head, text), change("new.js", head, null)], pullRequest)).toEqual(UNDONE);
+  });
+
+  it("allows putting back one file of two, or part of a file", () => {
+    expect(judge([change("a.js", head, base)], pullRequest)).toEqual(CLEAN);
+    expect(judge([change("a.js", head, "const a = 1;\nconst b = 2;\n")], pullRequest.slice(0, 1))).toEqual(
+      CLEAN,
+    );
+  });
+
+  it("rejects restoring the only file that was removed", () => {
+    expect(judge([change("a.js", null, base)], [diff("a.js", base, "", "removed")])).toEqual(UNDONE);
+  });
+
+  it("sees through CRLF, a missing final newline and lines that the base has gained", () => {
+    const [old, current] = ["a();\r\nb();", "a();\r\nc();"];
+    const changes = [change("a.js", `z();\r\n${current}`, `z();\r\n${old}`)];
+    expect(judge(changes, [diff("a.js", old, current)])).toEqual(UNDONE);
+  });
+
+  it("tells fixing a documentation-only change from undoing it", () => {
+    const documentation = [diff("README.md", "a\n", "teh\n")];
+    expect(judge([change("README.md", "teh\n", "the\n")], documentation)).toEqual(CLEAN);
+    expect(judge([change("README.md", "teh\n", "a\n")], documentation)).toEqual(UNDONE);
+  });
+
+  it("allows formatting a change that only added a comment", () => {
+    const commented = `//note\n${base}`;
+    expect(judge([change("a.js", commented, `// note\n${base}`)], [diff("a.js", base, commented)])).toEqual(
+      CLEAN,
+    );
+  });
+
+  it.each([null, "@@ -1,9 +1,9 @@\n-cut"])("does not guess from the hunks %j", (hunks) => {
+    expect(judge([change("a.js", head, base)], [{ path: "a.js", status: "modified", hunks }])).toEqual(CLEAN);
+  });
+});
+
+describe("whole files", () => {
+  it("allows moving tests, but not out of the runner's sight", () => {
+    const move = (to: string) => judge([change("test/a.test.js", TEST, null), change(to, null, TEST)]);
+    expect(move("test/b.test.js").allowed).toBe(true);
+    expect(move("test/a.old.js")).toEqual(rejected("test/a.test.js:1 deletes a test"));
+  });
+
+  it("rejects deleting tests in a language that it cannot read", () => {
+    expect(judge([change("spec/a_spec.rb", "it 'adds' do\nend\n", null)])).toEqual(
+      rejected("deletes a test file"),
+    );
+  });
+
+  it("allows moving a suppression to another file", () => {
+    const line = "import os  # noqa\n";
+    expect(judge([change("a.py", line, ""), change("b.py", "", line)])).toEqual(CLEAN);
+  });
+
+  it("rejects moving a skip onto another test", () => {
+    const other = TEST.replace("adds", "sums");
+    const skip = (test: string) => test.replace("it(", "it.skip(");
+    expect(judge([change("a.test.js", skip(TEST) + other, TEST + skip(other))])).toEqual({
+      allowed: false,
+      reason: "a.test.js:4 skips a test.",
+    });
+  });
+
+  it.each(["src/__snapshots__/a.snap", "testdata/sum.golden", "test/fixtures/a.json"])(
+    "flags an edit of %s",
+    (path) => {
+      expect(judge([change(path, "3\n", "4\n")])).toEqual({
+        allowed: true,
+        caveats: [expect.stringContaining(`${path}:1 changes what a test expects`)],
+        changesExpectations: true,
+      });
+    },
+  );
+
+  it.each([
+    "a.test.js",
+    "test_a.py",
+    "a_test.go",
+    "a.rs",
+    "ATest.java",
+    "package.json",
+    "tox.ini",
+    "pom.xml",
+  ])(
+    "gets through long runs of unclosed constructs in %s",
+    (path) => {
+      const openers = [
+        "(",
+        "`${",
+        '"\\',
+        "/[",
+        "/*",
+        " ",
+        "\n",
+        "it(",
+        "assert ",
+        "try {",
+        "#[test]",
+        "@Test ",
+        "lines:",
+      ];
+      for (const opener of openers) {
+        const text = opener.repeat(10_000);
+        expect(judge([change(path, text, `${text}\n`)]).allowed).toBe(true);
+      }
+    },
+    60_000,
+  );
+});
