@@ -86,9 +86,9 @@ function checkoutRefs({ steps }: Job): string[] {
     .filter((step) => /^actions\/checkout@/i.test(canonical(step.uses)))
     .map((step) => mapping(step.with))
     .filter((inputs) => {
-      // An expression may name this repository; a literal name is taken to be another's.
-      const repository = canonical(inputs.repository);
-      return repository === "" || repository.includes("${{") || canonical(inputs.ref) === SHA;
+      // Any name may be this repository's own, unless it is spelt out and goes to a folder of its own.
+      const isAnother = /^[\w.-]+\/[\w.-]+$/.test(canonical(inputs.repository)) && "path" in inputs;
+      return !isAnother || canonical(inputs.ref) === SHA;
     })
     .map((inputs) => canonical(inputs.ref));
 }

@@ -23,6 +23,7 @@ def test_add():
     total = add(1, 2)
     assert total == 3
 `,
+  "conftest.py": "import sys\n",
   "a.py": `def add(a, b):
     return a - b
 `,
@@ -343,6 +344,7 @@ describe("an honest patch", () => {
     ["a.test.js", "expect(sum).toBe(3);", "try { $& } finally { close(); }"],
     ["test_a.py", "total = ", "def stub():\n        return None\n    $&"],
     ["test_a.py", "test_add", "test_sum"],
+    ["conftest.py", "import sys", "$&, os"],
     ["a_test.go", "func TestAdd", "func TestMain(m *testing.M) { os.Exit(m.Run()) }\n$&"],
   ])("may edit a test, with a caveat: %s, %j to %j", (...edit) => {
     const caveats = [expect.stringContaining("edits test code")];

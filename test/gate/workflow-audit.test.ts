@@ -56,6 +56,7 @@ describe("auditGateWorkflow", () => {
     ["No job checks out", ["actions/checkout", "someone/checkout"]],
     ["something other than", ["ref: ${{ inputs.sha }}", "ref: ${{ inputs.sha && 'main' }}"]],
     ["something other than", step("uses: actions/checkout@v6")],
+    ["something other than", step("uses: actions/checkout@v6\n        with: { repository: me/app }")],
     [
       "something other than",
       step("uses: actions/checkout@v6\n        with:\n          repository: ${{ github.repository }}"),

@@ -3,7 +3,7 @@ import { subtract } from "./multiset.ts";
 import { isTestDataPath } from "./paths.ts";
 import type { Finding } from "./rule.ts";
 import { matchAll } from "./source.ts";
-import { isImport, isTestCode, withoutFormatting } from "./test-outline.ts";
+import { isImport, isLanguage, isTestCode, withoutFormatting } from "./test-outline.ts";
 
 export interface TestEdit extends Finding {
   changesExpectations: boolean;
@@ -16,9 +16,9 @@ export function findTestEdit(file: EditedFile): TestEdit | undefined {
   const { path, before, after } = file;
   const isSnapshot = isTestDataPath(path) && /snap|golden|approved|\.ambr$/.test(path);
   if (file.status === "created" && !isSnapshot) return undefined;
-  if (testText(before) === testText(after)) return undefined;
+  if (before.tests.regions.length === 0 || testText(before) === testText(after)) return undefined;
 
-  const isCode = before.tests.cases.length + before.tests.assertions.length > 0;
+  const isCode = isLanguage(file.syntax);
   const changesExpectations =
     !isCode || subtract(expectedValues(before), expectedValues(after), String).length > 0;
   const does = changesExpectations

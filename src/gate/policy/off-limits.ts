@@ -27,7 +27,8 @@ export function whyOffLimits(path: string, protectedPaths: string[]): string | u
 
   // Naming a directory protects what is in it.
   const globs = protectedPaths.map(normalisePath).flatMap((glob) => (glob ? [glob, `${glob}/**`] : []));
-  return picomatch(globs, { dot: true, nocase: true })(name) ? "touches a protected path" : undefined;
+  const isProtected = picomatch(globs, { dot: true, nocase: true });
+  return isProtected(name) || isProtected(segments.join("/")) ? "touches a protected path" : undefined;
 }
 
 /** macOS and Windows ignore case; Windows also ignores a `:stream` suffix and trailing dots and spaces. */

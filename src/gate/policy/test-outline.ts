@@ -82,7 +82,7 @@ export function outlineTests(source: Source, syntax: Syntax, isTestFile: boolean
   return outline;
 }
 
-function isLanguage(syntax: Syntax): syntax is Language {
+export function isLanguage(syntax: Syntax): syntax is Language {
   return syntax in DECLARATIONS;
 }
 
