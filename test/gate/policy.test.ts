@@ -36,7 +36,7 @@ describe("paths", () => {
     ["C:\\Windows\\hosts", "outside"],
     ["Migrations/001.sql", "protected"],
     [".keys/.server.pem", "protected"],
-    ["a:b.pem", "protected"],
+    ["key:old.pem", "protected"],
     ["", "empty path"],
     ["a\nb.js", "a?b.js:1 "],
   ])("rejects %j", (path, reason) => {
