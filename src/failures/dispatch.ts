@@ -49,7 +49,8 @@ export class Dispatcher {
 
   read(line: Line): void {
     this.#index.wake(line, this.#awake);
-    if (this.#awake.length > 0) this.#awake = this.#awake.filter((reader) => this.#open(reader).read(line));
+    if (this.#awake.length === 0) return;
+    this.#awake = this.#awake.filter((reader) => this.#open(reader).read(line));
   }
 
   close(): void {

@@ -6,7 +6,7 @@ const TRANSIENT = anyOf(
   [
     /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|ERR_SOCKET_TIMEOUT|E(?:429|50[0234]))\b|socket hang up|npm (?:error|ERR!) network/,
     /connection (?:reset|timed out)|connect(?:ion)? ?timeout|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
-    /temporary failure (?:in name resolution|resolving)|could not resolve host|network is unreachable|early EOF|RPC failed/,
+    /temporary failure (?:in name resolution|resolving)|could not resolve host|failed to lookup address|network is unreachable|early EOF|RPC failed/,
     /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit/,
     /\b50[0234]\W{1,3}(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
     /(?:returned error|HTTP(?: error| response)?|status(?: code)?):? (?:429|50[234])\b|curl: \((?:18|28|35|52|56)\)|download has timed out/,
@@ -31,6 +31,8 @@ const RETRYING = /\bretrying\b|\bwill retry\b|\btrying again\b/i;
 const CONSEQUENCE =
   /^npm (?:error|ERR!)|(?:failed|unable) to (?:download|fetch|access|solve|pull|get)|could not (?:find a version|install|download|read from remote|resolve|transfer)|no matching distribution|hung up unexpectedly|invalid index-pack/i;
 const EPILOGUE = /^(?:\W*$|info |Node\.js v|Please make sure|and the repository|\[notice\])/;
+/** A tool that lacks a secret often goes on to explain how to provide one. */
+const MAX_ADVICE_LINES = 5;
 
 /** Decides the kind of a failure that no reader knows, from how the step's output ends. */
 export class Cause {
@@ -39,6 +41,7 @@ export class Cause {
   #runnerLost = false;
   #outside: "transient" | "config" | null = null;
   #retrying = false;
+  #linesSince = 0;
 
   /** True when the line blames something other than the code. */
   blamesOutside(body: string, marker: string | null): boolean {
@@ -51,6 +54,7 @@ export class Cause {
     if ((!isTransient && !CONFIG.test(body)) || CODE.test(body)) return false;
     this.#outside = isTransient ? "transient" : "config";
     this.#retrying = RETRYING.test(body);
+    this.#linesSince = 0;
     return true;
   }
 
@@ -63,7 +67,8 @@ export class Cause {
 
   /** Output after a network error shows that the step went on, so the error is not what ended it. */
   ordinary({ text, indent }: Line): void {
-    if (this.#outside === "transient" && indent === 0 && !EPILOGUE.test(text)) this.#outside = null;
+    if (this.#outside === null || indent > 0 || EPILOGUE.test(text)) return;
+    if (this.#outside === "transient" || ++this.#linesSince > MAX_ADVICE_LINES) this.#outside = null;
   }
 
   kind(): FailureKind {

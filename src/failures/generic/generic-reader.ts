@@ -7,7 +7,7 @@ import { checkoutPath, locationOf, mentionsLibrary, normaliseMessage } from "../
 import { redact } from "../redact.ts";
 import { detach, digest } from "../text.ts";
 import { Cause } from "./cause.ts";
-import { ALARM, ERROR, HARMLESS, isVague } from "./wording.ts";
+import { ALARM, ERROR, HARMLESS, HEADLINE, isVague } from "./wording.ts";
 
 const DIAGNOSTIC =
   /^(?:\[ERROR\] )?((?:[A-Z]:)?[^\s:()]+\.[A-Za-z]\w{0,7})(?::(\d{1,9})(?::\d+)?(?::| -)|:?[([](\d{1,9}),\d+[)\]]:?) (.+)/;
@@ -15,6 +15,10 @@ const FRAME = /^(?:at |--> |File ")/;
 const FRAME_LOCATION = /([^\s("]+\.[A-Za-z]\w{0,7})(?::|", line )(\d{1,9})/;
 const WORKFLOW_COMMAND = /^::error(?: [^:]*(?::[^:]+)*)?::/;
 const FRAME_REACH = 20;
+const FILE_HEADING = /^\S+\.[A-Za-z]\w{0,7}$/;
+/** javac names the symbol only on a later line, so the message alone would stand for every missing name. */
+const SUBJECT_FOLLOWS = /cannot find symbol$/;
+const SUBJECT = /^(?:\[ERROR\] +)?symbol: /;
 
 /**
  * Reads a step whose tool no reader knows. Each diagnostic with a place in the source is a failure. All other
@@ -29,6 +33,8 @@ export class GenericReader {
   #pythonFrame: string | null = null;
   #frameReach = 0;
   #continues = false;
+  #previous = "";
+  #lastUnindented = "";
 
   /** Returns what the line is worth to the excerpt. */
   read(line: Line): Role | null {
@@ -37,6 +43,8 @@ export class GenericReader {
     if (line.indent > 0 || this.#continues || this.#frameReach > 0) this.#readContext(line);
     const role = isAlarming ? this.#readAlarming(line) : null;
     if (role === null) this.#cause.ordinary(line);
+    this.#previous = line.text;
+    if (line.indent === 0) this.#lastUnindented = line.text;
     return role;
   }
 
@@ -67,17 +75,18 @@ export class GenericReader {
       return /^WARNING: Retrying/.test(body) && this.#cause.blamesOutside(body, marker) ? "hint" : null;
     }
 
-    const diagnostic = DIAGNOSTIC.exec(body);
+    const diagnostic = indent === 0 && !/: (?:note|info)\b/.test(body) ? DIAGNOSTIC.exec(body) : null;
     const isOutside = !diagnostic && this.#cause.blamesOutside(body, marker);
-    const isCompilerStyle = diagnostic !== null && indent === 0 && !/: (?:note|info)\b/.test(body);
-    if (!isAnnotated && !isOutside && !isCompilerStyle && !ERROR.test(body)) {
+    if (!isAnnotated && !isOutside && !diagnostic && !ERROR.test(body)) {
       this.#cause.ordinary({ text, indent, marker });
       return "hint";
     }
 
-    if (diagnostic) {
+    if (diagnostic && !SUBJECT_FOLLOWS.test(body)) {
       const [, path = "", line, otherLine, message = ""] = diagnostic;
-      const identity = `${checkoutPath(path)}: ${normaliseMessage(message)}`;
+      const subject = normaliseMessage(message);
+      if (isVague(subject)) return "error";
+      const identity = `${checkoutPath(path)}: ${subject}`;
       const location = locationOf(path, line ?? otherLine);
       const failure = publish("diagnostic", { identity, message, test: null, location });
       this.#diagnostics.set(failure.id, failure);
@@ -87,9 +96,10 @@ export class GenericReader {
 
     const normalised = normaliseMessage(body);
     if (!isOutside && isVague(normalised)) return "error";
-    if (!isOutside) this.#cause.error(body, false);
+    if (!isOutside) this.#cause.error(body, diagnostic !== null);
     this.#note(normalised);
-    this.#headline = detach(body);
+    if (indent > 0) this.#noteHeadings();
+    if (this.#headline === null || isOutside || HEADLINE.test(body)) this.#headline = detach(body);
     this.#continues = body.endsWith(":");
     this.#frameReach = FRAME_REACH;
     if (this.#pythonFrame !== null) this.#noteFrame(this.#pythonFrame);
@@ -100,13 +110,19 @@ export class GenericReader {
   #readContext({ text, indent }: Line): void {
     if (!this.#continues && this.#frameReach === 0 && !text.startsWith('File "', indent)) return;
     const body = text.slice(indent);
-    if (this.#continues) this.#note(normaliseMessage(body));
+    if (this.#continues || SUBJECT.test(body)) this.#note(normaliseMessage(body));
     this.#continues = false;
     if (this.#frameReach > 0) this.#frameReach--;
     if (!FRAME.test(body) || mentionsLibrary(body)) return;
     // Python prints the innermost frame last, and before the message.
     if (body.startsWith("File")) this.#pythonFrame = body;
     else this.#noteFrame(body);
+  }
+
+  /** An indented error belongs to the test or the file that is named above it. */
+  #noteHeadings(): void {
+    if (this.#previous.endsWith(":")) this.#note(normaliseMessage(this.#previous));
+    if (FILE_HEADING.test(this.#lastUnindented)) this.#note(checkoutPath(this.#lastUnindented));
   }
 
   #noteFrame(frame: string): void {

@@ -2,7 +2,11 @@ import { anyOf } from "../text.ts";
 
 /** Tried on every line, so it is plain words only. The patterns below see just the lines that match. */
 export const ALARM: RegExp =
-  /err(?:or|!)|fail|fatal|panic|exception|traceback|not |n't |cannot|unable|no such|missing|invalid|denied|expected|mismatch|undefined|timed out|fault|abort|killed|would reformat|\[warn\]|curl: |limit|too many|unavailable|gateway|reset by|econn|etimedout|eai_again|bad cred|✗|✘|✖|❌/i;
+  /err(?:or|!)|fail|fatal|panic|exception|traceback|not |n't |cannot|unable|no such|missing|invalid|denied|expected|mismatch|undefined|timed out|fault|abort|killed|would reformat|\[warn\]|curl: |limit|too many|unavailable|gateway|reset by|econn|etimedout|eai_again|bad cred|:\d+:\d+: |[✗✘✖❌]/i;
+
+/** The line that names an exception, or a tool's own `error:`, sums up a failure better than those around it. */
+export const HEADLINE: RegExp =
+  /\w(?:Error|Exception|Failure)(?: \[\w+\])?: |\b(?:error(?:\[\w+\])?|fatal|panic): /;
 
 /** States an error, rather than holding an alarming word in a file name or a test's title. */
 export const ERROR: RegExp = anyOf([
@@ -24,7 +28,7 @@ export const HARMLESS: RegExp = anyOf([
 
 /** Said by whatever started the tool, whichever way the tool failed. */
 const WRAPPER = anyOf([
-  /^npm (?:error|ERR!)(?:$| (?:code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|A complete log|Exit status|Failed at|This is|In most cases|If you are|\S+@\S+ \S+: `|network$| +\S*\/_logs\/))/,
+  /^npm (?:error|ERR!)(?:$| (?:\S*debug(?:-\d)?\.log|code (?:\d+|ELIFECYCLE)|errno|syscall|path|command|workspace|location|Lifecycle|A complete log|Exit status|Failed at|This is|In most cases|If you are|\S+@\S+ \S+: `|network$))/,
   /^(?:g?make(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|ninja: build stopped|nox > |collect2: |FAIL\t|error: (?:could not compile|aborting due|test failed, to rerun))/,
   /ELIFECYCLE|\b(?:exit(?:ed|ing)?(?: with)?(?: exit| non-zero| error)? (?:code|status)|returned a non-zero code)\b/,
   /^\[ERROR\] *(?:$|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|After correcting|Please refer|mvn <)/,
@@ -38,6 +42,7 @@ const VAGUE_WORDS = new Set(
   failures fatal file files finished for found had has have in is job killed lint linting log logs more not occurred of ok one
   operation or out output passed problem problems process result results run running script see should skipped some
   something step strictly suite suites task test tests the there time timed to total unknown validation verification
+  executing following line skip successes this while
   warning warnings was went were with wrong`.split(/\s+/),
 );
 

@@ -4,7 +4,7 @@ import type { Report } from "./reader.ts";
 
 const CRASH = /^(?:# )?((?:[A-Z]\w*)?Error(?: \[\w+\])?: .*)/;
 const TOTAL = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo) (\d{1,9})$/;
-const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/;
+const SCRIPT = /^\S+\.[cm]?[jt]sx?$/;
 const MAX_DEPTH = 50;
 
 export interface NodeFailure {
@@ -21,7 +21,8 @@ export class NodeRun {
   readonly #parents: string[] = [];
   #totals = new Map<string, number>();
   #crash: string | null = null;
-  #crashedFiles = 0;
+  #lastDepth = 0;
+  #filesAsTests = 0;
 
   constructor(report: Report) {
     this.#report = report;
@@ -34,8 +35,12 @@ export class NodeRun {
   }
 
   /** The full name of a test that has ended; null when its parents are unknown, as in another tool's output. */
-  leave(depth: number, title: string): string | null {
+  leave(depth: number, title: string, ran: boolean): string | null {
     if (!Number.isInteger(depth) || depth > this.#parents.length) return null;
+    // Node counts a file that crashed, or that holds no test, as one test.
+    const isChildless = depth === 0 && this.#lastDepth === 0;
+    if (ran && isChildless && SCRIPT.test(title) && /test|spec/.test(title)) this.#filesAsTests++;
+    this.#lastDepth = depth;
     this.#parents.length = depth;
     return [...this.#parents, title].join(" > ");
   }
@@ -51,11 +56,6 @@ export class NodeRun {
     return crash;
   }
 
-  /** Node counts a crashed file as a test, which would make the repaired run look one test short. */
-  discountCrashedFile(): void {
-    this.#crashedFiles++;
-  }
-
   noteTotal(text: string): void {
     const [, word, count] = TOTAL.exec(text) ?? [];
     if (word === undefined) return;
@@ -66,17 +66,17 @@ export class NodeRun {
 
     const total = (name: string): number => this.#totals.get(name) ?? 0;
     this.#report.count({
-      run: total("pass") + Math.max(0, total("fail") + total("cancelled") - this.#crashedFiles),
+      run: Math.max(0, total("pass") + total("fail") + total("cancelled") - this.#filesAsTests),
       skipped: total("skipped") + total("todo"),
     });
     this.#totals = new Map();
-    this.#crashedFiles = 0;
+    this.#filesAsTests = 0;
   }
 
   fail({ name, declaredAt, message, crash }: NodeFailure): void {
     const [, path, line] = /^(.+):(\d{1,9}):\d+$/.exec(declaredAt ?? "") ?? [];
     const location: SourceLocation | null = path === undefined ? null : locationOf(path, line);
-    if (looksLikeFile(name) && declaredAt?.endsWith(":1:1") && declaredAt.includes(baseName(name))) {
+    if (SCRIPT.test(name) && declaredAt?.endsWith(":1:1") && declaredAt.includes(baseName(name))) {
       const cause = crash ?? message;
       const identity = `${checkoutPath(name)}: ${normaliseMessage(cause)}`;
       this.#report.failure({ identity, message: cause, test: null, location: locationOf(name) });
@@ -85,10 +85,6 @@ export class NodeRun {
       this.#report.failure({ identity, message, test: name, location });
     }
   }
-}
-
-export function looksLikeFile(name: string): boolean {
-  return TEST_FILE.test(name);
 }
 
 function baseName(path: string): string {

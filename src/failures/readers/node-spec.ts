@@ -1,7 +1,7 @@
 import { CappedMap } from "../capped-map.ts";
 import type { Line } from "../line.ts";
 import { detach } from "../text.ts";
-import { looksLikeFile, type NodeFailure, NodeRun } from "./node-run.ts";
+import { type NodeFailure, NodeRun } from "./node-run.ts";
 import type { OpenReader, Reader, Report } from "./reader.ts";
 
 const RESULT = /^([▶✔✖⚠﹣]) (.*?)(?: \((\d+(?:\.\d+)?)ms\)( # .*)?| (# (?:SKIP|TODO)))?$/;
@@ -68,7 +68,7 @@ class SpecReader implements OpenReader {
       return;
     }
 
-    const name = this.#run.leave(indent / 2, title);
+    const name = this.#run.leave(indent / 2, title, !skipped && duration !== undefined);
     const crash = this.#run.takeCrash();
     if (name === null) return;
     if (skipped) this.#report.outcome(name, "skipped");
@@ -98,6 +98,5 @@ class SpecReader implements OpenReader {
     if (namesakes.length < 100)
       namesakes.push({ ...failure, name: detach(failure.name), certain: isNode && !failedThroughChild });
     this.#failedInTree.set(detach(body), namesakes);
-    if (isNode && looksLikeFile(failure.name)) this.#run.discountCrashedFile();
   }
 }

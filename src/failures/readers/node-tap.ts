@@ -1,8 +1,8 @@
 import type { Line } from "../line.ts";
-import { looksLikeFile, type NodeFailure, NodeRun } from "./node-run.ts";
+import { type NodeFailure, NodeRun } from "./node-run.ts";
 import type { OpenReader, Reader, Report } from "./reader.ts";
 
-const RESULT = /^(not )?ok \d+ - (.*?)( # (?:SKIP|TODO)\b.*)?$/;
+const RESULT = /^(not )?ok \d+ - (.*?)( # (?:SKIP|TODO|EXPECTED FAILURE)\b.*)?$/;
 const FIELD = /^(location|failureType|error): ['"`]?(.*?)['"`]?$/;
 const SUBTEST = "# Subtest: ";
 const LEVEL = 4;
@@ -50,7 +50,7 @@ class TapReader implements OpenReader {
 
   #readResult(body: string, indent: number): void {
     const [, failed, title, directive] = RESULT.exec(body) ?? [];
-    const name = title === undefined ? null : this.#run.leave(indent / LEVEL, unescaped(title));
+    const name = title === undefined ? null : this.#run.leave(indent / LEVEL, unescaped(title), !directive);
     if (name === null) return;
     const crash = this.#run.takeCrash();
     if (directive) this.#report.outcome(name, "skipped");
@@ -64,7 +64,6 @@ class TapReader implements OpenReader {
         fieldIndent: indent + 2,
         throughChild: false,
       };
-      if (looksLikeFile(name)) this.#run.discountCrashedFile();
       this.#report.highlight("failure");
     }
   }

@@ -1,0 +1,91 @@
+import { describe, expect, it } from "vitest";
+import { actionStep, commandStep, failedJob, idsOf, jobLog, read } from "./helpers.ts";
+
+describe("identity without a reader", () => {
+  it.each([
+    ["src/a.c:10:2: error: 'x' undeclared", "src/a.c:31:9: error: 'x' undeclared"],
+    [
+      "src/a.ts(1,2): error TS2304: Cannot find name 'x'.",
+      "##[error]src/a.ts(9,4): error TS2304: Cannot find name 'x'.",
+    ],
+    ["a.py:1:1: F401 'os' imported but unused", "a.py:7:1: F401 'os' imported but unused"],
+    ["--- FAIL: TestA (0.01s)\n--- FAIL: TestB (2.00s)", "--- FAIL: TestB (0.31s)\n--- FAIL: TestA (0.00s)"],
+    ["panic: nil map at 0xc000123456, pid 41", "panic: nil map at 0xc000abcdef, pid 977"],
+    ["12:00:01 ERROR cannot open /tmp/a8Kq2/out.json", "13:14:15 ERROR cannot open /tmp/zz91p/out.json"],
+    ["Error: bad /home/runner/work/a/a/x/y.js", "Error: bad D:\\a\\a\\a\\x\\y.js"],
+    ["src/a.js\n  1:5  error  'x' is unused  no-unused", "src/a.js\n  9:1  error  'x' is unused  no-unused"],
+  ])("is the same for %j and %j", async (one, other) => {
+    const ids = await idsOf(failedJob(one));
+    expect(ids).not.toEqual([]);
+    expect(await idsOf(failedJob(other))).toEqual(ids);
+  });
+
+  it.each([
+    ["Error: no schema for users", "Error: no schema for orders"],
+    ["expected 200 but got 404", "expected 200 but got 500"],
+    ["a.c:1:1: error: 'x' undeclared", "a.c:1:1: error: 'y' undeclared"],
+    ["TypeError: x is null\n    at load (a.js:1:1)", "TypeError: x is null\n    at save (a.js:1:1)"],
+    ['  File "a.py", line 1, in load\nKeyError: 0', '  File "a.py", line 1, in save\nKeyError: 0'],
+    ["  1) adds:\n     Error: Timeout exceeded", "  1) removes:\n     Error: Timeout exceeded"],
+    ["src/a.js\n  1:5  error  Use ===  eqeqeq", "src/b.js\n  1:5  error  Use ===  eqeqeq"],
+    [
+      "A.java:1: error: cannot find symbol\n  symbol: class X",
+      "A.java:1: error: cannot find symbol\n  symbol: class Y",
+    ],
+  ])("shares nothing between %j and %j, though both end alike", async (one, other) => {
+    const ending = "\nmake: *** [Makefile:3: check] Error 1\nERROR: the frobnicator gave up";
+    const [first, second] = [await idsOf(failedJob(one + ending)), await idsOf(failedJob(other + ending))];
+    expect(first).not.toEqual([]);
+    expect(second.filter((id) => first.includes(id))).toEqual([]);
+  });
+
+  it.each([
+    "",
+    "> shop@1.0.0 test\n> ./check",
+    "Error: 3 tests failed\nnpm error Lifecycle script `test` failed with error:\nnpm error code 1",
+    "error Command failed with exit code 1.",
+    "not ok 4 should be equal",
+    "build.xml:12: One or more tests failed",
+    "compiling src/error.c\n✓ reports an Error: when it fails",
+  ])("is absent for %j", async (output) => {
+    expect(await read(failedJob(output))).toMatchObject({ kind: "unknown", failures: [], fingerprint: null });
+  });
+});
+
+describe("kind", () => {
+  it.each([
+    [
+      "transient",
+      "npm error code ECONNRESET\nnpm error network aborted\nnpm error A complete log of this run can be found in: x",
+    ],
+    ["transient", "curl: (22) The requested URL returned error: 503"],
+    ["transient", "fatal: unable to access 'https://example.com/a/': Could not resolve host: example.com"],
+    ["transient", "WARNING: Retrying after 'Read timed out.'\nERROR: No matching distribution found for six"],
+    ["config", "gh: Resource not accessible by integration (HTTP 403)"],
+    ["config", "Error: DEPLOY_TOKEN is not set"],
+    ["code", "ERROR: No matching distribution found for sixx"],
+    ["code", "--- FAIL: TestETIMEDOUT (0.00s)"],
+    ["code", "--- FAIL: TestFetch (0.00s)\nread: connection reset by peer"],
+    ["code", "Error: connect ETIMEDOUT 127.0.0.1:5432"],
+    ["code", "Error: read ECONNRESET\nError: no schema for users"],
+    ["unknown", "curl: (28) Connection timed out\ndownloaded 3 files"],
+    ["unknown", "✓ recovers from ECONNRESET"],
+  ])("is %s for %j", async (kind, output) => {
+    expect((await read(failedJob(output))).kind).toBe(kind);
+  });
+
+  it("is transient when the runner is lost", async () => {
+    const lost = "##[error]The runner has received a shutdown signal.\n##[error]The operation was canceled.";
+    expect((await read(jobLog(commandStep("make", `building\n${lost}`)))).kind).toBe("transient");
+  });
+
+  it("is config when an action lacks an input", async () => {
+    const log = jobLog(actionStep("a/b@v1", "##[error]Input required and not supplied: token"));
+    expect((await read(log)).kind).toBe("config");
+  });
+
+  it("is not transient when another failed step is not", async () => {
+    const log = jobLog(commandStep("a", "Error: socket hang up", 1), commandStep("b", "Error: no schema", 1));
+    expect((await read(log)).kind).toBe("code");
+  });
+});

@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import type { LogReading } from "../../src/core/failure.ts";
+import { type ReadLogOptions, readLog } from "../../src/failures/read-log.ts";
+
+export function fixture(name: string): string {
+  return readFileSync(new URL(`fixtures/${name}.log`, import.meta.url), "utf8");
+}
+
+export function read(log: string, options?: ReadLogOptions): Promise<LogReading> {
+  return readLog([Buffer.from(log)], options);
+}
+
+export async function idsOf(log: string): Promise<string[]> {
+  return (await read(log)).failures.map(({ id }) => id);
+}
+
+export function commandStep(command: string, output: string, exitCode = 0): string {
+  const echo = [
+    `##[group]Run ${command}`,
+    `\x1b[36;1m${command}\x1b[0m`,
+    "shell: /usr/bin/bash -e {0}",
+    "##[endgroup]",
+  ];
+  const status = exitCode === 0 ? [] : [`##[error]Process completed with exit code ${exitCode}.`];
+  return [...echo, output, ...status].join("\n");
+}
+
+export function actionStep(action: string, output: string): string {
+  return [`##[group]Run ${action}`, "with:", "  token: ***", "##[endgroup]", output].join("\n");
+}
+
+export function jobLog(...steps: string[]): string {
+  const lines = ["Current runner version: '2.330.0'", ...steps, "Cleaning up orphan processes"]
+    .join("\n")
+    .split("\n");
+  return `\ufeff${lines.map((line, n) => `2026-03-04T05:06:07.${String(n).padStart(7, "0")}Z ${line}\n`).join("")}`;
+}
+
+export function failedJob(output: string): string {
+  return jobLog(commandStep("./check", output, 1));
+}
+
+/** A seeded source of whole numbers below a limit. */
+export function seeded(seed: number): (limit: number) => number {
+  let state = seed;
+  return (limit) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  };
+}
