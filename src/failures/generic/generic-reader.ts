@@ -7,7 +7,7 @@ import { checkoutPath, locationOf, mentionsLibrary, normaliseMessage } from "../
 import { redact } from "../redact.ts";
 import { detach, digest } from "../text.ts";
 import { Cause } from "./cause.ts";
-import { ALARM, ERROR, HARMLESS, HEADLINE, isVague } from "./wording.ts";
+import { ERROR, HARMLESS, HEADLINE, isAlarming, isVague } from "./wording.ts";
 
 const DIAGNOSTIC =
   /^(?:\[ERROR\] )?((?:[A-Z]:)?[^\s:()]+\.[A-Za-z]\w{0,7})(?::(\d{1,9})(?::\d+)?(?::| -)|:?[([](\d{1,9}),\d+[)\]]:?) (.+)/;
@@ -39,9 +39,8 @@ export class GenericReader {
   /** Returns what the line is worth to the excerpt. */
   read(line: Line): Role | null {
     if (line.text === "") return null;
-    const isAlarming = line.marker === "error" || ALARM.test(line.text);
     if (line.indent > 0 || this.#continues || this.#frameReach > 0) this.#readContext(line);
-    const role = isAlarming ? this.#readAlarming(line) : null;
+    const role = line.marker === "error" || isAlarming(line.text) ? this.#readAlarming(line) : null;
     if (role === null) this.#cause.ordinary(line);
     this.#previous = line.text;
     if (line.indent === 0) this.#lastUnindented = line.text;

@@ -1,8 +1,17 @@
 import { anyOf } from "../text.ts";
 
-/** Tried on every line, so it is plain words only. The patterns below see just the lines that match. */
-export const ALARM: RegExp =
-  /err(?:or|!)|fail|fatal|panic|exception|traceback|not |n't |cannot|unable|no such|missing|invalid|denied|expected|mismatch|undefined|timed out|fault|abort|killed|would reformat|\[warn\]|curl: |limit|too many|unavailable|gateway|reset by|econn|etimedout|eai_again|bad cred|:\d+:\d+: |[✗✘✖❌]/i;
+const ALARMING_START = anyOf([
+  /err!|fail|fatal|panic|traceback|fault|abort|killed|denied|invalid|missing|mismatch|undefined|expected/,
+  /not |cannot|can't|couldn't|doesn't|unable|no such|would reformat|warn\]|curl: |bad cred/,
+  /timed out|limit|too many|unavailable|gateway|reset by|econn|etimedout|eai_again/,
+]);
+const ALARMING_WORD = new RegExp(`\\b(?:${ALARMING_START.source})|error|exception`, "i");
+const ALARMING_MARK = /:\d+:\d+: |[✗✘✖❌]/;
+
+/** Asked of every line, and most of the cost of reading a log. The patterns below see only what passes it. */
+export function isAlarming(text: string): boolean {
+  return ALARMING_WORD.test(text) || ALARMING_MARK.test(text);
+}
 
 /** The line that names an exception, or a tool's own `error:`, sums up a failure better than those around it. */
 export const HEADLINE: RegExp =
@@ -22,7 +31,7 @@ export const ERROR: RegExp = anyOf([
 export const HARMLESS: RegExp = anyOf([
   /^(?:[✓✔√]|ok |PASS|\+{1,3} |\$ |> |\[command\]|at |File "|=== RUN|--- (?:PASS|SKIP)|\d+ +\||throw |raise )/,
   /(?:\.\.\. ?(?:ok|skipped.*)|\b(?:PASSED|SKIPPED|XFAIL)\b.*)$|^\[?(?:INFO|DEBUG|TRACE)\b/,
-  /^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)|(?:: | )warning:|\w+Warning: /,
+  /^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)|(?:: | )warning:|\wWarning: /,
   /\b0 (?:failed|failures|errors)\b(?!.*\b[1-9]\d* (?:fail|error))|^(?:-- )?(?:[Cc]hecking|Looking for|Performing Test) /,
 ]);
 

@@ -22,8 +22,9 @@ const VERDICT_FIRST = new RegExp(
   String.raw`^(?:\[gw\d+\] (?:\[[ \d%/]+\] )?)?${VERDICT} (?:\[[\d.]+s\] )?${NODE_ID}(?: - (?<message>.*))?$`,
 );
 const VERDICT_LAST = new RegExp(String.raw`^${NODE_ID}(?: <- \S+)? ${VERDICT}(?: +[([].*)?$`);
-const SECTION = /^_+ (?:ERROR at \w+ of |(ERROR collecting ))?(.*[^_ ].*?) _+$/;
+const SECTION = /^_+ (?:ERROR at \w+ of |(ERROR collecting ))?([_ ]*[^_ ].*) _+$/;
 const FRAME = /^(\S+\.\w+):(\d{1,9}):(?: |$)/;
+const TEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/;
 const SUMMARY =
   /^(?:=+ )?((?:\d+ [a-z ]+, )*\d+ [a-z ]+|no tests ran) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 const COUNTED = /\d (?:x?passed|x?failed|skipped|deselected|errors?)(?:,|$)|^no tests/;
@@ -38,7 +39,7 @@ export const pytest: Reader = {
 interface Traceback {
   title: string;
   ofCollection: boolean;
-  /** The file of the outermost frame, which is usually the test's. */
+  /** The test's file, as far as the frames show it. */
   path: string | null;
   message: string;
   location: SourceLocation | null;
@@ -136,7 +137,8 @@ class PytestReader implements OpenReader {
     const [, path, line] = FRAME.exec(text) ?? [];
     if (path === undefined || mentionsLibrary(path)) return;
     current.location = locationOf(detach(path), line);
-    current.path ??= current.location.path;
+    if (current.path === null || (!TEST_FILE.test(current.path) && TEST_FILE.test(path)))
+      current.path = current.location.path;
   }
 
   #endTraceback(): void {

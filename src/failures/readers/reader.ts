@@ -14,7 +14,7 @@ export interface Reader {
 }
 
 export interface OpenReader {
-  /** Returns true to be shown the next line too, whatever it holds. Keeps only a bounded state. */
+  /** Returns true to be shown the next line too, whatever it holds. Keeps a bounded state, and `detach`es what it collects. */
   read(line: Line): boolean;
   /** The step has ended, perhaps in the middle of the tool's output. */
   close?(): void;

@@ -15,7 +15,7 @@ const CODE =
   /^[A-Za-z_][\w$]*(?:\??\.[A-Za-z_]\w*)*[([<]|^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[!,;)]*$|^[([!&*@/]/;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|yes|no|on|off|read|write|inherit|str|string|number|boolean|any|unknown|\d{1,3})\W*$/i;
-const TYPE_NAME = /^(?:[A-Z][a-z]+\d{0,3}){2,}\W*$/;
+const TYPE_NAME = /^(?:[A-Z][a-z]+\d{0,3}|X509){2,}\W*$/;
 
 interface Assignment {
   /** The whole name, with the punctuation that precedes it in a flag or a query string. */
