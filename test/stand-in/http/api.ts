@@ -1,0 +1,161 @@
+import { createHash } from "node:crypto";
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
+import { text } from "node:stream/consumers";
+import { routes } from "../routes/index.ts";
+import { operationFor } from "../spec/extract.ts";
+import { fill } from "../spec/fill.ts";
+import { checkReply, checkRequest } from "../spec/validate.ts";
+import type { World } from "../state/world.ts";
+import { fullName } from "../views/accounts.ts";
+import { authorize, Quota } from "./access.ts";
+import type { Downloads } from "./downloads.ts";
+import { type Call, errorReply, found, Refusal, type Reply, type Route } from "./route.ts";
+import { matchRoute } from "./router.ts";
+
+export interface RecordedRequest {
+  method: string;
+  /** As sent, without the query and without /api/v3. */
+  path: string;
+  query: Record<string, string>;
+  /** Such as "GET /repos/{owner}/{repo}". Empty if the stand-in has no such route. */
+  route: string;
+  /** 0 until the reply is sent. */
+  status: number;
+  /** The request's JSON body. */
+  body: unknown;
+}
+
+export interface Fault {
+  route: string;
+  status: number;
+  times?: number;
+  /** The request takes effect, and only its reply is lost. */
+  afterEffect?: boolean;
+  message?: string;
+  headers?: Record<string, string>;
+}
+
+/** Takes a request through authentication, quota, validation and planted faults, to its route. */
+export class Api {
+  readonly requests: RecordedRequest[] = [];
+  readonly quota = new Quota();
+  readonly #world: World;
+  readonly #downloads: Downloads;
+  readonly #faults: (Fault & { times: number })[] = [];
+
+  constructor(world: World, downloads: Downloads) {
+    this.#world = world;
+    this.#downloads = downloads;
+  }
+
+  failNext(fault: Fault): void {
+    if (!routes.some(({ route }) => route === fault.route))
+      throw new Error(`There is no route ${fault.route}`);
+    this.#faults.push({ ...fault, times: fault.times ?? 1 });
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const url = new URL(this.#world.url + request.url);
+    const record: RecordedRequest = {
+      method: request.method ?? "GET",
+      path: url.pathname.replace(/^\/api\/v3(?=\/)/, ""),
+      query: Object.fromEntries(url.searchParams),
+      route: "",
+      status: 0,
+      body: undefined,
+    };
+    this.requests.push(record);
+    const reply = await this.#answer(request, url, record).catch((error: unknown): Reply => {
+      if (error instanceof Refusal) return error.reply;
+      if (!request.errored) this.#world.crashed(error);
+      return errorReply(500, "The stand-in failed");
+    });
+
+    const { content, headers } = this.#encode(record, reply);
+    const isUnchanged = headers.etag !== undefined && request.headers["if-none-match"] === headers.etag;
+    const isFree = isUnchanged || reply.status === 401 || record.path.startsWith("/app");
+    if (!isFree) this.quota.remaining = Math.max(0, this.quota.remaining - 1);
+    record.status = isUnchanged ? 304 : reply.status;
+    response.writeHead(record.status, { ...this.quota.headers(), ...headers });
+    response.end(isUnchanged ? undefined : content);
+  }
+
+  async #answer(request: IncomingMessage, url: URL, record: RecordedRequest): Promise<Reply> {
+    const world = this.#world;
+    const sent = await text(request);
+    const match = matchRoute(record.method, record.path);
+    if (!match) throw this.#violation(record, 404, ["is not implemented"]);
+    const { route, params } = match;
+    record.route = route.route;
+    try {
+      record.body = sent ? JSON.parse(sent) : undefined;
+    } catch {
+      throw this.#violation(record, 400, ["body is not JSON"]);
+    }
+
+    const caller = authorize(world, route, request.headers.authorization);
+    if (route.needs !== "jwt" && this.quota.remaining === 0) {
+      throw new Refusal(403, `API rate limit exceeded for installation ID ${world.app.installationId}.`);
+    }
+    const call: Call = {
+      world,
+      downloads: this.#downloads,
+      caller,
+      url,
+      query: url.searchParams,
+      params,
+      accept: request.headers.accept ?? "",
+      body: record.body,
+      get repository() {
+        const wanted = `${params.owner}/${params.repo}`.toLowerCase();
+        return found(world.repositories.find((repository) => fullName(repository).toLowerCase() === wanted));
+      },
+    };
+    const problems = checkRequest(route.route, call);
+    if (problems.length > 0) throw this.#violation(record, 422, problems);
+    return this.#handle(route, call);
+  }
+
+  async #handle(route: Route, call: Call): Promise<Reply> {
+    const fault = this.#faults.find((planted) => planted.route === route.route && planted.times > 0);
+    if (!fault) return route.handle(call);
+    fault.times -= 1;
+    if (fault.afterEffect) await route.handle(call);
+    throw new Refusal(
+      fault.status,
+      fault.message ?? STATUS_CODES[fault.status] ?? "Error",
+      {},
+      fault.headers,
+    );
+  }
+
+  #encode(record: RecordedRequest, reply: Reply): { content?: Buffer; headers: Record<string, string> } {
+    const isRaw = Buffer.isBuffer(reply.body);
+    const content = Buffer.isBuffer(reply.body) ? reply.body : this.#json(record, reply);
+    const headers = { ...reply.headers };
+    if (content) headers["content-type"] ??= `${isRaw ? "text/plain" : "application/json"}; charset=utf-8`;
+    if (content && record.method === "GET" && reply.status === 200) {
+      const hash = createHash("sha256")
+        .update(content)
+        .update(headers.link ?? "");
+      headers.etag = `W/"${hash.digest("hex")}"`;
+    }
+    return { content, headers };
+  }
+
+  #json(record: RecordedRequest, { status, body }: Reply): Buffer | undefined {
+    const schema = record.route ? operationFor(record.route).responses[status] : undefined;
+    const json: string | undefined = JSON.stringify(fill(schema ?? {}, body, this.#world.url));
+    if (record.route) this.#report(record, checkReply(record.route, status, json && JSON.parse(json)));
+    return json === undefined ? undefined : Buffer.from(json);
+  }
+
+  #report({ method, path }: RecordedRequest, problems: string[]): void {
+    this.#world.violations.push(...problems.map((problem) => `${method} ${path}: ${problem}`));
+  }
+
+  #violation(record: RecordedRequest, status: number, problems: string[]): Refusal {
+    this.#report(record, problems);
+    return new Refusal(status, `Invalid request: ${problems.join("; ")}`);
+  }
+}

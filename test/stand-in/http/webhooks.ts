@@ -1,0 +1,86 @@
+import { createHmac, randomUUID } from "node:crypto";
+import { extract } from "../spec/extract.ts";
+import { fill } from "../spec/fill.ts";
+import { checkWebhook } from "../spec/validate.ts";
+import type { Repository } from "../state/repository.ts";
+import type { World } from "../state/world.ts";
+import { repositoryView, userView } from "../views/accounts.ts";
+
+const TIME_LIMIT_MS = 10_000;
+
+export interface Delivery {
+  id: string;
+  event: string;
+  payload: { action: string } & Record<string, unknown>;
+  /** The receiver's answer. Null if it has not answered, could not be reached, or the delivery was dropped. */
+  status: number | null;
+}
+
+/** Deliveries do not wait for one another, so they can arrive out of order, as GitHub's do. */
+export class Webhooks {
+  readonly deliveries: Delivery[] = [];
+  readonly #world: World;
+  #target: string | null = null;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  sendTo(url: string | null): void {
+    if (url !== null && !["127.0.0.1", "localhost", "[::1]"].includes(new URL(url).hostname)) {
+      throw new Error(`The stand-in sends webhooks only to loopback, not to ${url}`);
+    }
+    this.#target = url;
+  }
+
+  /** Gives the payload, which workflows see as `github.event`. */
+  send(event: string, action: string, repository: Repository, sender: string, fields: object): object {
+    const world = this.#world;
+    const name = `${event}.${action}`;
+    const known = {
+      action,
+      ...fields,
+      repository: repositoryView(repository),
+      sender: userView(world, sender),
+      installation: { id: world.app.installationId },
+    };
+    const payload = JSON.parse(JSON.stringify(fill(extract().webhooks[name] ?? {}, known, world.url)));
+    if (world.closed.aborted || !world.app.events.includes(event)) return payload;
+    world.violations.push(...checkWebhook(name, payload).map((problem) => `webhook ${name}: ${problem}`));
+    world.track(this.deliver({ id: randomUUID(), event, payload }));
+    return payload;
+  }
+
+  async deliver({ id, event, payload }: Omit<Delivery, "status">): Promise<Delivery> {
+    const { app, closed } = this.#world;
+    const delivery: Delivery = { id, event, payload, status: null };
+    this.deliveries.push(delivery);
+    if (!this.#target) return delivery;
+
+    const body = JSON.stringify(payload);
+    const headers = {
+      "content-type": "application/json",
+      "user-agent": "GitHub-Hookshot/stand-in",
+      "x-github-event": event,
+      "x-github-delivery": id,
+      "x-github-hook-installation-target-type": "integration",
+      "x-github-hook-installation-target-id": String(app.id),
+      "x-hub-signature-256": `sha256=${createHmac("sha256", app.webhookSecret).update(body).digest("hex")}`,
+    };
+    const signal = AbortSignal.any([closed, AbortSignal.timeout(TIME_LIMIT_MS)]);
+    try {
+      const response = await fetch(this.#target, {
+        method: "POST",
+        headers,
+        body,
+        signal,
+        redirect: "manual",
+      });
+      delivery.status = response.status;
+      await response.arrayBuffer();
+    } catch {
+      // GitHub notes the failure and never tries again.
+    }
+    return delivery;
+  }
+}

@@ -1,0 +1,21 @@
+import type { Route } from "../http/route.ts";
+import { accountRoutes } from "./accounts.ts";
+import { commentRoutes } from "./comments.ts";
+import { contentRoutes } from "./contents.ts";
+import { objectRoutes } from "./git-objects.ts";
+import { refRoutes } from "./git-refs.ts";
+import { pullRoutes } from "./pulls.ts";
+import { runRoutes } from "./runs.ts";
+import { workflowRoutes } from "./workflows.ts";
+
+/** After adding a route, run scripts/extract-github-spec.ts to fetch its description. */
+export const routes: Route[] = [
+  ...accountRoutes,
+  ...commentRoutes,
+  ...contentRoutes,
+  ...objectRoutes,
+  ...refRoutes,
+  ...pullRoutes,
+  ...runRoutes,
+  ...workflowRoutes,
+];

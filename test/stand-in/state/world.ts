@@ -1,0 +1,98 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { Scheduler } from "../actions/scheduler.ts";
+import { Webhooks } from "../http/webhooks.ts";
+import { type App, createApp, type Permissions } from "./app.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Options {
+  /** Caps every page, whatever `per_page` asks for. */
+  maxPageSize?: number;
+  /** Default: `default_permissions` in app.yml, or everything without that file. */
+  permissions?: Permissions;
+  /** The webhooks that the App subscribes to. Default: `default_events` in app.yml, or all. */
+  events?: string[];
+  /** How long a dispatched run takes to appear in lists and to start. */
+  dispatchDelayMs?: number;
+}
+
+export interface User {
+  id: number;
+  login: string;
+  isBot: boolean;
+}
+
+export interface Token {
+  login: string;
+  permissions: Permissions;
+  expiresAt: number;
+}
+
+/** Everything that one stand-in knows. */
+export class World {
+  url = "";
+  downloadUrl = "";
+  readonly dir: string;
+  readonly options: Options;
+  readonly app: App;
+  readonly users = new Map<string, User>();
+  readonly tokens = new Map<string, Token>();
+  readonly repositories: Repository[] = [];
+  readonly violations: string[] = [];
+  readonly webhooks = new Webhooks(this);
+  readonly scheduler = new Scheduler(this);
+  readonly #closing = new AbortController();
+  readonly closed = this.#closing.signal;
+  readonly #busy = new Set<Promise<unknown>>();
+  // Real run and comment ids no longer fit in 32 bits.
+  #lastId = 20_000_000_000;
+
+  constructor(dir: string, options: Options) {
+    this.dir = dir;
+    this.options = options;
+    this.app = createApp(options);
+    this.user(this.app.login);
+    setMaxListeners(0, this.closed);
+  }
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  /** An account exists from the first time that a test names it. */
+  user(login: string, isBot = login.endsWith("[bot]")): User {
+    const user = this.users.get(login.toLowerCase()) ?? { id: 1000 + this.users.size, login, isBot };
+    user.isBot ||= isBot;
+    this.users.set(login.toLowerCase(), user);
+    return user;
+  }
+
+  issueToken(login: string, permissions: Permissions): Token & { token: string } {
+    const parts = [24, 240, 64].map((size) => randomBytes(size).toString("base64url"));
+    const token = `ghs_${this.app.id}_eyJ${parts.join(".")}`;
+    const issued = { token, login, permissions, expiresAt: Date.now() + 3_600_000 };
+    this.tokens.set(token, issued);
+    return issued;
+  }
+
+  /** Background work, which `idle` waits for. A crash in it is a fault of the stand-in, and is reported. */
+  track(work: Promise<unknown>): void {
+    const tracked = work
+      .catch((error: unknown) => this.closed.aborted || this.crashed(error))
+      .finally(() => this.#busy.delete(tracked));
+    this.#busy.add(tracked);
+  }
+
+  crashed(error: unknown): void {
+    this.violations.push(`the stand-in failed: ${error instanceof Error ? error.stack : error}`);
+  }
+
+  async idle(): Promise<void> {
+    while (this.#busy.size > 0) await Promise.all(this.#busy);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.idle();
+  }
+}
