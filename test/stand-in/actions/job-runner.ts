@@ -35,6 +35,8 @@ export class JobRunner {
   readonly #log: JobLog;
   readonly #env: Variables = {};
   readonly #steps: Record<string, object> = {};
+  readonly #timeout = new AbortController();
+  readonly #signal: AbortSignal;
   #status: "success" | "failure" = "success";
 
   constructor(assignment: Assignment) {
@@ -44,10 +46,17 @@ export class JobRunner {
     this.#workspace = join(this.#home, "work", name, name);
     this.#temp = join(this.#home, "work", "_temp");
     this.#log = new JobLog(this.#home);
+    this.#signal = AbortSignal.any([assignment.signal, this.#timeout.signal]);
   }
 
   async execute(): Promise<Conclusion> {
-    const { run, job, definition, signal } = this.#assignment;
+    const { run, job, definition } = this.#assignment;
+    const { jobTimeoutMs = Number.POSITIVE_INFINITY } = run.repository.world.options;
+    // GitHub reports a job that ran out of time as cancelled.
+    const timer = setTimeout(
+      () => this.#timeout.abort(),
+      Math.min(definition["timeout-minutes"] * 60_000, jobTimeoutMs),
+    );
     try {
       await this.#record("Set up job", async () => this.#setUp());
       for (const step of definition.steps) await this.#step(step);
@@ -56,13 +65,14 @@ export class JobRunner {
       this.#log.write(`##[error]${error}`);
       run.repository.world.violations.push(`${run.workflow.path}, job ${job.name}: ${error}`);
     }
+    clearTimeout(timer);
     await this.#record("Complete job", async () => {
       await rm(this.#home, { recursive: true, force: true, maxRetries: 3 });
       this.#log.write("Cleaning up orphan processes");
       return "success";
     });
     job.log = this.#log.toString();
-    return signal.aborted ? "cancelled" : this.#status;
+    return this.#signal.aborted ? "cancelled" : this.#status;
   }
 
   #setUp(): Conclusion {
@@ -106,7 +116,7 @@ export class JobRunner {
   }
 
   async #step(step: StepDefinition): Promise<void> {
-    const { signal } = this.#assignment;
+    const signal = this.#signal;
     const env = { ...this.#env, ...interpolateAll(step.env, this.#contexts()) };
     const contexts = this.#contexts(env);
     const progress = {
@@ -146,7 +156,8 @@ export class JobRunner {
   }
 
   async #script(step: StepDefinition, script: string, title: string, env: Variables): Promise<boolean> {
-    const { run, definition, signal } = this.#assignment;
+    const { run, definition } = this.#assignment;
+    const signal = this.#signal;
     const settings = { ...run.workflow.defaults?.run, ...definition.defaults?.run, ...step };
     const shell = SHELLS[settings.shell ?? "default"];
     if (!shell) throw new Error(`The stand-in has no shell named ${settings.shell}`);

@@ -25,6 +25,7 @@ const job = z.object({
   if: text.optional(),
   needs: list.default([]),
   "runs-on": list,
+  "timeout-minutes": z.number().default(360),
   strategy: z.object({ matrix: z.unknown().optional() }).optional(),
   env: variables,
   defaults,

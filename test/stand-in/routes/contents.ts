@@ -18,7 +18,15 @@ const TYPE_OF_MODE: Record<string, string> = { [MODE.directory]: "dir", [MODE.sy
 function entryView(repository: Repository, { path, mode, sha }: TreeEntry) {
   const url = `${apiUrl(repository)}/contents/${path.split("/").map(encodeURIComponent).join("/")}`;
   const size = typeOfMode(mode) === "blob" ? repository.git.objects.read("blob", sha).length : 0;
-  return { type: TYPE_OF_MODE[mode] ?? "file", name: posix.basename(path), path, sha, size, url };
+  const git_url = `${apiUrl(repository)}/git/${typeOfMode(mode)}s/${sha}`;
+  const links = {
+    url,
+    git_url,
+    html_url: null,
+    download_url: null,
+    _links: { self: url, git: git_url, html: null },
+  };
+  return { type: TYPE_OF_MODE[mode] ?? "file", name: posix.basename(path), path, sha, size, ...links };
 }
 
 function getContents(call: Call): Reply {

@@ -14,6 +14,8 @@ export interface Options {
   events?: string[];
   /** How long a dispatched run takes to appear in lists and to start. */
   dispatchDelayMs?: number;
+  /** Caps every job's `timeout-minutes`, so that a patch that never ends does not hold a runner for long. */
+  jobTimeoutMs?: number;
 }
 
 export interface User {
