@@ -137,7 +137,6 @@ export const ledgerSchema = z.object({
   /** What remains of compacted rounds. */
   folded: z.object({
     rounds: count,
-    lastRound: count,
     /** One entry for each automatic round that counted. */
     fingerprints: z.array(z.string().nullable()),
     usage: usageSchema,
@@ -180,6 +179,6 @@ export function emptyLedger(): Ledger {
     notice: null,
     rounds: [],
     candidates: [],
-    folded: { rounds: 0, lastRound: 0, fingerprints: [], usage: totalUsage([]) },
+    folded: { rounds: 0, fingerprints: [], usage: totalUsage([]) },
   };
 }

@@ -58,5 +58,5 @@ export interface Board {
   wasEverPosted(): Promise<boolean>;
   /** Writes nothing when neither has changed. */
   save(ledger: Ledger, report: string): Promise<void>;
-  acknowledge(request: CommandRequest): Promise<void>;
+  acknowledge(request: CommandRequest): Promise<Outcome>;
 }

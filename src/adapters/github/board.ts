@@ -1,0 +1,171 @@
+import { z } from "zod";
+import { type Command, type CommandRequest, parseCommand } from "../../core/command.ts";
+import { emptyLedger, type Ledger } from "../../core/ledger.ts";
+import type { Board, Outcome } from "../../core/ports.ts";
+import { decodeLedger, encodeLedger, hasLedger } from "../../loop/ledger-block.ts";
+import { type Api, attempt, orNullOn } from "./api.ts";
+import { memoize } from "./memo.ts";
+
+/** A command from long before Lateral was installed is not a wish for today. */
+const COMMAND_LIFETIME_MS = 7 * 24 * 3_600_000;
+const REFUSALS_PER_TICK = 3;
+const TAKEN = "eyes";
+const REFUSED = "confused";
+
+const userSchema = z.object({ login: z.string(), type: z.string() }).nullable();
+const commentSchema = z.object({
+  id: z.number(),
+  body: z.string().default(""),
+  user: userSchema,
+  created_at: z.string(),
+  reactions: z.object({ [TAKEN]: z.number(), [REFUSED]: z.number() }).optional(),
+});
+const reactionsSchema = z.array(z.object({ user: userSchema, content: z.string() }));
+
+type Comment = z.infer<typeof commentSchema>;
+type Written = { comment: Comment; command: Command };
+
+/** Keeps the ledger and the report in one comment on the pull request. An instance lasts one tick. */
+export class CommentBoard implements Board {
+  readonly #api: Api;
+  readonly #issue: { issue_number: number };
+  readonly #login: string;
+  readonly #personas: string[];
+  /** `unsure` follows a failed attempt to post, which may have gone through. */
+  #own: { id: number; body: string } | "none" | "unsure" = "none";
+
+  constructor(api: Api, number: number, login: string, personas: string[]) {
+    this.#api = api;
+    this.#issue = { issue_number: number };
+    this.#login = login;
+    this.#personas = personas;
+  }
+
+  async load(): ReturnType<Board["load"]> {
+    const comments = await this.#api.list(
+      "/issues/{issue_number}/comments",
+      this.#issue,
+      z.array(commentSchema),
+    );
+    // Anyone can post a copy of the marker, so the author must be Lateral as well.
+    const own = comments.find(({ user, body }) => user?.login === this.#login && hasLedger(body));
+    this.#own = own ?? "none";
+    const written = comments.flatMap((comment) => {
+      const command = comment.user?.type === "User" ? parseCommand(comment.body, this.#personas) : null;
+      return command ? [{ comment, command }] : [];
+    });
+
+    const block = own ? decodeLedger(own.body) : null;
+    if (block?.kind === "newer") {
+      throw new Error(
+        `The comment's ledger has format ${block.version}, which this Lateral cannot read. Upgrade Lateral.`,
+      );
+    }
+    const damaged = block?.kind === "damaged";
+    const ledger =
+      block?.kind === "ledger"
+        ? block.ledger
+        : {
+            ...emptyLedger(),
+            off: await this.#wasSwitchedOff(written),
+            replacesLost: damaged,
+            scratch: damaged,
+          };
+    return { ledger, posted: own !== undefined, commands: await this.#unacknowledged(written, ledger) };
+  }
+
+  /** Lateral's reaction on the pull request itself remembers the comment: nobody else can remove it. */
+  async wasEverPosted(): Promise<boolean> {
+    const params = { ...this.#issue, content: TAKEN };
+    const reactions = await this.#api.list("/issues/{issue_number}/reactions", params, reactionsSchema);
+    return reactions.some(({ user }) => user?.login === this.#login);
+  }
+
+  async save(ledger: Ledger, report: string): Promise<void> {
+    const body = `${encodeLedger(ledger)}\n\n${report}`;
+    const own = this.#own;
+    if (own === "unsure") throw new Error("It is not known whether the comment was posted.");
+    if (own === "none") {
+      this.#own = "unsure";
+      const { id } = await this.#api.postOnce(
+        "/issues/{issue_number}/comments",
+        { ...this.#issue, body },
+        commentSchema,
+      );
+      this.#own = { id, body };
+      await attempt(() =>
+        this.#react("/issues/{issue_number}/reactions", { ...this.#issue, content: TAKEN }),
+      );
+    } else if (normalised(own.body) !== normalised(body)) {
+      await this.#api.write(
+        "PATCH",
+        "/issues/comments/{comment_id}",
+        { comment_id: own.id, body },
+        z.unknown(),
+      );
+      this.#own = { id: own.id, body };
+    }
+  }
+
+  acknowledge({ id, permitted }: CommandRequest): Promise<Outcome> {
+    const params = { comment_id: id, content: permitted ? TAKEN : REFUSED };
+    return attempt(() => this.#react("/issues/comments/{comment_id}/reactions", params));
+  }
+
+  #react(path: string, params: Record<string, unknown>): Promise<unknown> {
+    return this.#api.write("POST", path, params, z.unknown());
+  }
+
+  async #unacknowledged(written: Written[], ledger: Ledger): Promise<CommandRequest[]> {
+    const requests: CommandRequest[] = [];
+    let refusals = 0;
+    for (const { comment, command } of written) {
+      const { id, user, reactions } = comment;
+      if (Date.now() - Date.parse(comment.created_at) > COMMAND_LIFETIME_MS) continue;
+      if (ledger.handledCommands.includes(id) && reactions?.[TAKEN]) continue;
+      const permitted = await this.#canWrite(user?.login ?? "");
+      // A stranger's flood of commands must cost neither a request each nor a burst of writes.
+      const done = permitted
+        ? (await this.#reactionOn(comment)) !== null
+        : Boolean(reactions?.[REFUSED]) || ++refusals > REFUSALS_PER_TICK;
+      if (!done) requests.push({ id, command, permitted });
+    }
+    return requests;
+  }
+
+  /** Tidying away the comment must not switch Lateral back on. */
+  async #wasSwitchedOff(written: Written[]): Promise<boolean> {
+    for (const { comment, command } of written.toReversed()) {
+      const isSwitch = command.kind === "off" || command.kind === "on";
+      if (isSwitch && comment.reactions?.[TAKEN] && (await this.#reactionOn(comment)) === TAKEN) {
+        return command.kind === "off";
+      }
+    }
+    return false;
+  }
+
+  async #reactionOn({ id, reactions }: Comment): Promise<string | null> {
+    if (reactions && reactions[TAKEN] + reactions[REFUSED] === 0) return null;
+    const all = await this.#api.list(
+      "/issues/comments/{comment_id}/reactions",
+      { comment_id: id },
+      reactionsSchema,
+    );
+    return all.find(({ user }) => user?.login === this.#login)?.content ?? null;
+  }
+
+  /** `author_association` would be cheaper, but it is not a permission. */
+  readonly #canWrite = memoize(async (username: string): Promise<boolean> => {
+    const lookup = this.#api.get(
+      "/collaborators/{username}/permission",
+      { username },
+      z.object({ permission: z.string() }),
+    );
+    return ["admin", "write"].includes((await orNullOn([404], lookup))?.permission ?? "none");
+  });
+}
+
+/** GitHub may store other line ends and outer white space than it was sent. */
+function normalised(body: string): string {
+  return body.replaceAll("\r\n", "\n").trim();
+}

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import type { FileChange } from "../../core/change.ts";
+import type { Sha } from "../../core/history.ts";
+import type { Api } from "./api.ts";
+
+const shaSchema = z.object({ sha: z.string() });
+const commitSchema = z.object({ tree: shaSchema, parents: z.array(shaSchema) });
+
+export function fetchCommit(api: Api, sha: Sha): Promise<z.infer<typeof commitSchema>> {
+  return api.get("/git/commits/{commit_sha}", { commit_sha: sha }, commitSchema);
+}
+
+/** Makes a commit that no ref points to yet. */
+export async function createCommit(
+  api: Api,
+  parent: Sha,
+  changes: FileChange[],
+  message: string,
+): Promise<Sha> {
+  const entries = changes.map(({ path, after, executable }) => ({
+    path,
+    mode: executable ? "100755" : "100644",
+    type: "blob",
+    ...(after === null ? { sha: null } : { content: after }),
+  }));
+  const baseTree = (await fetchCommit(api, parent)).tree.sha;
+  const tree = await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema);
+  return (await api.write("POST", "/git/commits", { message, tree: tree.sha, parents: [parent] }, shaSchema))
+    .sha;
+}

@@ -1,0 +1,154 @@
+import type { Check, History, Push } from "../../core/history.ts";
+import { chooseLogs } from "../../core/jobs.ts";
+import { oneLine, unique } from "../../core/text.ts";
+import { redact } from "../../failures/redact.ts";
+import type { Api } from "./api.ts";
+import { compare } from "./diffs.ts";
+import type { FailedJob, Logs } from "./logs.ts";
+import type { Pull } from "./pull.ts";
+import type { RunGroup } from "./run-groups.ts";
+import {
+  hasFailed,
+  isUnfinished,
+  type Job,
+  latestJobs,
+  listJobs,
+  listRuns,
+  type Run,
+  workflowFile,
+} from "./runs.ts";
+
+/** The longest pattern spans five pushes. More are looked at only to get past those that say nothing. */
+const PUSHES_NEEDED = 5;
+const PUSHES_SCANNED = 12;
+const RERUNS_SCANNED = 3;
+const BASE_WORKFLOWS = 3;
+
+/** Reads a pull request's pushes from its runs and their logs, going only as far back as a red head calls for. */
+export class HistoryReader {
+  readonly #api: Api;
+  readonly #logs: Logs;
+  readonly #pull: Pull;
+  readonly #jobs = new Map<number, Job[]>();
+
+  constructor(api: Api, logs: Logs, pull: Pull) {
+    this.#api = api;
+    this.#logs = logs;
+    this.#pull = pull;
+  }
+
+  async read(groups: RunGroup[], everyCheck: boolean): Promise<History> {
+    const sha = this.#pull.head.sha;
+    const at = groups.findLastIndex((group) => group.sha === sha);
+    const headGroup = groups[at] ?? { sha, runs: [] };
+    const head = await this.#push(headGroup, everyCheck);
+    if (head.state !== "red") return { earlier: [], head, flakes: [], base: null };
+
+    const recent = groups.slice(0, at + 1).slice(-PUSHES_SCANNED);
+    const pushes = [head];
+    for (const group of recent.slice(0, -1).reverse()) {
+      const push = await this.#push(group, false);
+      pushes.unshift(push);
+      if (push.state === "green") break;
+      if (push.state !== "red") continue;
+      for (const red of [push, head])
+        red.diffId ??= (await compare(this.#api, this.#pull.base.ref, red.sha))?.diffId ?? null;
+      if (distinctAttempts(pushes) >= PUSHES_NEEDED) break;
+    }
+    const flakes = await this.#flakes(recent.flatMap(({ runs }) => runs));
+    return {
+      earlier: pushes.slice(0, -1),
+      head,
+      flakes,
+      base: await this.#base(headGroup.runs.filter(hasFailed), head),
+    };
+  }
+
+  async #push({ sha, runs }: RunGroup, everyCheck: boolean): Promise<Push> {
+    const listed = await Promise.all(
+      runs
+        .filter((run) => everyCheck || hasFailed(run))
+        .map(async (run) => ({ run, jobs: latestJobs(await this.#jobsOf(run)) })),
+    );
+    // A job that fails in a run that passes is one that the workflow allows to fail.
+    const failed = await this.#logs.readFailures(
+      listed.filter(({ run }) => hasFailed(run)).map(({ jobs }) => jobs),
+    );
+    const unfinished = runs.some(isUnfinished);
+    const green =
+      runs.some((run) => run.conclusion === "success") &&
+      runs.every((run) => ["success", "skipped", "neutral"].includes(run.conclusion ?? ""));
+    return {
+      sha,
+      title: oneLine(redact(runs[0]?.head_commit?.message.split("\n")[0] ?? ""), 200),
+      diffId: null,
+      state: failed.length > 0 ? "red" : unfinished ? "pending" : green ? "green" : "silent",
+      unfinished,
+      checks: listed.flatMap(({ run, jobs }) => jobs.map((job) => toCheck(run, job, failed))),
+    };
+  }
+
+  /** What failed in one attempt of a job that passed in a later one. */
+  async #flakes(runs: Run[]): Promise<string[]> {
+    const flakes: string[] = [];
+    for (const run of runs.filter(({ run_attempt }) => run_attempt > 1).slice(-RERUNS_SCANNED)) {
+      const jobs = await this.#jobsOf(run);
+      const latest = Map.groupBy(latestJobs(jobs), ({ name }) => name);
+      const recovered = jobs.filter(
+        (job) => hasFailed(job) && latest.get(job.name)?.every(({ conclusion }) => conclusion === "success"),
+      );
+      for (const job of chooseLogs(recovered, 2)) {
+        const reading = await this.#logs.read(job);
+        // A missing secret that somebody then added was not luck.
+        if (reading && reading.kind !== "config") flakes.push(...reading.failures.map(({ id }) => id));
+      }
+    }
+    return unique(flakes);
+  }
+
+  async #base(redRuns: Run[], head: Push): Promise<History["base"]> {
+    const latest: Run[] = [];
+    for (const { workflow_id } of redRuns.slice(0, BASE_WORKFLOWS)) {
+      const filter = { branch: this.#pull.base.ref, event: "push", status: "completed" };
+      const runs = await listRuns(this.#api, workflow_id, filter, 10);
+      const run = runs.findLast((other) => hasFailed(other) || other.conclusion === "success");
+      if (run) latest.push(run);
+    }
+    const red = latest.filter(hasFailed);
+    const shown = red[0] ?? latest[0];
+    if (!shown) return null;
+    const jobs = await Promise.all(red.map(async (run) => latestJobs(await this.#jobsOf(run))));
+    const read = head.checks.filter(({ reading }) => reading !== null).map(({ name }) => name);
+    const failed = await this.#logs.readFailures(jobs, read);
+    const failures = unique(failed.flatMap(({ reading }) => reading?.failures.map(({ id }) => id) ?? []));
+    return { green: red.length === 0, url: shown.html_url, failures };
+  }
+
+  async #jobsOf(run: Run): Promise<Job[]> {
+    const jobs = this.#jobs.get(run.id) ?? (await listJobs(this.#api, run));
+    this.#jobs.set(run.id, jobs);
+    return jobs;
+  }
+}
+
+function toCheck(run: Run, job: Job, failed: FailedJob[]): Check {
+  const failure = failed.find((entry) => entry.job === job);
+  const otherwise = isUnfinished(job) ? "pending" : job.conclusion === "success" ? "passed" : "silent";
+  return {
+    id: `${workflowFile(run)} / ${job.name}`,
+    name: job.name,
+    result: failure ? "failed" : otherwise,
+    url: job.html_url ?? run.html_url,
+    runId: run.id,
+    retries: run.run_attempt - 1,
+    reading: failure?.reading ?? null,
+  };
+}
+
+function distinctAttempts(pushes: Push[]): number {
+  const telling = pushes.filter(({ checks }) =>
+    checks.some(({ reading }) => reading && reading.kind !== "transient"),
+  );
+  return telling.filter((push, index) => push.diffId === null || push.diffId !== telling[index - 1]?.diffId)
+    .length;
+}

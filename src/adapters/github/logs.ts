@@ -1,0 +1,77 @@
+import { LRUCache } from "lru-cache";
+import type { LogReading } from "../../core/failure.ts";
+import { chooseLogs, isAggregate, MAX_LOGS_PER_PUSH } from "../../core/jobs.ts";
+import { readLog } from "../../failures/read-log.ts";
+import { type Api, GitHubError } from "./api.ts";
+import { hasFailed, type Job, waitedForFailure } from "./runs.ts";
+
+/** A log can lag this far behind its job. After that, a missing one is gone for good. */
+const UPLOAD_LAG_MS = 2 * 60_000;
+
+/** Outlives ticks, so that a log is downloaded once. */
+export class ReadingCache extends LRUCache<string, { reading: LogReading | null }> {
+  constructor() {
+    super({ maxSize: 50_000_000, sizeCalculation: (entry) => JSON.stringify(entry).length });
+  }
+}
+
+export interface FailedJob {
+  job: Job;
+  reading: LogReading | null;
+}
+
+export class Logs {
+  readonly #api: Api;
+  readonly #cache: ReadingCache;
+
+  constructor(api: Api, cache: ReadingCache) {
+    this.#api = api;
+    this.#cache = cache;
+  }
+
+  /** Null for a log that has expired or was deleted. */
+  async read(job: Job, watch: string[] = []): Promise<LogReading | null> {
+    const key = JSON.stringify([this.#api.name, job.id, watch]);
+    const entry = this.#cache.get(key) ?? { reading: await this.#download(job, watch) };
+    this.#cache.set(key, entry);
+    return entry.reading;
+  }
+
+  /**
+   * The failed jobs of some runs, with a sample of their logs read, those named in `prefer` first. A job that
+   * only sums up the others is left out when another has failed.
+   */
+  async readFailures(runs: Job[][], prefer: string[] = []): Promise<FailedJob[]> {
+    const failed = runs.flatMap((jobs) =>
+      jobs.filter(hasFailed).map((job) => ({ job, name: job.name, waited: waitedForFailure(job, jobs) })),
+    );
+    const priority = ({ name, waited }: (typeof failed)[number]): number =>
+      prefer.includes(name) ? 0 : isAggregate(name, waited, null) ? 2 : 1;
+    const chosen = new Set(
+      chooseLogs(failed, failed.length)
+        .sort((a, b) => priority(a) - priority(b))
+        .slice(0, MAX_LOGS_PER_PUSH),
+    );
+    const read = await Promise.all(
+      failed.map(async (entry) => ({
+        ...entry,
+        reading: chosen.has(entry) ? await this.read(entry.job) : null,
+      })),
+    );
+    const real = read.filter(({ name, waited, reading }) => !isAggregate(name, waited, reading));
+    return real.length > 0 ? real : read;
+  }
+
+  async #download(job: Job, watch: string[]): Promise<LogReading | null> {
+    try {
+      return await readLog(await this.#api.stream("/actions/jobs/{job_id}/logs", { job_id: job.id }), {
+        watch,
+      });
+    } catch (error) {
+      const justFinished = Date.now() - Date.parse(job.completed_at ?? "") < UPLOAD_LAG_MS;
+      const status = error instanceof GitHubError ? error.status : null;
+      if (status === 410 || (status === 404 && !justFinished)) return null;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import type { Api, Params } from "./api.ts";
+
+const runSchema = z.object({
+  id: z.number(),
+  name: z.string().nullish(),
+  path: z.string(),
+  workflow_id: z.number(),
+  display_title: z.string(),
+  head_sha: z.string(),
+  head_repository: z.object({ id: z.number() }).nullish(),
+  head_commit: z.object({ message: z.string() }).nullable(),
+  status: z.string().nullable(),
+  conclusion: z.string().nullable(),
+  run_attempt: z.number().default(1),
+  created_at: z.string(),
+  html_url: z.string(),
+});
+
+const jobSchema = z.object({
+  id: z.number(),
+  name: z.string(),
+  status: z.string(),
+  conclusion: z.string().nullable(),
+  run_attempt: z.number().default(1),
+  created_at: z.string(),
+  started_at: z.string().nullable(),
+  completed_at: z.string().nullable(),
+  html_url: z.string().nullable(),
+});
+
+const runsSchema = z.object({ workflow_runs: z.array(runSchema) }).transform((page) => page.workflow_runs);
+const jobsSchema = z.object({ jobs: z.array(jobSchema) }).transform((page) => page.jobs);
+
+export type Run = z.infer<typeof runSchema>;
+export type Job = z.infer<typeof jobSchema>;
+
+/** Oldest first. `workflow` is an id or a file name; null lists every workflow's runs. */
+export async function listRuns(
+  api: Api,
+  workflow: string | number | null,
+  filter: Params,
+  most: number,
+): Promise<Run[]> {
+  const params = { ...filter, exclude_pull_requests: true };
+  const runs =
+    workflow === null
+      ? await api.list("/actions/runs", params, runsSchema, most)
+      : await api.list(
+          "/actions/workflows/{workflow_id}/runs",
+          { ...params, workflow_id: workflow },
+          runsSchema,
+          most,
+        );
+  // A run that starts between two pages pushes another onto both.
+  return [...new Map(runs.map((run) => [run.id, run])).values()].sort((a, b) => a.id - b.id);
+}
+
+/** The jobs of every attempt. */
+export function listJobs(api: Api, run: Run): Promise<Job[]> {
+  return api.list("/actions/runs/{run_id}/jobs", { run_id: run.id, filter: "all" }, jobsSchema);
+}
+
+/** After a partial re-run, untouched jobs may be listed again or only under their first attempt. */
+export function latestJobs(jobs: Job[]): Job[] {
+  return [...Map.groupBy(jobs, ({ name }) => name).values()].flatMap((named) => {
+    const attempt = Math.max(...named.map((job) => job.run_attempt));
+    return named.filter((job) => job.run_attempt === attempt);
+  });
+}
+
+export function hasFailed({ conclusion }: Run | Job): boolean {
+  return conclusion === "failure" || conclusion === "timed_out";
+}
+
+/** A fork's first run waits for approval as "completed", though it has yet to start. */
+export function isUnfinished({ status, conclusion }: Run | Job): boolean {
+  return status !== "completed" || conclusion === "action_required";
+}
+
+/** GitHub creates a job once its `needs` are done, so one created after a failure was waiting for it. */
+export function waitedForFailure(job: Job, jobs: Job[]): boolean {
+  return jobs.some(
+    (other) =>
+      other !== job &&
+      hasFailed(other) &&
+      other.run_attempt === job.run_attempt &&
+      other.name.split(" (")[0] !== job.name.split(" (")[0] &&
+      other.created_at < job.created_at &&
+      (other.completed_at ?? "9") <= job.created_at,
+  );
+}
+
+export function workflowFile(run: Run): string {
+  return run.path.split("@")[0]?.split("/").at(-1) ?? run.path;
+}

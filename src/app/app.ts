@@ -1,0 +1,48 @@
+import type { Probot } from "probot";
+import { z } from "zod";
+import { GitHubConnector } from "../adapters/github/connect.ts";
+import { once } from "../adapters/github/memo.ts";
+import { personaFiles } from "../adapters/persona-files.ts";
+import type { Model } from "../core/model.ts";
+import { tick } from "../engine/tick.ts";
+import { redact } from "../failures/redact.ts";
+import { parsePersona } from "../think/personas.ts";
+import { onPullActivity, type PullAddress } from "./events.ts";
+import { Scheduler } from "./scheduler.ts";
+
+/** Makes a Probot instance be Lateral. Webhooks are answered at once; the returned scheduler does the work. */
+export function loadLateral(app: Probot, model: Model | null): Scheduler {
+  const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
+  const github = new GitHubConnector();
+  const ownLogin = once(async () => {
+    const { data } = await (await app.auth()).request("GET /app");
+    return `${z.object({ slug: z.string() }).parse(data).slug}[bot]`;
+  });
+  const scheduler = new Scheduler((pull, error, willRetry) => {
+    const cause = redact(error instanceof Error ? error.message : String(error));
+    app.log.error({ pull }, `${cause} ${willRetry ? "Trying again later." : "Waiting for the next event."}`);
+  });
+
+  async function look(
+    pull: string,
+    { installationId, number, owner, repo }: PullAddress,
+  ): ReturnType<typeof tick> {
+    const api = github.api(await app.auth(installationId), { owner, repo });
+    const self = { login: await ownLogin(), personas: personas.map(({ name }) => name) };
+    return tick({
+      ...github.ports(api, number, self),
+      model,
+      personas,
+      now: Date.now,
+      onDecision: ({ directive, reason }, { pullRequest }) =>
+        app.log.info({ pull, head: pullRequest.head, directive, reason }, `${directive} ${pull}`),
+      onWarning: (message) => app.log.warn({ pull }, message),
+    });
+  }
+
+  onPullActivity(app, github, (address) => {
+    const pull = `${address.owner}/${address.repo}#${address.number}`;
+    scheduler.request(pull, () => look(pull, address));
+  });
+  return scheduler;
+}

@@ -1,0 +1,109 @@
+import type { FileChange } from "../core/change.ts";
+import type { Candidate, Verdict } from "../core/ledger.ts";
+import { MAX_PATCH_CHARS, resolvePatch, toPatch } from "../core/patch.ts";
+import { oneLine, plural, shortHash, unique } from "../core/text.ts";
+import { redact } from "../failures/redact.ts";
+import { judgePatch, type PolicyResult } from "../gate/policy/judge.ts";
+import { settle } from "../gate/trial.ts";
+import { encodeLedger, MAX_LEDGER_CHARS } from "../loop/ledger-block.ts";
+import type { Dossier } from "../think/dossier.ts";
+import type { Proposal } from "../think/proposal.ts";
+import { type Context, currentRound, updateLedger } from "./context.ts";
+
+/** A model's words, made fit to keep. */
+export function tidy(text: string, maxChars: number): string {
+  return oneLine(redact(text), maxChars);
+}
+
+export function policyFor(changes: FileChange[], dossier: Dossier, { config }: Context): PolicyResult {
+  return judgePatch({ changes, pullRequest: dossier.diff, protectedPaths: config.protectedPaths });
+}
+
+/** Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key. */
+export async function admit(
+  persona: string,
+  proposal: Proposal,
+  dossier: Dossier,
+  context: Context,
+): Promise<string> {
+  const result = proposal.changes.map(({ path, after, executable }) => [path, after, executable]);
+  const key = shortHash(JSON.stringify([dossier.tree.commit, dossier.pullRequest.baseBranch, result]));
+  const { candidates } = context.facts.ledger;
+  const twin = candidates.find((candidate) => candidate.key === key);
+  const personas = unique([...(twin?.personas ?? []), persona]);
+
+  // Only a patch that an earlier round left without a real verdict is worth gating again.
+  const unresolved = twin?.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number;
+  const candidate =
+    twin && !unresolved ? { ...twin, personas } : await screen(key, personas, proposal, dossier, context);
+  updateLedger(context, {
+    candidates: twin
+      ? candidates.map((other) => (other === twin ? candidate : other))
+      : [...candidates, candidate],
+  });
+  return key;
+}
+
+/** Everything that can be decided about a patch before it runs. */
+async function screen(
+  key: string,
+  personas: string[],
+  proposal: Proposal,
+  dossier: Dossier,
+  context: Context,
+): Promise<Candidate> {
+  const round = currentRound(context);
+  const paths = proposal.changes.map(({ path }) => path);
+  const patch = toPatch(proposal.changes);
+  const candidate: Candidate = {
+    key,
+    round: round.number,
+    head: round.head,
+    baseBranch: round.baseBranch,
+    tree: dossier.tree,
+    personas,
+    title: tidy(proposal.title, 100) || tidy(`Change ${paths.join(", ")}`, 100),
+    diagnosis: tidy(proposal.diagnosis, 600),
+    assumption: tidy(proposal.assumption, 250),
+    paths,
+    patch,
+    caveats: [],
+    changesExpectations: false,
+    dropsChange: proposal.dropsChange,
+    passes: 0,
+    trial: null,
+    verdict: null,
+    excerpt: null,
+    number: null,
+  };
+  const turnDown = (kind: Verdict["kind"], reason: string): Candidate => {
+    const kept = fits(candidate, context) ? candidate : { ...candidate, patch: null, paths: [] };
+    return settle(kept, { kind, reason, url: null });
+  };
+
+  if (patch === null)
+    return turnDown(
+      "rejected",
+      `It is over the limit of ${plural(MAX_PATCH_CHARS, "character")} for a patch.`,
+    );
+  const policy = policyFor(proposal.changes, dossier, context);
+  if (!policy.allowed) return turnDown("rejected", policy.reason);
+  if (!round.gated) return turnDown("inconclusive", "There is no gate that may run it.");
+  if (!fits(candidate, context))
+    return turnDown("inconclusive", "The comment has no room left to keep this patch.");
+
+  const onHead = await resolvePatch(patch, (path) => context.ports.source.read(round.head, path));
+  const caveats = [
+    ...(proposal.dropsChange ? ["It drops part of this pull request's change."] : []),
+    ...policy.caveats,
+    ...(onHead ? [] : [`It applies only after \`${round.baseBranch}\` is merged into the branch.`]),
+    ...(patch.includes("\r") ? ["It has CRLF line ends, which copying from this page loses."] : []),
+  ];
+  return { ...candidate, caveats, changesExpectations: policy.changesExpectations };
+}
+
+function fits(candidate: Candidate, { facts: { ledger } }: Context): boolean {
+  return (
+    encodeLedger({ ...ledger, candidates: [...ledger.candidates, candidate] }).length <= MAX_LEDGER_CHARS
+  );
+}

@@ -1,0 +1,101 @@
+import type { Config } from "../core/config.ts";
+import { plural, shortSha } from "../core/text.ts";
+import type { Facts } from "../loop/plan.ts";
+import { failedChecks } from "../loop/pushes.ts";
+import { isCurrent, isVerified } from "../loop/rounds.ts";
+import { assess, type Situation } from "../loop/situation.ts";
+import { baseFinding } from "../think/experiments/contrarian.ts";
+import { describeIdeas } from "./ideas.ts";
+import { bullets, code, folded, link, personaNames, text } from "./markdown.ts";
+import { describeNotice } from "./notice.ts";
+import { describeCost, describeDiscarded, describeQuestions, describeRound, roundHeadline } from "./round.ts";
+import { describeHold, describeSituation, situationHeadline } from "./wall.ts";
+
+/** GitHub refuses more than 65,536. */
+export const MAX_COMMENT_CHARS = 65_000;
+
+/** How much is shown. When room is short, everything else goes before a verified diff does. */
+interface Detail {
+  extras: boolean;
+  diffs: number;
+}
+
+/** The visible part of the comment. The same facts give the same text, so a repeated event edits nothing. */
+export function renderComment(facts: Facts, config: Config, maxChars: number): string {
+  const situation = assess(facts, config);
+  const notice = describeNotice(facts, config);
+  if (situation.kind === "green") {
+    return [`✅ **Lateral:** the checks pass on ${code(shortSha(facts.pullRequest.head))}.`, ...notice].join(
+      "\n\n",
+    );
+  }
+  const render = (detail: Detail): string => {
+    const [headline, ...rest] = blocks(situation, facts, config, detail);
+    return [`### Lateral: ${headline}`, ...notice, ...rest]
+      .filter((block) => block.trim() !== "")
+      .join("\n\n");
+  };
+  const ideas = facts.ledger.candidates.filter(isVerified).length;
+  let comment = render({ extras: true, diffs: ideas });
+  for (let diffs = ideas; diffs >= 0 && comment.length > maxChars; diffs--)
+    comment = render({ extras: false, diffs });
+  return comment.length <= maxChars ? comment : "### Lateral: the report does not fit in a comment";
+}
+
+/** The headline, then the body. */
+function blocks(situation: Situation, facts: Facts, config: Config, detail: Detail): string[] {
+  const { ledger, pullRequest, history } = facts;
+  const rounds = ledger.rounds.filter((round) => isCurrent(round, pullRequest));
+  const round = rounds.at(-1);
+  const why = describeSituation(situation, facts, config);
+  const { text: finding, persona, url } = baseFinding(history.base, failedChecks(history.head));
+  const findings =
+    detail.extras && situation.kind === "red" && (round || situation.stagnation)
+      ? [
+          "**Findings**",
+          bullets([
+            `${personaNames([persona])}: ${text(finding)}${url ? ` ${link("See the run.", url)}` : ""}`,
+          ]),
+        ]
+      : [];
+
+  if (!round) {
+    const hold = situation.kind === "red" && situation.hold ? [describeHold(situation.hold)] : [];
+    return [situationHeadline(situation), ...why, ...hold, ...findings, ...staleIdeas(facts, detail)];
+  }
+  const candidates = ledger.candidates.filter((candidate) => isCurrent(candidate, pullRequest));
+  const ideas = candidates.filter(isVerified);
+  const stopped = ["closed", "off", "bad-config"].includes(situation.kind);
+  const extras = [
+    ...describeQuestions(rounds),
+    ...describeDiscarded(rounds, candidates),
+    ...describeCost(facts, round),
+  ];
+  return [
+    stopped ? situationHeadline(situation) : roundHeadline(round, ideas.length),
+    ...why,
+    ...(stopped ? [] : describeRound(round, facts, ideas.length)),
+    ...describeIdeas(ideas, detail.diffs, { stale: false, canApply: !pullRequest.fromStranger }),
+    ...findings,
+    ...(detail.extras ? extras : []),
+  ];
+}
+
+/** The latest verified ideas, once the pull request has moved past the commit that they were verified on. */
+function staleIdeas({ ledger, pullRequest }: Facts, detail: Detail): string[] {
+  const verified = ledger.candidates.filter(isVerified);
+  const latest = verified.at(-1);
+  if (!latest) return [];
+  const ideas = verified.filter(({ head }) => head === latest.head);
+  const moved =
+    latest.head === pullRequest.head
+      ? `the base branch is now ${code(pullRequest.baseBranch, 60)}`
+      : `the head is now ${code(shortSha(pullRequest.head))}`;
+  return [
+    `⚠️ **Stale:** the ideas below were verified on ${code(shortSha(latest.head))}, and ${moved}. They may no longer work.`,
+    folded(
+      plural(ideas.length, "stale idea"),
+      describeIdeas(ideas, detail.diffs, { stale: true, canApply: false }),
+    ),
+  ];
+}

@@ -1,0 +1,120 @@
+import type { Attempt, Candidate, Ledger, Round, Usage } from "../core/ledger.ts";
+import { plural, unique } from "../core/text.ts";
+import type { Facts } from "../loop/plan.ts";
+import { isVerified, spent } from "../loop/rounds.ts";
+import { bullets, folded, link, personaNames, text } from "./markdown.ts";
+
+const MOST_LISTED = 20;
+const MOST_QUESTIONS = 4;
+
+const VERDICT_WORDS = {
+  verified: "passed",
+  failed: "stayed red",
+  rejected: "rejected",
+  inconclusive: "not verified",
+};
+const OUTCOME_WORDS: Record<Attempt["outcome"], string> = {
+  proposed: "proposed a patch",
+  "no-fix": "found no honest fix",
+  unusable: "gave no usable patch",
+  refused: "declined",
+  unanswered: "did not answer",
+  "over-budget": "was not heard out",
+};
+
+export function roundHeadline(round: Round, ideas: number): string {
+  if (ideas > 0) return plural(ideas, "verified way forward", "verified ways forward");
+  if (round.end === null) return "looking for another way";
+  return round.end.kind === "inconclusive" ? "nothing could be verified" : "no idea passed CI";
+}
+
+/** What the round is doing, or why it ended as it did. */
+export function describeRound(round: Round, facts: Facts, ideas: number): string[] {
+  const lines: string[] = [];
+  if (round.end === null) lines.push(`⏳ ${progress(round, facts.ledger)} This comment will update.`);
+  else if (round.end.kind !== "finished") {
+    lines.push(`${text(round.end.reason)}${round.end.url ? ` ${link("See the run.", round.end.url)}` : ""}`);
+  }
+  if (round.outage) {
+    const next =
+      round.outage.retryAt !== null && round.end === null
+        ? "Lateral will ask again."
+        : "Comment `/lateral all` to ask again.";
+    lines.push(`The model did not answer: ${text(round.outage.detail)} ${next}`);
+  }
+  if (!round.gated) {
+    lines.push(
+      "No gate may run this code, so no patch is suggested. `/lateral status` says how to set one up.",
+    );
+  }
+  if (round.end?.kind === "finished" && ideas === 0 && round.gated && !round.outage) {
+    lines.push(
+      round.personas.length > 0
+        ? "Lateral suggests only what it has seen pass. Comment `/lateral all` with a hint to try again."
+        : "No model is set, so only the experiments ran. `/lateral status` says how to set one.",
+    );
+  }
+  return lines;
+}
+
+function progress(round: Round, { candidates }: Ledger): string {
+  if (round.gated && round.baseline === null) return "Checking that the failure shows in the gate too.";
+  const pending = candidates.filter(({ verdict }) => verdict === null).length;
+  if (round.unrecordedFanOuts > 0 || pending === 0) return "Looking for ideas.";
+  return `Running CI on ${plural(pending, "idea")}.`;
+}
+
+export function describeQuestions(rounds: Round[]): string[] {
+  const asked = rounds
+    .toReversed()
+    .flatMap(({ attempts }) =>
+      attempts.flatMap(({ persona, questions }) => questions.map((question) => ({ persona, question }))),
+    );
+  const items = [...Map.groupBy(asked, ({ question }) => question)]
+    .slice(0, MOST_QUESTIONS)
+    .map(
+      ([question, askers]) =>
+        `${personaNames(unique(askers.map(({ persona }) => persona)))}: ${text(question)}`,
+    );
+  return items.length > 0 ? ["**Open questions** (from the model, not verified)", bullets(items)] : [];
+}
+
+/** Names and reasons only. A patch that did not pass is never shown, since someone would try it. */
+export function describeDiscarded(rounds: Round[], candidates: Candidate[]): string[] {
+  const patches = candidates.flatMap((candidate) => {
+    const { verdict, title, personas } = candidate;
+    if (!verdict || isVerified(candidate)) return [];
+    return [
+      `**${text(title)}** · ${personaNames(personas)} · ${link(VERDICT_WORDS[verdict.kind], verdict.url)}: ${text(verdict.reason)}`,
+    ];
+  });
+  const others = rounds
+    .flatMap(({ attempts }) => attempts)
+    .filter(({ outcome }) => outcome !== "proposed")
+    .map(
+      ({ persona, outcome, detail }) =>
+        `${personaNames([persona])} ${OUTCOME_WORDS[outcome]}${detail ? `: ${text(detail)}` : "."}`,
+    );
+  const items = unique([...patches, ...others]);
+  return items.length > 0
+    ? [folded(`Tried and turned down (${items.length})`, [bullets(items.slice(-MOST_LISTED))])]
+    : [];
+}
+
+export function describeCost({ ledger, model }: Facts, round: Round): string[] {
+  const rounds = ledger.folded.rounds + ledger.rounds.length;
+  const items = [
+    `This round: ${costOf(round.usage)}.`,
+    ...(rounds > 1 ? [`All ${rounds} rounds: ${costOf(spent(ledger))}.`] : []),
+    model === null ? "No model is set, so only the experiments ran." : `Model: ${text(model, 100)}.`,
+  ];
+  return [folded("What it cost", [bullets(items)])];
+}
+
+export function costOf({ requests, inputTokens, outputTokens, trials, runnerSeconds }: Usage): string {
+  const minutes =
+    runnerSeconds < 60 && trials > 0
+      ? "under 1 runner minute"
+      : plural(Math.ceil(runnerSeconds / 60), "runner minute");
+  return `${plural(requests, "model request")}, ${plural(inputTokens + outputTokens, "token")}, ${plural(trials, "gate run")}, ${minutes}`;
+}

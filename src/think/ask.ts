@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Message, Model, ModelReply, TokenUsage } from "../core/model.ts";
+import { estimateTokens, type Meter } from "./meter.ts";
+import { REPLY_JSON_SCHEMA } from "./reply.ts";
+
+const OUTAGE_RETRIES = 1;
+const DEFAULT_PAUSE_MS = 1_000;
+const LONGEST_PAUSE_MS = 60_000;
+
+export type Answer = Exclude<ModelReply, { kind: "adapted" }> | { kind: "over-budget" };
+
+/** Gets one answer, repeating the request while the server's dialect is being learnt and once after an outage. */
+export async function ask(
+  model: Model,
+  meter: Meter,
+  messages: Message[],
+  signal: AbortSignal,
+): Promise<Answer> {
+  const inputTokens = estimateTokens(messages);
+  for (let outages = 0; ; ) {
+    if (signal.aborted) return { kind: "unavailable", detail: "It ran out of time.", retryAfterMs: null };
+    const reservation = meter.reserve(inputTokens);
+    if (!reservation) return { kind: "over-budget" };
+    const { maxOutputTokens } = reservation;
+    const reply = await model.complete({ messages, schema: REPLY_JSON_SCHEMA, maxOutputTokens, signal });
+    reservation.settle(usageOf(reply, inputTokens, signal.aborted));
+    if (reply.kind === "adapted" || (reply.kind === "unavailable" && signal.aborted)) continue;
+    if (reply.kind !== "unavailable") return reply;
+    const pause = reply.retryAfterMs ?? DEFAULT_PAUSE_MS;
+    if (outages++ === OUTAGE_RETRIES || pause > LONGEST_PAUSE_MS) return reply;
+    await sleep(pause, undefined, { signal }).catch(() => undefined);
+  }
+}
+
+/** A request that was rejected costs nothing. One that was abandoned has probably been read, and billed. */
+function usageOf(reply: ModelReply, inputTokens: number, abandoned: boolean): TokenUsage {
+  if (reply.kind === "text")
+    return reply.usage ?? { inputTokens, outputTokens: estimateTokens([{ content: reply.text }]) };
+  if (reply.kind === "refused") return reply.usage ?? { inputTokens, outputTokens: 0 };
+  return { inputTokens: abandoned ? inputTokens : 0, outputTokens: 0 };
+}

@@ -1,0 +1,69 @@
+import { posix } from "node:path";
+import type { FileChange, ReadFile } from "../core/change.ts";
+import { oneLine } from "../core/text.ts";
+import type { Edit } from "./reply.ts";
+
+export type EditResult = { ok: true; changes: FileChange[] } | { ok: false; problem: string };
+
+/** The path inside the repository that a model means; null if it names anything else. */
+export function repositoryPath(written: string): string | null {
+  const path = posix.normalize(written.trim().replaceAll("\\", "/"));
+  const outside = path.startsWith("/") || /^[a-z]:/i.test(path) || path === ".." || path.startsWith("../");
+  return outside || path === "." || path.endsWith("/") || path.length > 500 || /\p{C}/u.test(path)
+    ? null
+    : path;
+}
+
+/** Applies edits in order, each to the result of those before it. A problem is worded for the persona to fix. */
+export async function applyEdits(edits: Edit[], read: ReadFile): Promise<EditResult> {
+  const changes = new Map<string, FileChange>();
+  for (const [index, edit] of edits.entries()) {
+    const fail = (problem: string): EditResult => ({
+      ok: false,
+      problem: `edit ${index + 1} (${oneLine(edit.path, 100)}): ${problem}`,
+    });
+    const path = repositoryPath(edit.path);
+    if (path === null) return fail("the path must name a file inside the repository, relative to its root");
+    let change = changes.get(path);
+    if (!change) {
+      const file = await read(path);
+      if (file.kind === "unreadable") return fail(`it cannot be edited, as ${file.reason}`);
+      const before = file.kind === "text" ? file.text : null;
+      change = { path, before, after: before, executable: file.kind === "text" && file.executable };
+    }
+    const result = applyEdit(change.after, edit);
+    if ("problem" in result) return fail(result.problem);
+    changes.set(path, { ...change, after: result.text });
+  }
+  const changed = [...changes.values()].filter(({ before, after }) => before !== after);
+  if (changed.length === 0) return { ok: false, problem: "the edits change nothing" };
+  return { ok: true, changes: changed.sort((a, b) => (a.path < b.path ? -1 : 1)) };
+}
+
+function applyEdit(
+  text: string | null,
+  { search, replace }: Edit,
+): { text: string | null } | { problem: string } {
+  if (replace !== null && (replace.includes("\0") || !replace.isWellFormed())) {
+    return { problem: "`replace` must be plain text" };
+  }
+  if (text === null) {
+    if (search === "" && replace !== null) return { text: replace };
+    return { problem: "there is no such file; an empty `search` creates one" };
+  }
+  if (replace === null) return { text: null };
+  if (search === "" && text !== "") {
+    return { problem: "the file exists, so `search` must hold the exact text to replace" };
+  }
+  // Personas see every file with plain newlines, whatever it has.
+  const withCrlf = (part: string): string => part.replace(/\r?\n/g, "\r\n");
+  const crlf = text.includes("\r\n") && text.includes(withCrlf(search));
+  const [from, to] = crlf ? [withCrlf(search), withCrlf(replace)] : [search, replace];
+  const at = text.indexOf(from);
+  if (at === -1)
+    return { problem: "`search` is not in the file; copy it exactly from the file as it is now" };
+  if (text !== "" && text.includes(from, at + 1)) {
+    return { problem: "`search` matches more than once; include more of the lines around it" };
+  }
+  return { text: text.slice(0, at) + to + text.slice(at + from.length) };
+}

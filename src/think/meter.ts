@@ -1,0 +1,53 @@
+import type { Message, TokenUsage } from "../core/model.ts";
+
+/** Code runs at three to four characters a token. The low end keeps the estimate on the safe side. */
+const CHARS_PER_TOKEN = 3;
+const SMALLEST_USEFUL_REPLY = 256;
+
+export interface Reservation {
+  maxOutputTokens: number;
+  /** Replaces the reserved tokens with those really used. */
+  settle(usage: TokenUsage): void;
+}
+
+export function estimateTokens(messages: Pick<Message, "content">[]): number {
+  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / CHARS_PER_TOKEN);
+}
+
+/** Holds parallel personas to one budget: each request reserves its worst case before it is sent. */
+export class Meter {
+  readonly used: TokenUsage & { requests: number } = { requests: 0, inputTokens: 0, outputTokens: 0 };
+  readonly #allowance: { requests: number; tokens: number };
+  readonly #replyTokens: number;
+  readonly #sharers: number;
+  #reserved = 0;
+  #inFlight = 0;
+
+  constructor(allowance: { requests: number; tokens: number }, replyTokens: number, sharers: number) {
+    this.#allowance = allowance;
+    this.#replyTokens = replyTokens;
+    this.#sharers = sharers;
+  }
+
+  /** Null when the request does not fit what is left. */
+  reserve(inputTokens: number): Reservation | null {
+    const free = this.#allowance.tokens - this.used.inputTokens - this.used.outputTokens - this.#reserved;
+    if (this.used.requests >= this.#allowance.requests || free < inputTokens + SMALLEST_USEFUL_REPLY)
+      return null;
+    // Leaves room for the personas that have yet to ask.
+    const share = Math.floor(free / Math.max(1, this.#sharers - this.#inFlight)) - inputTokens;
+    const maxOutputTokens = Math.min(this.#replyTokens, Math.max(SMALLEST_USEFUL_REPLY, share));
+    this.used.requests += 1;
+    this.#inFlight += 1;
+    this.#reserved += inputTokens + maxOutputTokens;
+    return {
+      maxOutputTokens,
+      settle: (usage) => {
+        this.#inFlight -= 1;
+        this.#reserved -= inputTokens + maxOutputTokens;
+        this.used.inputTokens += usage.inputTokens;
+        this.used.outputTokens += usage.outputTokens;
+      },
+    };
+  }
+}

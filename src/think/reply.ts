@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { oneLine } from "../core/text.ts";
+
+const MAX_REPLY_CHARS = 400_000;
+const MOST_OBJECTS_TRIED = 50;
+
+const words = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? "");
+const wordList = z
+  .union([z.array(z.string()), z.string().transform((text) => [text])])
+  .nullish()
+  .transform((items) => (items ?? []).filter((item) => item.trim() !== ""));
+
+/** `replace` has no default: a forgotten one must not read as "delete the file". */
+const editSchema = z.object({ path: z.string().min(1), search: z.string(), replace: z.string().nullable() });
+
+/** Servers that ignore the response format leave out empty fields, so absence counts as empty. */
+const replySchema = z.object({
+  read: wordList,
+  grep: wordList,
+  title: words,
+  diagnosis: words,
+  assumption: words,
+  edits: z
+    .array(editSchema)
+    .max(100)
+    .nullish()
+    .transform((edits) => edits ?? []),
+  questions: wordList,
+});
+
+export type Edit = z.infer<typeof editSchema>;
+export type PersonaReply = z.infer<typeof replySchema>;
+export type ParsedReply = { ok: true; reply: PersonaReply } | { ok: false; problem: string };
+
+const strictObject = (properties: Record<string, unknown>): Record<string, unknown> => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+const text = { type: "string" };
+const texts = { type: "array", items: text };
+
+/** Only keywords that every server takes. The diagnosis precedes the edits, so that a model reasons first. */
+export const REPLY_JSON_SCHEMA: Record<string, unknown> = strictObject({
+  read: texts,
+  grep: texts,
+  diagnosis: text,
+  assumption: text,
+  title: text,
+  edits: {
+    type: "array",
+    items: strictObject({ path: text, search: text, replace: { type: ["string", "null"] } }),
+  },
+  questions: texts,
+});
+
+/** Finds the reply whether it is bare, fenced, wrapped in prose or preceded by the model's thinking. */
+export function parseReply(content: string): ParsedReply {
+  if (content.length > MAX_REPLY_CHARS)
+    return { ok: false, problem: `it is over ${MAX_REPLY_CHARS} characters` };
+  const answer = content.trimStart().startsWith("{") ? content : (content.split("</think>").at(-1) ?? "");
+  // A model that drafts before it answers puts the answer last.
+  const object = jsonObjectsIn(answer).findLast((found) =>
+    Object.keys(replySchema.shape).some((key) => key in found),
+  );
+  if (!object) return { ok: false, problem: "it holds no complete JSON object of the required shape" };
+  const parsed = replySchema.safeParse(object);
+  if (parsed.success) return { ok: true, reply: parsed.data };
+  const [issue] = parsed.error.issues;
+  return {
+    ok: false,
+    problem: oneLine(`its field ${issue?.path.join(".")} is wrong (${issue?.message})`, 200),
+  };
+}
+
+function jsonObjectsIn(content: string): object[] {
+  const objects: object[] = [];
+  const opening = /\{\s*"/g;
+  for (let tries = 0; tries < MOST_OBJECTS_TRIED; tries++) {
+    const start = opening.exec(content)?.index;
+    if (start === undefined) break;
+    const end = endOfObject(content, start);
+    try {
+      objects.push(JSON.parse(content.slice(start, end)));
+      opening.lastIndex = end;
+    } catch {
+      // Braces in prose, or a reply that was cut off: the next opening may still be the answer.
+    }
+  }
+  return objects;
+}
+
+function endOfObject(content: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < content.length; at++) {
+    const char = content[at];
+    if (inString && char === "\\") at++;
+    else if (char === '"') inString = !inString;
+    else if (!inString && char === "{") depth++;
+    else if (!inString && char === "}" && --depth === 0) return at + 1;
+  }
+  return content.length;
+}
