@@ -1,7 +1,7 @@
 import type { SourceLocation, TestCount, TestOutcome } from "../../core/failure.ts";
 import type { Line } from "../line.ts";
 
-/** Knows one tool's output. To add a tool, write one of these and list it in `index.ts`. */
+/** Knows one tool's output. To add a tool, write one of these and list it in its folder's `index.ts`. */
 export interface Reader {
   /** The first word of its failures' ids. */
   tool: string;

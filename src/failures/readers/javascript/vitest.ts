@@ -1,8 +1,8 @@
-import type { SourceLocation } from "../../core/failure.ts";
-import type { Line } from "../line.ts";
-import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../normalise.ts";
-import type { OpenReader, Reader, Report } from "./reader.ts";
-import { tally } from "./tally.ts";
+import type { SourceLocation } from "../../../core/failure.ts";
+import type { Line } from "../../line.ts";
+import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../../normalise.ts";
+import type { OpenReader, Reader, Report } from "../reader.ts";
+import { tally } from "../tally.ts";
 
 // A project's name is between bars without colour, and between spaces with it.
 const NAME = /^ *(?:\|([^|]+)\| |([^\s|]+(?: \(\w+\))?) {2})?(\S+\.\w+)(?::\d+:\d+)?(?:( > .*)| \[ .* \])$/;

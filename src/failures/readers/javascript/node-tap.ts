@@ -1,6 +1,6 @@
-import type { Line } from "../line.ts";
+import type { Line } from "../../line.ts";
+import type { OpenReader, Reader, Report } from "../reader.ts";
 import { type NodeFailure, NodeRun } from "./node-run.ts";
-import type { OpenReader, Reader, Report } from "./reader.ts";
 
 const RESULT = /^(not )?ok \d+ - (.*?)( # (?:SKIP|TODO|EXPECTED FAILURE)\b.*)?$/;
 const FIELD = /^(location|failureType|error): ['"`]?(.*?)['"`]?$/;

@@ -1,11 +1,11 @@
-import type { SourceLocation, TestOutcome } from "../../core/failure.ts";
-import { CappedMap } from "../capped-map.ts";
-import { MAX_FAILURES } from "../findings.ts";
-import type { Line } from "../line.ts";
-import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../normalise.ts";
-import { detach } from "../text.ts";
-import type { OpenReader, Reader, Report } from "./reader.ts";
-import { tally } from "./tally.ts";
+import type { SourceLocation, TestOutcome } from "../../../core/failure.ts";
+import { CappedMap } from "../../capped-map.ts";
+import { MAX_FAILURES } from "../../findings.ts";
+import type { Line } from "../../line.ts";
+import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../../normalise.ts";
+import { detach } from "../../text.ts";
+import type { OpenReader, Reader, Report } from "../reader.ts";
+import { tally } from "../tally.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = {
   PASSED: "passed",

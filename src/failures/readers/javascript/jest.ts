@@ -1,7 +1,7 @@
-import type { Line } from "../line.ts";
-import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../normalise.ts";
-import type { FoundFailure, OpenReader, Reader, Report } from "./reader.ts";
-import { tally } from "./tally.ts";
+import type { Line } from "../../line.ts";
+import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../../normalise.ts";
+import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
+import { tally } from "../tally.ts";
 
 const FILE = /^(PASS|FAIL) +((?:[^\s>[]+ +){0,4}?)(\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]*\))?$/;
 const LISTED = /^([✓√✕×]|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/;

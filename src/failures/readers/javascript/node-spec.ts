@@ -1,8 +1,8 @@
-import { CappedMap } from "../capped-map.ts";
-import type { Line } from "../line.ts";
-import { detach } from "../text.ts";
+import { CappedMap } from "../../capped-map.ts";
+import type { Line } from "../../line.ts";
+import { detach } from "../../text.ts";
+import type { OpenReader, Reader, Report } from "../reader.ts";
 import { type NodeFailure, NodeRun } from "./node-run.ts";
-import type { OpenReader, Reader, Report } from "./reader.ts";
 
 const RESULT = /^([▶✔✖⚠﹣]) (.*?)(?: \((\d+(?:\.\d+)?)ms\)( # .*)?| (# (?:SKIP|TODO)))?$/;
 const MAX_REMEMBERED = 5000;

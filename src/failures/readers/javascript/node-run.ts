@@ -1,6 +1,6 @@
-import type { SourceLocation } from "../../core/failure.ts";
-import { checkoutPath, locationOf, normaliseMessage, normaliseTestName } from "../normalise.ts";
-import type { Report } from "./reader.ts";
+import type { SourceLocation } from "../../../core/failure.ts";
+import { checkoutPath, locationOf, normaliseMessage, normaliseTestName } from "../../normalise.ts";
+import type { Report } from "../reader.ts";
 
 const CRASH = /^(?:# )?((?:[A-Z]\w*)?Error(?: \[\w+\])?: .*)/;
 const TOTAL = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo) (\d{1,9})$/;
