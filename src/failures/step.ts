@@ -21,6 +21,9 @@ export interface StepReading {
 /** Reads the output of one step of a job, or a whole log that has no steps. */
 export class Step {
   readonly #failures = new CappedMap<Failure>(MAX_FAILURES);
+  readonly #summaries = new CappedMap<Failure>(MAX_FAILURES);
+  readonly #kinds = new Set<FailureKind>();
+  readonly #summaryKinds = new Set<FailureKind>();
   readonly #generic = new GenericReader();
   readonly #readers = new Dispatcher(WAKE_INDEX, (tool) => this.#reportFor(tool));
   readonly #tests: TestEvidence;
@@ -43,7 +46,10 @@ export class Step {
     this.#excerpt.close();
     const excerpt = this.#excerpt.pool;
     const failures = this.#failures.values();
-    if (failures.length > 0) return { kind: "code", failures, recognised: true, excerpt };
+    if (failures.length > 0) return { kind: gravest(this.#kinds), failures, recognised: true, excerpt };
+    const summaries = this.#summaries.values();
+    if (summaries.length > 0 && this.#generic.failures().length === 0)
+      return { kind: gravest(this.#summaryKinds), failures: summaries, recognised: true, excerpt };
     return { kind: this.#generic.kind(), failures: this.#generic.failures(), recognised: false, excerpt };
   }
 
@@ -51,7 +57,8 @@ export class Step {
     return {
       failure: (found) => {
         const failure = publish(tool, found);
-        this.#failures.set(failure.id, failure);
+        (found.summary ? this.#summaries : this.#failures).set(failure.id, failure);
+        (found.summary ? this.#summaryKinds : this.#kinds).add(found.kind ?? "code");
         if (found.test !== null) this.#tests.outcome(found.test, "failed");
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
@@ -59,4 +66,8 @@ export class Step {
       highlight: (role) => this.#excerpt.highlight(role),
     };
   }
+}
+
+function gravest(kinds: Set<FailureKind>): FailureKind {
+  return (["code", "config", "unknown", "transient"] as const).find((kind) => kinds.has(kind)) ?? "unknown";
 }

@@ -34,6 +34,12 @@ const EPILOGUE = /^(?:\W*$|info |Node\.js v|Please make sure|and the repository|
 /** A tool that lacks a secret often goes on to explain how to provide one. */
 const MAX_ADVICE_LINES = 5;
 
+/** What a message blames when that is not the code: bad luck, or a missing secret or permission. */
+export function causeOf(text: string): "transient" | "config" | null {
+  if (TRANSIENT.test(text) && !LOOPBACK.test(text)) return "transient";
+  return CONFIG.test(text) ? "config" : null;
+}
+
 /** Decides the kind of a failure that no reader knows, from how the step's output ends. */
 export class Cause {
   #sawCode = false;

@@ -1,4 +1,4 @@
-import type { SourceLocation, TestCount, TestOutcome } from "../../core/failure.ts";
+import type { FailureKind, SourceLocation, TestCount, TestOutcome } from "../../core/failure.ts";
 import type { Line } from "../line.ts";
 
 /** Knows one tool's output. To add a tool, write one of these and list it in its folder's `index.ts`. */
@@ -39,4 +39,11 @@ export interface FoundFailure {
   /** Null unless a passing run would name the test in the same way. */
   test: string | null;
   location: SourceLocation | null;
+  /** `code` unless given. `causeOf` in `generic/cause.ts` tells the others from a message. */
+  kind?: FailureKind;
+  /**
+   * Marks a wrapper's verdict, such as make's or Gradle's "task failed". It counts only when nothing more
+   * specific was found in the step, by a reader or by the fallback.
+   */
+  summary?: true;
 }
