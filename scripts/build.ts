@@ -1,46 +1,67 @@
 import { readdir, readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { personaFiles } from "../src/adapters/persona-files.ts";
+import { version } from "../src/cli/version.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const dist = join(root, "dist");
-const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
+const { check, outdir: elsewhere } = parseArgs({
+  options: { check: { type: "boolean" }, outdir: { type: "string" } },
+}).values;
+const outdir = elsewhere === undefined ? join(root, "dist") : resolve(elsewhere);
 
-const embedPersonas: Plugin = {
-  name: "embed-personas",
-  setup(bundler) {
-    bundler.onLoad({ filter: /persona-files\.ts$/ }, () => ({
-      contents: `export const personaFiles = ${JSON.stringify(personaFiles)};`,
-    }));
+/** Replaces a module that reads files of the checkout with the value that it exports. */
+function embed(filter: RegExp, name: string, value: unknown): Plugin {
+  const contents = `export const ${name} = ${JSON.stringify(value)};`;
+  return { name: `embed-${name}`, setup: (bundler) => bundler.onLoad({ filter }, () => ({ contents })) };
+}
+
+const selfContained: BuildOptions = {
+  minify: true,
+  // Bundled CommonJS packages still call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
 };
 
-if (!check) await rm(dist, { recursive: true, force: true });
-
-const { outputFiles = [] } = await build({
-  absWorkingDir: root,
-  entryPoints: { app: "src/app/main.ts" },
-  outdir: dist,
-  bundle: true,
+const BUNDLES: BuildOptions[] = [
   // The App runs from a checkout, and Probot finds its own static files beside its code.
-  packages: "external",
-  platform: "node",
-  target: "node24",
-  format: "esm",
-  plugins: [embedPersonas],
-  write: !check,
-});
+  { entryPoints: { app: "src/app/main.ts" }, packages: "external" },
+  { entryPoints: { cli: "src/cli/main.ts" }, ...selfContained, target: "node20" },
+];
+
+// A folder that the caller named may hold other things, so only dist/ is ever emptied.
+if (!check && elsewhere === undefined) await rm(outdir, { recursive: true, force: true });
+
+const results = await Promise.all(
+  BUNDLES.map((bundle) =>
+    build({
+      absWorkingDir: root,
+      outdir,
+      bundle: true,
+      platform: "node",
+      target: "node24",
+      format: "esm",
+      plugins: [
+        embed(/persona-files\.ts$/, "personaFiles", personaFiles),
+        embed(/cli[\\/]version\.ts$/, "version", version),
+      ],
+      write: !check,
+      ...bundle,
+    }),
+  ),
+);
 
 if (check) {
-  const onDisk = await readdir(dist).catch(() => []);
+  const outputFiles = results.flatMap((result) => result.outputFiles ?? []);
+  const onDisk = await readdir(outdir).catch(() => []);
   const matches = await Promise.all(
     outputFiles.map(async ({ path, text }) => text === (await readFile(path, "utf8").catch(() => null))),
   );
   if (matches.includes(false) || onDisk.length !== outputFiles.length) {
-    console.error("dist/ is stale. Run `npm run build` and commit the result.");
+    console.error(`${elsewhere ?? "dist/"} is stale. Run \`npm run build\` and commit the result.`);
     process.exit(1);
   }
 }

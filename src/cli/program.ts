@@ -1,0 +1,53 @@
+import { Command, CommanderError } from "commander";
+import { redact } from "../failures/redact.ts";
+import type { CliCommand } from "./command.ts";
+import { EXIT, type ExitCode, UsageError } from "./exit.ts";
+import { printError, printResult, watchOutput } from "./output.ts";
+import { triage } from "./triage.ts";
+import { version } from "./version.ts";
+
+const COMMANDS: CliCommand[] = [triage];
+
+export async function runProgram(args: string[]): Promise<ExitCode> {
+  watchOutput();
+  let exitCode: ExitCode = EXIT.ok;
+  const program = new Command("lateral")
+    .description("Tells bad luck from a dead end in CI, and suggests only fixes that it has seen pass.")
+    .version(version)
+    .exitOverride();
+  explainMisuse(program, "lateral");
+
+  for (const { name, declare, run } of COMMANDS) {
+    const command = program.command(name).option("--json", "print one JSON document and nothing else");
+    explainMisuse(command, `lateral ${name}`);
+    declare(command);
+    command.action(async () => {
+      const result = await run(command);
+      printResult(result, command.opts().json === true);
+      exitCode = result.exitCode;
+    });
+  }
+
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    printError(error instanceof UsageError ? error.message.replaceAll("\n", " ") : describeCrash(error));
+    return EXIT.usage;
+  }
+}
+
+function explainMisuse(command: Command, name: string): void {
+  command.configureOutput({
+    outputError(message) {
+      const problem = message.replace(/^error: /, "").replaceAll("\n", " ");
+      printError(`${problem.trim().replace(/(?<![.)])$/, ".")} See \`${name} --help\`.`);
+    },
+  });
+}
+
+function describeCrash(error: unknown): string {
+  const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  return `an unexpected error stopped the command. Please report it with the lines below.\n${redact(detail)}`;
+}
