@@ -1,61 +1,22 @@
 import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { redact } from "../../src/failures/redact.ts";
+import { PLANTED, plant, TOKENS } from "./credentials.ts";
 
-const body = "Zq9x".repeat(10);
-const jwt = ["eyJ" + "hbGciOiJIUzI1NiJ9", `eyJ${body}`, body].join(".");
-const password = "hunter" + "2x";
-
-it.each([
-  ...[
-    "ghp_",
-    "github_pat_",
-    "sk-",
-    "sk-proj-",
-    "sk-ant-api03-",
-    "AIza",
-    "xoxb-",
-    "npm_",
-    "sk_live_",
-    "glpat-",
-    "hf_",
-  ].map((prefix) => prefix + body),
-  `ghs_12345_${jwt}`,
-  `AKIA${"ZQ9X".repeat(4)}`,
-  jwt,
-])("hides the whole of token %#", (token) => {
-  expect(redact(`using ${token} now`)).toBe("using [REDACTED] now");
+it.each(TOKENS)("hides token %# on a line that a diff removes", (token) => {
   expect(redact(`-${token}`)).toBe("-[REDACTED]");
 });
 
-it.each([
-  "Authorization: Bearer §",
-  'headers: { "authorization": "Basic §" }',
-  "postgres://app:§@db/shop",
-  "curl -u me:§ https://example.com",
-  "DB_PASSWORD=§",
-  "export DB_PASSWORD='§' && run",
-  "+  POSTGRES_PASSWORD: §",
-  'const password = "§";',
-  'password: str = "§"',
-  '{"client_secret":"§","id":1}',
-  '{\\"password\\":\\"§\\"}',
-  "login --password § --quiet",
-  "https://example.com/?token=§&page=2",
-  "//registry.example/:_authToken=§",
-  "Server=db;Password=§;Pooling=true",
-])("hides only the secret in %s", (template) => {
-  const hidden = template.replace("§", "[REDACTED]");
-  expect(redact(template.replace("§", password))).toBe(hidden);
+it.each(PLANTED)("hides the secret and nothing else in $template (%#)", (planted) => {
+  const hidden = plant(planted, "[REDACTED]");
+  expect(redact(plant(planted))).toBe(hidden);
   expect(redact(hidden)).toBe(hidden);
 });
 
-it.each([
-  `aws_secret_access_key = ${body}/a+b`,
-  `sent Bearer ${body}`,
-  `apiKey: "${body}"`,
-  `token: ${body}`,
-])("hides long secret %#", (text) => expect(redact(text)).not.toContain("Zq9x"));
+it("finds a token that is joined to a word or to a colour code", () => {
+  expect(redact(`token${TOKENS[0]}`)).toBe("token[REDACTED]");
+  expect(redact(`\x1b[38;5;208m${TOKENS.at(-1)}\x1b[0m`)).toBe("\x1b[38;5;208m[REDACTED]\x1b[0m");
+});
 
 it.each([
   "const token = lexer.next()",
@@ -75,6 +36,20 @@ it.each([
   `Authorization: \`Bearer \${token}\``,
   "DB_PASSWORD=$PASSWORD",
   "id-token: write",
+  "password: required",
+  "error: --password requires a value",
+  '{ password: "must be at least 8 characters" }',
+  "SECRET_KEY=base64.b64decode(raw)",
+  "DB_PASSWORD=/run/secrets/db1",
+  "CACHE_KEY=0123456789abcdef0123456789abcdef",
+  "sort_key=0123456789abcdef0123",
+  "docker run -p 8080:80 shop && mkdir -p out",
+  "mysql -u root -p shop",
+  "uses: docker://alpine:3.20.1",
+  "listening on http://localhost:43211",
+  "http://localhost:4873/packages/@shop/cart.js",
+  "test_highs_and_lows_of_the_year_are_kept_apart_from_others",
+  "npm_config_cache",
   "Basic authentication/authorization is off",
   "http://localhost:3000/@me and git@example.com:a/b",
   "task-runner-for-long-running-things-1",
@@ -95,6 +70,7 @@ describe("a private key", () => {
     ["in a diff", pem.replace(/^/gm, "+")],
     ["in JSON", JSON.stringify({ pem })],
     ["as joined strings", pem.replace(/.+/g, '  "$&\\n" +')],
+    ["with its last row beside the end", pem.replace("\n-----END", "-----END")],
     ["cut short", pem.slice(0, pem.indexOf("-----END"))],
   ])("is hidden %s, and the lines stay", (_, text) => {
     const redacted = redact(`${text}\nnext();`);
@@ -105,10 +81,28 @@ describe("a private key", () => {
 });
 
 // A quadratic pattern would not finish on these.
-it.each(["a", "eyJ", "eyJ-", "sk-", "token=", "://a:", "curl ", " ", "Bearer ", "PRIVATE KEY", "password "])(
-  "gets through a megabyte of %j",
-  (unit) => {
-    const text = unit.repeat(2 ** 20 / unit.length);
-    expect(redact(`${text}\nend`).split("\n")).toEqual([expect.any(String), "end"]);
-  },
-);
+it.each([
+  "a",
+  "eyJ",
+  "eyJ-",
+  "sk-",
+  "token=",
+  "://a:",
+  "curl ",
+  " ",
+  "Bearer ",
+  "PRIVATE KEY",
+  "password ",
+  "://a",
+  "://a:b/",
+  "mysql ",
+  "A_KEY=",
+  "SG.",
+  "xoxb-",
+  "config set ",
+  "<token>",
+  "login a ",
+])("gets through a megabyte of %j", (unit) => {
+  const text = unit.repeat(2 ** 20 / unit.length);
+  expect(redact(`${text}\nend`).split("\n")).toEqual([expect.any(String), "end"]);
+});

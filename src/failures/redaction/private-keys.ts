@@ -6,6 +6,7 @@ const HEADER = /\b(?:Proc-Type|DEK-Info|Version|Comment): /;
 // A run starts with a letter or digit at the start of a line, so that a diff keeps its `+`.
 const FULL_ROW = /(?!^\+)[A-Za-z\d+/]{24,}={0,2}/g;
 const LAST_ROW = /(?<=^|[\s"'`+-])(?:[A-Za-z\d/][A-Za-z\d+/]{0,23}={0,2})(?=(?:\\n)?["'`]?[ ,+;\\]{0,4}$)/;
+const ROW_BEFORE_END = /[A-Za-z\d+/=]{4,26}(?=(?:\\n| )?-----END )/;
 
 /** Goes line by line, since an excerpt may keep the middle of a key and drop the line that announces it. */
 export class PrivateKeyMask {
@@ -20,8 +21,9 @@ export class PrivateKeyMask {
 
     const masked = line.replace(FULL_ROW, MASK);
     if (line.includes(END)) {
+      const followsBody = this.#state === "body";
       this.#state = "outside";
-      return masked;
+      return followsBody ? masked.replace(ROW_BEFORE_END, MASK) : masked;
     }
     if (masked !== line) {
       this.#state = "body";

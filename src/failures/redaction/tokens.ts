@@ -1,5 +1,5 @@
 import { anyOf } from "../text.ts";
-import { isPlaceholder, MASK } from "./mask.ts";
+import { MASK } from "./mask.ts";
 
 const ISSUED_TOKEN = anyOf([
   // GitHub's installation tokens may be shaped like a JWT.
@@ -11,40 +11,31 @@ const ISSUED_TOKEN = anyOf([
   /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}|rubygems_[\da-f]{40,}|dckr_pat_[\w-]{20,}/,
   /[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d+/=]{24,}|shp(?:at|ca|pa|ss)_[\da-f]{32}/,
   /SG\.[\w-]{20,}\.[\w-]{20,}|do[opr]_v1_[\da-f]{64}|hv[sb]\.[\w-]{24,}|AGE-SECRET-KEY-1[A-Z\d]{50,}/,
+  /lin_(?:api|oauth)_[A-Za-z\d]{30,}|ntn_[A-Za-z\d]{40,}|secret_[A-Za-z\d]{43}\b|figd_[\w-]{30,}|dapi[\da-f]{32}/,
+  /gl(?:c|sa)_[\w+/=]{30,}|ops_eyJ[\w+/=-]{20,}|tskey-[\w-]{20,}|(?:vc[aikpr]|cf(?:ut|at|k)|nfp|sbp)_[A-Za-z\d]{30,}/,
+  /sntry[su]_[\w+/=]{30,}|ATATT[\w=-]{30,}|PMAK-[\da-f-]{50,}|sq[apu]_[\da-f]{40}|pul-[\da-f]{40}|dp\.(?:pt|st)\.[\w.-]{30,}/,
+  // A PEM file in base64, as it is kept in a variable.
+  /LS0tLS1CRUdJTi[A-Za-z\d+/=]{20,}/,
   // The last part is optional because a long line may have been cut.
   /eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)*/,
 ]);
+/** Where a long line was cut, a token is too short for the patterns above. */
+const CUT_TOKEN =
+  /(?:gh[pousr]_|github_pat_|glpat-|sk-|AKIA|ASIA|AIza|npm_|hf_|gsk_|[sr]k_live_|shp(?:at|ca|pa|ss)_|lin_api_|SG\.)(?=[\w.-]{0,40}(?:\d|[a-z][A-Z]))[\w.-]{6,80}$/;
+/** An id is made from a normalised message, where the digits in the middle of a token have been replaced. */
+const NORMALISED_TOKEN = /(?:xox[abeoprs]|xapp|glpat|sk-[a-z]{2,7})-[\w-]{0,100}<(?:time|hex|uuid)>[\w<>-]*/;
+/** Cannot be part of a word, so it is found even when taking out a colour code has joined it to one. */
+const UNMISTAKABLE_TOKEN =
+  /gh[pousr]_[A-Za-z\d]{36,}|github_pat_\w{50,}|npm_[A-Za-z\d]{36,}|xox[bp]-\d{8}[A-Za-z\d-]*|sk-(?:ant|proj)-[\w-]{40,}|A[KS]IA[A-Z2-7]{16}\b/;
+
 // Starting only at the start of a word keeps the search linear: no run of characters is scanned twice.
+const WORD_START = /(?<![\w-])|(?<=\\[nt]|%3[AD]|%20|[[;]\d{1,3}m|^-)/;
 const TOKEN = new RegExp(
-  `(?:(?<![\\w-])|(?<=\\\\[nt]|%3[AD]|%20|\\[\\d{1,2}m|^-))(?:${ISSUED_TOKEN.source})`,
+  `(?:${WORD_START.source})(?:${anyOf([NORMALISED_TOKEN, ISSUED_TOKEN, CUT_TOKEN]).source})|${UNMISTAKABLE_TOKEN.source}`,
   "gm",
 );
 
-const WEBHOOK =
-  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
-const AUTHORIZATION =
-  /(authorization["'\]]{0,2}[ \t]{0,4}[:=,][ \t]{0,4}["'`]?(?:bearer|basic|token)[ \t]{1,4})[\w.~+/=-]{6,}/gi;
-const SCHEME = /\b((?:[Bb]earer|Basic) )([\w.~+/=-]{16,})/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@"'`]{0,256}:)([^\s/"'`]{1,2048})(?=@[\w[])/g;
-const URL_SIGNATURE = /([?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)[\w%+/=-]{16,}/gi;
-const CURL_USER = /(\bcurl [^\r\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,100}:)([^\s"']+)/g;
-
-/** Hides what is a credential by its own shape, or by its place in a header or a URL. */
+/** Hides what is a credential by its own shape. */
 export function maskTokens(text: string): string {
-  return text
-    .replace(TOKEN, MASK)
-    .replace(WEBHOOK, `$1${MASK}`)
-    .replace(AUTHORIZATION, `$1${MASK}`)
-    .replace(SCHEME, (whole, scheme: string, value: string) => (looksEncoded(value) ? scheme + MASK : whole))
-    .replace(URL_PASSWORD, maskUnlessPlaceholder)
-    .replace(CURL_USER, maskUnlessPlaceholder)
-    .replace(URL_SIGNATURE, `$1${MASK}`);
-}
-
-function maskUnlessPlaceholder(whole: string, before: string, value: string): string {
-  return isPlaceholder(value) ? whole : before + MASK;
-}
-
-function looksEncoded(value: string): boolean {
-  return /[\d=]|[a-z][A-Z]{2}/.test(value);
+  return text.replace(TOKEN, MASK);
 }
