@@ -1,6 +1,7 @@
 import type { CommandRequest } from "../core/command.ts";
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import { listSome, unique } from "../core/text.ts";
+import { redact } from "../failures/redact.ts";
 import { answerCommands } from "./answers.ts";
 import { byFit, nextUntried } from "./casting.ts";
 import { needsCompacting } from "./compact.ts";
@@ -152,7 +153,7 @@ function startRound(
   const plan = {
     automatic: request === null,
     personas: facts.model === null ? [] : personas,
-    hint,
+    hint: hint && redact(hint),
     target: currentTarget(facts, config),
     gated: canVerify(facts),
   };

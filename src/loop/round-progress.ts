@@ -40,7 +40,9 @@ export function advanceRound(round: Round, facts: Facts, config: Config, now: nu
         ? first
         : evolving(round, facts, config);
   if (due.length === 0 || round.outage?.retryAt === null) {
-    const reason = `${verified} of ${plural(candidates.length, "patch", "patches")} passed the gate.`;
+    const tried = plural(candidates.length, "patch", "patches");
+    const reason =
+      candidates.length > 0 ? `${verified} of ${tried} passed the gate.` : "No patch was found to try.";
     return decision("EVALUATE", reason, closing({ kind: "finished", reason, url: null }));
   }
   const spentLimit = limitReached(round, facts, config);

@@ -1,0 +1,227 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Probot, ProbotOctokit } from "probot";
+import { expect, onTestFinished } from "vitest";
+import { moneyWith, SAMPLE_FILES, SAMPLE_PULL_REQUEST, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
+import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
+import { loadLateral } from "../../src/app/app.ts";
+import { decodeLedger } from "../../src/loop/ledger-block.ts";
+import { type FileChanges, type Options, type PullRequest, startGitHub } from "../stand-in/index.ts";
+import {
+  type ModelScript,
+  type ScriptedReply,
+  type ScriptedRequest,
+  startModelServer,
+} from "../support/model-server.ts";
+
+export const PERSONAS = ["architect", "contrarian", "hacker", "researcher", "simplifier"];
+export const GATE_PATH = ".github/workflows/lateral-gate.yml";
+export const CI_PATH = ".github/workflows/ci.yml";
+/** The faulty expression as the third push leaves it. */
+export const FAULT = "Math.trunc(Number(price) * 100 + Number.EPSILON)";
+export const ROUNDED = "Math.round(Number(price) * 100)";
+export const NO_FIX = { json: { diagnosis: "Nothing to offer.", edits: [] } };
+
+export function personaOf({ text }: ScriptedRequest): string {
+  return /You are the (\w+)\./.exec(text)?.[1]?.toLowerCase() ?? "";
+}
+
+/** A reply that puts `expression` in the place of the fault. */
+export function replacing(expression: string, words: object = {}): ScriptedReply {
+  const edits = [{ path: "src/money.js", search: FAULT, replace: expression }];
+  const rest = {
+    title: "Convert differently",
+    diagnosis: "Floats lose a cent.",
+    assumption: "Truncation is safe.",
+  };
+  return { json: { read: [], grep: [], questions: [], edits, ...rest, ...words } };
+}
+
+/** Those named get their script; the others find no fix. */
+export function byPersona(scripts: Record<string, ScriptedReply | ModelScript>): ModelScript {
+  return (request) => {
+    const script = scripts[personaOf(request)] ?? NO_FIX;
+    return typeof script === "function" ? script(request) : script;
+  };
+}
+
+/** A first push with a test that the old parser fails, so that the Simplifier's removal stays red too. */
+export const NEEDS_A_MODEL = {
+  files: {
+    ...SAMPLE_PUSHES[0].files,
+    "test/precision.test.js": SAMPLE_FILES["test/cart.test.js"]
+      .replace("adds up", "reads long")
+      .replace('["19.99", "5.00"]), "24.99"', '["1.250"]), "1.25"'),
+  },
+};
+
+export function pushOf(expression: string) {
+  return { message: `Try ${expression}`, files: { "src/money.js": moneyWith(`  return ${expression};`) } };
+}
+
+/** The sample's workflows, with another command in their one step. */
+export function workflowsRunning(command: string): FileChanges {
+  const run = `run: ${JSON.stringify(command)}`;
+  return Object.fromEntries(
+    [CI_PATH, GATE_PATH].map((path) => [path, SAMPLE_FILES[path].replace("run: node --test", () => run)]),
+  );
+}
+
+export interface SceneOptions {
+  model?: ModelScript;
+  config?: string;
+  /** Added to the sample's default branch. Null leaves a file out. */
+  files?: FileChanges;
+  github?: Options;
+}
+
+/** The real App between the stand-in and a scripted model, reached only through signed webhooks. */
+export async function scene(options: SceneOptions = {}) {
+  const github = await startGitHub(options.github);
+  const model = options.model ? await startModelServer(options.model) : null;
+  const decisions: { directive: string; reason: string; head: string }[] = [];
+  const errors: string[] = [];
+  const warnings: string[] = [];
+  const log = {
+    level: "info",
+    child: () => log,
+    trace() {},
+    debug() {},
+    info: (entry) => void (entry?.directive && decisions.push(entry)),
+    warn: (entry, message) => void (entry?.pull && warnings.push(message)),
+    error: (entry, message) => void (entry?.pull && errors.push(message)),
+  };
+
+  async function boot() {
+    const probot = new Probot({
+      appId: github.app.id,
+      privateKey: github.app.privateKey,
+      secret: github.app.webhookSecret,
+      baseUrl: github.url,
+      log,
+      // Only the pauses between writes are taken out.
+      Octokit: ProbotOctokit.defaults((given) => ({
+        ...given,
+        throttle: { enabled: false },
+        retry: { retryAfterBaseValue: 5 },
+      })),
+    });
+    await probot.ready();
+    const env = model ? { OPENAI_BASE_URL: model.url, LATERAL_MODEL: "scripted" } : {};
+    const scheduler = loadLateral(probot, modelFromEnvironment(env));
+    const server = createServer(await probot.getNodeMiddleware());
+    server.keepAliveTimeout = 0;
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/api/github/webhooks`;
+    github.sendWebhooksTo(url);
+    const stop = async () => {
+      github.sendWebhooksTo(null);
+      server.close().closeAllConnections();
+      await scheduler.stop();
+    };
+    return { scheduler, stop, url };
+  }
+  let app = await boot();
+  onTestFinished(async () => {
+    await model?.close();
+    await app.stop();
+    await github.close();
+    expect(github.violations).toEqual([]);
+    expect(errors).toEqual([]);
+  });
+
+  /** Waits until neither side has anything left to do without a timer. */
+  async function settle() {
+    for (let seen = -1; seen !== github.requests.length + github.deliveries.length; ) {
+      seen = github.requests.length + github.deliveries.length;
+      await github.idle();
+      await app.scheduler.idle();
+    }
+  }
+
+  const config = options.config === undefined ? {} : { ".github/lateral.yml": options.config };
+  const files = Object.entries({ ...SAMPLE_FILES, ...config, ...options.files }).filter(
+    ([, text]) => text !== null,
+  );
+  const collaborators = { alice: "write", mara: "maintain", tom: "triage" } as const;
+  const repo = await github.createRepository({
+    owner: "acme",
+    name: "shop",
+    files: Object.fromEntries(files),
+    collaborators,
+  });
+  await settle();
+
+  const ownComments = (pull: PullRequest) => pull.comments.filter(({ user }) => user === github.app.login);
+  function body(pull: PullRequest) {
+    expect(ownComments(pull)).toHaveLength(1);
+    return ownComments(pull)[0].body;
+  }
+
+  async function open(extra: object = {}) {
+    const pull = await repo.openPullRequest({ ...SAMPLE_PULL_REQUEST, ...SAMPLE_PUSHES[0], ...extra });
+    await settle();
+    return pull;
+  }
+
+  async function push(pull: PullRequest, change: Parameters<PullRequest["push"]>[0]) {
+    await pull.push(change);
+    await settle();
+  }
+
+  return {
+    github,
+    repo,
+    decisions,
+    warnings,
+    /** A test that expects errors takes them out. */
+    errors,
+    modelRequests: model?.requests ?? [],
+    webhookUrl: () => app.url,
+    settle,
+    open,
+    push,
+    ownComments,
+    /** Opens the sample pull request, and makes all three of its failing pushes. */
+    async stuck(extra: object = {}) {
+      const pull = await open(extra);
+      for (const change of SAMPLE_PUSHES.slice(1)) await push(pull, change);
+      return pull;
+    },
+    /** One red push that holds the fault, for rounds that a command starts. */
+    redOnce: (extra: object = {}) =>
+      open({ files: { ...SAMPLE_PUSHES[0].files, ...SAMPLE_PUSHES[2].files }, ...extra }),
+    async say(pull: PullRequest, text: string, user = "alice") {
+      const comment = await pull.comment(user, text);
+      await settle();
+      return comment;
+    },
+    /** What a reader sees of the one comment. */
+    comment: (pull: PullRequest) => body(pull).replace(/^<!--.*-->\s*/, ""),
+    ledger: (pull: PullRequest) => decodeLedger(body(pull)).ledger,
+    lastDirective: () => decisions.at(-1)?.directive,
+    writes: () =>
+      github.requests.filter(({ method, route }) => method !== "GET" && !route.includes("access_tokens")),
+    gateRuns: () => repo.runs.filter(({ event }) => event === "workflow_dispatch"),
+    scratchRefs: () => repo.refs("refs/lateral/"),
+    /** Delivers the latest result of a run again, which makes the App look. */
+    async nudge() {
+      await github.redeliver(
+        github.deliveries.findLast(
+          ({ payload }) => payload.action === "completed" && payload.workflow_run?.event === "pull_request",
+        ),
+      );
+      await settle();
+    },
+    /** Replaces the App with a new one that remembers nothing. */
+    async restart() {
+      await app.stop();
+      app = await boot();
+    },
+  };
+}
+
+export function diffsIn(comment: string): string[] {
+  return [...comment.matchAll(/^(`{3,})diff\n(.*?)\n\1$/gms)].map((match) => `${match[2]}\n`);
+}
