@@ -50,6 +50,7 @@ it.each([
   "http://localhost:4873/packages/@shop/cart.js",
   "test_highs_and_lows_of_the_year_are_kept_apart_from_others",
   "npm_config_cache",
+  "return hf_model2",
   "Basic authentication/authorization is off",
   "http://localhost:3000/@me and git@example.com:a/b",
   "task-runner-for-long-running-things-1",

@@ -1,4 +1,4 @@
-import { isAboutSecret, isPlaceholder, MASK } from "./mask.ts";
+import { isAboutSecret, isKeyStub, isPlaceholder, MASK } from "./mask.ts";
 
 // The name has to end in the telling word: `TOKEN_URL` and `max_tokens` hold no secret.
 const SECRET_WORD =
@@ -79,9 +79,9 @@ function endOfValue(text: string, start: number, terminator: RegExp): number {
   return terminator.exec(text)?.index ?? text.length;
 }
 
-function holdsKey({ name, value }: Assignment): boolean {
+function holdsKey({ name, value, rest }: Assignment): boolean {
   const isRandom = /^(?:base64:)?[\w+/=-]*[A-Za-z\d+/]{16}[\w+/=-]*$/.test(value) && /\d/.test(value);
-  return isRandom && !/[a-z]/.test(name) && !PUBLIC_KEY.test(name);
+  return (isRandom || (rest === "" && isKeyStub(value))) && !/[a-z]/.test(name) && !PUBLIC_KEY.test(name);
 }
 
 function holdsSecret({ name, operator, quoted, value, rest }: Assignment): boolean {
@@ -121,7 +121,8 @@ function holdsSecret({ name, operator, quoted, value, rest }: Assignment): boole
     return isVariable || looksRandom || isPlainPassword || /^(?:--|[?&;])|_auth/.test(name);
   }
   if (/[,;)}]$/.test(value) || TYPE_NAME.test(value)) return false;
-  if (operator.trim() !== ":") return looksRandom && (value.length >= 20 || /\W/.test(value));
+  if (operator.trim() !== ":")
+    return looksRandom && (value.length >= 20 || /\W/.test(value) || (rest === "" && isKeyStub(value)));
   return (
     looksRandom ||
     (endsLine && isPlainPassword) ||

@@ -7,6 +7,13 @@ export function isPlaceholder(value: string): boolean {
   );
 }
 
+/** The start of a random key, which is all that the end of a cut line shows. It has no length to be told by. */
+export function isKeyStub(value: string): boolean {
+  return (
+    /^[\w+/-]{8,}$/.test(value) && /\d[A-Za-z]/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value)
+  );
+}
+
 const PROSE_WORDS = new Set(
   `a an and are argument as be but by can cannot changed command denied disabled does empty enabled enter error expired
   failed false flag for from has here hidden in incorrect instead invalid is masked mismatch missing must needs no not of

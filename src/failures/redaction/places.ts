@@ -1,4 +1,4 @@
-import { isAboutSecret, isPlaceholder, MASK } from "./mask.ts";
+import { isAboutSecret, isKeyStub, isPlaceholder, MASK } from "./mask.ts";
 
 /** The first group is what leads up to the secret, and the second is the secret if `isSecret` agrees. */
 type Place = [pattern: RegExp, isSecret?: (value: string) => boolean];
@@ -25,6 +25,10 @@ const PLACES: Place[] = [
   [/(:\/\/[\w.-]{1,64}:)([\w+=/]{8,256})(?=@[\w<][\w.-]*[.:/>])/g, (value) => !isPort(value)],
   // A long line may have been cut before the `@`.
   [/((?<!docker|file):\/\/[\w.%-]{0,64}:)([^\s/"'`@\\]{6,2048})$/gm, (value) => !isPort(value)],
+  [
+    /(https?:\/\/(?=[\w-]*$)|:\/\/\w{1,64}:|authorization["']?: ["']?|curl [^\r\n]{0,200}?-u )([\w+/-]{8,256})$/gim,
+    isKeyStub,
+  ],
   [/(https?:\/\/)([\w-]{20,256})(?=(?::[^\s/@]{0,64})?@[\w<])/g, looksEncoded],
   [/([?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{8,})/gi],
   [/([?&]key=)([\w%-]{20,})/g, looksEncoded],
@@ -52,7 +56,7 @@ const PLACES: Place[] = [
   [/(\blogin \S{1,100} password )(\S+)/g, isPassword],
   [/((?<![P:])<(?:password|passphrase|secret|token|apiKey)>)([^<\s]{4,512})(?=<\/|$)/gim, isPassword],
   // A container registry's login, and a kubeconfig's key.
-  [/("auth\\?": ?\\?"|client-key-data: )([\w+/=]{12,})/g, looksEncoded],
+  [/("auth\\?": ?\\?"|client-key-data: )([\w+/=]{8,})/g, looksEncoded],
   [
     /((?:name|key)["']?[:=] ?["']\w{0,60}(?:password|secret|token|_key)["'],? ?["']?value["']?[:=] ?["'])([^"'\r\n]{6,})/gi,
     isPassword,
