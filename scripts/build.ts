@@ -18,6 +18,16 @@ function embed(filter: RegExp, name: string, value: unknown): Plugin {
   return { name: `embed-${name}`, setup: (bundler) => bundler.onLoad({ filter }, () => ({ contents })) };
 }
 
+/** zod's other languages are a third of the CLI's bundle, and would be parsed at every start. */
+const englishOnly: Plugin = {
+  name: "english-only",
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
 const selfContained: BuildOptions = {
   minify: true,
   // Bundled CommonJS packages still call `require` for Node's own modules.
@@ -47,6 +57,7 @@ const results = await Promise.all(
       plugins: [
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
         embed(/cli[\\/]version\.ts$/, "version", version),
+        englishOnly,
       ],
       write: !check,
       ...bundle,
