@@ -1,56 +1,75 @@
-import type { Line } from "./line.ts";
+import { type LogLine, MARK } from "./line.ts";
 import type { OpenReader, Reader, Report } from "./readers/reader.ts";
 
-/** Finds the readers that a line wakes, with one look-up and one search however many readers there are. */
+/** Fragments share the bits that are left over in a line's marks. */
+const FRAGMENT_BITS = 25;
+
+interface StartNode {
+  readers: Reader[];
+  next: Map<number, StartNode>;
+}
+
+/** Finds the readers that a line wakes, at a cost that does not grow with the number of readers. */
 export class WakeIndex {
-  readonly #byFirstCharacter = new Map<number, { start: string; reader: Reader }[]>();
-  readonly #byFragment: { fragment: string; reader: Reader }[];
-  readonly #anyFragment: RegExp;
+  readonly #starts: StartNode = { readers: [], next: new Map() };
+  readonly #fragments: { fragment: string; mark: number; reader: Reader }[];
 
   constructor(readers: Reader[]) {
     for (const reader of readers) {
-      for (const start of reader.starts) {
-        const first = start.charCodeAt(0);
-        this.#byFirstCharacter.set(first, [...(this.#byFirstCharacter.get(first) ?? []), { start, reader }]);
-      }
+      for (const start of reader.starts) this.#nodeOf(start).readers.push(reader);
     }
-    this.#byFragment = readers.flatMap((reader) =>
-      (reader.contains ?? []).map((fragment) => ({ fragment, reader })),
-    );
-    const escaped = this.#byFragment.map(({ fragment }) => fragment.replace(/[^\w ]/g, "\\$&"));
-    this.#anyFragment = new RegExp(escaped.join("|") || "(?!)");
+    this.#fragments = readers
+      .flatMap((reader) => (reader.contains ?? []).map((fragment) => ({ fragment, reader })))
+      .map((entry, index) => ({ ...entry, mark: MARK.firstFragment << (index % FRAGMENT_BITS) }));
   }
 
-  wake({ text, indent }: Line, awake: Reader[]): void {
-    const candidates = this.#byFirstCharacter.get(text.charCodeAt(indent));
-    if (candidates) {
-      for (const { start, reader } of candidates) {
-        if (text.startsWith(start, indent) && !awake.includes(reader)) awake.push(reader);
-      }
+  /** What to search each line for, so that its marks can be given to `wake`. */
+  keywords(): [string, number][] {
+    return this.#fragments.map(({ fragment, mark }) => [fragment, mark]);
+  }
+
+  wake({ text, indent, marks }: LogLine, awake: Reader[]): void {
+    let node: StartNode | undefined = this.#starts;
+    for (let at = indent; at < text.length; at++) {
+      node = node.next.get(text.charCodeAt(at));
+      if (!node) break;
+      for (const reader of node.readers) if (!awake.includes(reader)) awake.push(reader);
     }
-    if (!this.#anyFragment.test(text)) return;
-    for (const { fragment, reader } of this.#byFragment) {
-      if (text.includes(fragment) && !awake.includes(reader)) awake.push(reader);
+    if (marks < MARK.firstFragment) return;
+    for (const { fragment, mark, reader } of this.#fragments) {
+      if (marks & mark && !awake.includes(reader) && text.includes(fragment)) awake.push(reader);
     }
+  }
+
+  #nodeOf(start: string): StartNode {
+    let node = this.#starts;
+    for (let at = 0; at < start.length; at++) {
+      const next = node.next.get(start.charCodeAt(at)) ?? { readers: [], next: new Map() };
+      node.next.set(start.charCodeAt(at), next);
+      node = next;
+    }
+    return node;
   }
 }
 
-/** Shows each line of one step to the readers that it wakes and to those that asked for it. */
+/** Shows each line of one source, in one step, to the readers that it wakes and to those that asked for it. */
 export class Dispatcher {
   readonly #index: WakeIndex;
   readonly #reportFor: (tool: string) => Report;
   readonly #opened = new Map<Reader, OpenReader>();
-  #awake: Reader[] = [];
+  readonly #awake: Reader[] = [];
 
   constructor(index: WakeIndex, reportFor: (tool: string) => Report) {
     this.#index = index;
     this.#reportFor = reportFor;
   }
 
-  read(line: Line): void {
-    this.#index.wake(line, this.#awake);
-    if (this.#awake.length === 0) return;
-    this.#awake = this.#awake.filter((reader) => this.#open(reader).read(line));
+  read(line: LogLine): void {
+    const awake = this.#awake;
+    this.#index.wake(line, awake);
+    let stillAwake = 0;
+    for (const reader of awake) if (this.#open(reader).read(line)) awake[stillAwake++] = reader;
+    while (awake.length > stillAwake) awake.pop();
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import type { Failure, LogReading, TestCount, TestOutcome } from "../core/failure.ts";
+import type { Failure, FailureKind, LogReading, TestCount, TestOutcome } from "../core/failure.ts";
 import type { FoundFailure } from "./readers/reader.ts";
 import { redact } from "./redact.ts";
 import { clip, detach, digest } from "./text.ts";
@@ -54,4 +54,10 @@ export class TestEvidence {
     const watched = [...this.#outcomes].flatMap(([test, outcome]) => (outcome ? [{ test, outcome }] : []));
     return { tests: this.#count, watched };
   }
+}
+
+/** A re-run helps only if everything that failed was bad luck. */
+export function gravestKind(kinds: Iterable<FailureKind>): FailureKind {
+  const present = new Set(kinds);
+  return (["code", "config", "unknown", "transient"] as const).find((kind) => present.has(kind)) ?? "unknown";
 }

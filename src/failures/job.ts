@@ -1,60 +1,102 @@
 import type { Failure, FailureKind, LogReading } from "../core/failure.ts";
 import { CappedMap } from "./capped-map.ts";
-import { ExcerptPool } from "./excerpt.ts";
-import { MAX_FAILURES, TestEvidence } from "./findings.ts";
+import type { WakeIndex } from "./dispatch.ts";
+import { ExcerptCollector, type ExcerptSettings } from "./excerpt/collector.ts";
+import { ExcerptPool } from "./excerpt/pool.ts";
+import { gravestKind, MAX_FAILURES, TestEvidence } from "./findings.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import type { Line } from "./line.ts";
+import type { LogLine } from "./line.ts";
 import { Step, type StepReading } from "./step.ts";
-import type { StepEnd, StepListener } from "./step-boundaries.ts";
+import type { StepEnd, StepListener } from "./steps/listener.ts";
 
-/** When several steps failed, a re-run helps only if every one of them was bad luck. */
-const KIND_PRECEDENCE: FailureKind[] = ["code", "config", "unknown", "transient"];
+/**
+ * What a line of a step that did not fail the job loses, against one of a step that did. After a failure, steps
+ * that erred are its `aftermath`, and those that passed are `later`: they may print the logs that explain it.
+ */
+const HANDICAP = { aftermath: 25, unmarked: 45, later: 55, passed: 70 };
+type Group = "failed" | keyof typeof HANDICAP;
 
 /**
  * Combines the steps of a job into one reading. The log does not say which of two failed steps was allowed
  * to fail, so both count: taking either alone could make different failures look the same.
  */
 export class Job implements StepListener {
+  readonly #readers: WakeIndex;
   readonly #tests: TestEvidence;
-  readonly #excerptChars: number;
-  readonly #failed: Steps;
-  readonly #others: Steps;
+  readonly #budget: number;
+  readonly #excerpt: ExcerptCollector;
+  readonly #steps: Record<Group, Steps>;
   #step: Step | null = null;
-  #position = 0;
 
-  constructor(excerptChars: number, watch: string[]) {
+  constructor(readers: WakeIndex, watch: string[], settings: ExcerptSettings) {
+    const { budget } = settings;
+    this.#readers = readers;
     this.#tests = new TestEvidence(watch);
-    this.#excerptChars = excerptChars;
-    this.#failed = new Steps(excerptChars);
-    this.#others = new Steps(excerptChars);
+    this.#budget = budget;
+    this.#excerpt = new ExcerptCollector(settings);
+    this.#steps = {
+      failed: new Steps(budget),
+      aftermath: new Steps(budget),
+      unmarked: new Steps(budget),
+      later: new Steps(budget),
+      passed: new Steps(budget),
+    };
   }
 
-  output(line: Line): void {
-    this.#step ??= new Step(this.#tests, this.#excerptChars, ++this.#position);
-    this.#position++;
-    this.#step.read(line);
+  output(line: LogLine): void {
+    this.remark(line);
+    this.#step?.read(line);
+  }
+
+  remark(line: LogLine): void {
+    if (line.text === "" && this.#step === null) return;
+    this.#step ??= new Step(this.#readers, this.#tests, this.#excerpt);
+    this.#excerpt.read(line);
   }
 
   endStep(end: StepEnd): void {
-    const step = this.#step?.close();
-    this.#step = null;
+    const step = this.#step;
     if (!step) return;
-    // An action that errs after a failure is an upload or a report, and the gate's workflow need not have it.
-    const isAftermath = end === "errored" && this.#failed.kinds.size > 0;
-    if (end !== "passed" && !isAftermath) this.#failed.add(step);
-    else this.#others.add(step.recognised ? step : { ...step, kind: "unknown", failures: [] });
+    this.#step = null;
+    const group = this.#groupOf(end);
+    const hasFailed = group === "failed" || group === "unmarked";
+    this.#steps[group].add(step.close(hasFailed));
+    this.#excerpt.endStep(this.#steps[group].excerpt, group !== "passed" && group !== "later");
   }
 
   reading(): LogReading {
-    const steps = this.#failed.kinds.size > 0 ? this.#failed : this.#others;
-    const failures = steps.failures.values();
+    const { failed, unmarked, passed } = this.#steps;
+    const blamed =
+      failed.kinds.size > 0 ? failed : unmarked.hasFailures || !passed.hasFailures ? unmarked : passed;
+    const failures = blamed.failures.values();
     return {
-      kind: KIND_PRECEDENCE.find((kind) => steps.kinds.has(kind)) ?? "unknown",
+      kind: gravestKind(blamed.kinds),
       failures,
       fingerprint: fingerprintOf(failures.map(({ id }) => id)),
-      excerpt: steps.excerpt.render(),
+      excerpt: this.#render(blamed),
       ...this.#tests.result(),
     };
+  }
+
+  #groupOf(end: StepEnd): Group {
+    const followsFailure = this.#steps.failed.kinds.size > 0;
+    // An action that errs after a failure is an upload or a report, and the gate's workflow need not have it.
+    if (end === "errored") return followsFailure ? "aftermath" : "failed";
+    if (end === "passed" && followsFailure) return "later";
+    return end === "tidied" ? "passed" : end;
+  }
+
+  /** Other steps' errors mislead, so they fill the room that is left only while the cause is in doubt. */
+  #render(blamed: Steps): string {
+    const pool = new ExcerptPool(this.#budget);
+    pool.absorb(blamed.excerpt, 0);
+    const add = (group: keyof typeof HANDICAP): void =>
+      pool.absorb(this.#steps[group].excerpt, HANDICAP[group]);
+    add("aftermath");
+    add("unmarked");
+    if (!blamed.recognised) add("later");
+    if (!blamed.hasFailures || (blamed !== this.#steps.failed && !blamed.recognised)) add("passed");
+    return pool.render();
   }
 }
 
@@ -62,14 +104,17 @@ class Steps {
   readonly kinds = new Set<FailureKind>();
   readonly failures = new CappedMap<Failure>(MAX_FAILURES);
   readonly excerpt: ExcerptPool;
+  hasFailures = false;
+  recognised = false;
 
-  constructor(excerptChars: number) {
-    this.excerpt = new ExcerptPool(excerptChars);
+  constructor(budget: number) {
+    this.excerpt = new ExcerptPool(budget);
   }
 
-  add({ kind, failures, excerpt }: StepReading): void {
+  add({ kind, failures, recognised }: StepReading): void {
     this.kinds.add(kind);
+    this.hasFailures ||= failures.length > 0;
+    this.recognised ||= recognised;
     for (const failure of failures) this.failures.set(failure.id, failure);
-    this.excerpt.absorb(excerpt);
   }
 }

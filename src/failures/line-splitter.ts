@@ -1,14 +1,17 @@
-import { StringDecoder } from "node:string_decoder";
+import { isAscii } from "node:buffer";
 
-/** Longer lines are cut, which bounds both memory and the cost of every pattern applied later. */
-const MAX_LINE_CHARS = 2000;
-const DECODE_BYTES = 1 << 16;
+/** The rest of a longer line is skipped without being decoded. */
+const MAX_LINE_BYTES = 1 << 13;
+/** A line that is kept holds on to the whole block that it was cut from. */
+const BLOCK_BYTES = 1 << 15;
+const LF = 10;
+const CR = 13;
 
 /** Turns bytes into lines, ended by LF, CRLF or a lone CR, wherever the chunks happen to be cut. */
 export class LineSplitter {
-  readonly #decoder = new StringDecoder("utf8");
   readonly #onLine: (line: string) => void;
-  #unfinished = "";
+  readonly #unfinished = Buffer.alloc(MAX_LINE_BYTES);
+  #unfinishedBytes = 0;
   #endedInCarriageReturn = false;
 
   constructor(onLine: (line: string) => void) {
@@ -16,32 +19,52 @@ export class LineSplitter {
   }
 
   write(chunk: Uint8Array): void {
-    for (let at = 0; at < chunk.length; at += DECODE_BYTES) {
-      this.#split(this.#decoder.write(chunk.subarray(at, at + DECODE_BYTES)));
-    }
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    for (let at = 0; at < bytes.length; at += BLOCK_BYTES) this.#split(bytes.subarray(at, at + BLOCK_BYTES));
   }
 
   end(): void {
-    this.#split(this.#decoder.end());
-    if (this.#unfinished !== "") this.#onLine(this.#unfinished);
+    if (this.#unfinishedBytes > 0) this.#finishLine();
   }
 
-  #split(decoded: string): void {
-    if (decoded === "") return;
-    let start = this.#endedInCarriageReturn && decoded.startsWith("\n") ? 1 : 0;
-    this.#endedInCarriageReturn = decoded.endsWith("\r");
-    const text = decoded.includes("\r") ? decoded.replace(/\r\n?/g, "\n") : decoded;
-    for (let end = text.indexOf("\n", start); end !== -1; end = text.indexOf("\n", start)) {
-      this.#onLine(this.#continued(text, start, end));
-      this.#unfinished = "";
-      start = end + 1;
+  #split(block: Buffer): void {
+    let start = this.#endedInCarriageReturn && block[0] === LF ? 1 : 0;
+    this.#endedInCarriageReturn = block[block.length - 1] === CR;
+    const firstEnd = earliest(block.indexOf(LF, start), block.indexOf(CR, start));
+    if (firstEnd !== -1) {
+      this.#hold(block, start, firstEnd);
+      this.#finishLine();
+      start = Math.max(block.lastIndexOf(LF), block.lastIndexOf(CR)) + 1;
+      const lineEnd = block[firstEnd] === CR && block[firstEnd + 1] === LF ? 2 : 1;
+      this.#splitWholeLines(block.subarray(firstEnd + lineEnd, start));
     }
-    this.#unfinished = this.#continued(text, start, text.length);
+    this.#hold(block, start, block.length);
   }
 
-  #continued(text: string, start: number, end: number): string {
-    return (
-      this.#unfinished + text.slice(start, Math.min(end, start + MAX_LINE_CHARS - this.#unfinished.length))
-    );
+  #splitWholeLines(bytes: Buffer): void {
+    const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+    let feed = text.indexOf("\n");
+    let carriageReturn = text.indexOf("\r");
+    for (let start = 0; start < text.length; ) {
+      const end = earliest(feed, carriageReturn);
+      this.#onLine(text.slice(start, Math.min(end, start + MAX_LINE_BYTES)));
+      start = end === carriageReturn && feed === end + 1 ? end + 2 : end + 1;
+      if (feed !== -1 && feed < start) feed = text.indexOf("\n", start);
+      if (carriageReturn !== -1 && carriageReturn < start) carriageReturn = text.indexOf("\r", start);
+    }
   }
+
+  #hold(block: Buffer, start: number, end: number): void {
+    this.#unfinishedBytes += block.copy(this.#unfinished, this.#unfinishedBytes, start, end);
+  }
+
+  #finishLine(): void {
+    const line = this.#unfinished.toString("utf8", 0, this.#unfinishedBytes);
+    this.#unfinishedBytes = 0;
+    this.#onLine(line);
+  }
+}
+
+function earliest(one: number, other: number): number {
+  return one === -1 || (other !== -1 && other < one) ? other : one;
 }

@@ -1,4 +1,4 @@
-/** One line of a log as the tool printed it, without what the terminal and the runner added. */
+/** One line of a log as the tool printed it, without what the terminal, the runner and a task runner added. */
 export interface Line {
   /** Has no white space at its end. */
   text: string;
@@ -8,24 +8,28 @@ export interface Line {
   marker: string | null;
 }
 
-const TIMESTAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: |$)/y;
-const MARKER = /^##\[([a-z-]+)[^\]]*\]/;
-// Some tools print the escape character in caret notation, as `^[`.
-const TERMINAL_CODES =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
-  /(?:\x1b|\^\[(?=\[[\d;]*m))\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|[\x00-\x08\x0b-\x1f\ufeff]/g;
-const BYTE_ORDER_MARK = 0xfeff;
+export interface LogLine extends Line {
+  /** As an excerpt shows it: without colour and the runner's timestamp, but with any other prefix. */
+  shown: string;
+  /** The task or container that printed it, when several share the log; otherwise empty. */
+  source: string;
+  /** Bits of `MARK`, for the keywords that it holds. */
+  marks: number;
+}
 
-export function parseLine(raw: string): Line {
-  const start = raw.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0;
-  TIMESTAMP.lastIndex = start;
-  let text = raw.slice(TIMESTAMP.test(raw) ? TIMESTAMP.lastIndex : start);
-  text = text.replace(TERMINAL_CODES, "").trimEnd();
+/** What a line may be, going by its keywords. Only a line with the bit is worth the patterns that decide. */
+export const MARK = {
+  unprintable: 1,
+  alarming: 2,
+  outsideCause: 4,
+  stepBoundary: 8,
+  privateKey: 16,
+  /** This bit and those above it are for the readers' `contains`. */
+  firstFragment: 32,
+} as const;
 
-  const marker = text.startsWith("##[") ? MARKER.exec(text) : null;
-  if (marker) text = text.slice(marker[0].length);
-
+export function indentOf(text: string): number {
   let indent = 0;
-  while (text[indent] === " " || text[indent] === "\t") indent++;
-  return { text, indent, marker: marker?.[1] ?? null };
+  while (indent < text.length && (text.charCodeAt(indent) === 32 || text.charCodeAt(indent) === 9)) indent++;
+  return indent;
 }

@@ -1,73 +1,138 @@
 import type { Failure, FailureKind } from "../core/failure.ts";
 import { CappedMap } from "./capped-map.ts";
-import { Dispatcher, WakeIndex } from "./dispatch.ts";
-import { ExcerptCollector, type ExcerptPool } from "./excerpt.ts";
-import { MAX_FAILURES, publish, type TestEvidence } from "./findings.ts";
+import { Dispatcher, type WakeIndex } from "./dispatch.ts";
+import type { ExcerptCollector } from "./excerpt/collector.ts";
+import { gravestKind, MAX_FAILURES, publish, type TestEvidence } from "./findings.ts";
+import { judgeEnding } from "./generic/ending.ts";
+import { Evidence } from "./generic/evidence.ts";
 import { GenericReader } from "./generic/generic-reader.ts";
-import type { Line } from "./line.ts";
-import { READERS } from "./readers/index.ts";
-import type { Report } from "./readers/reader.ts";
+import type { LogLine } from "./line.ts";
+import { REPEATED } from "./prefixes.ts";
+import type { FoundFailure, Report } from "./readers/reader.ts";
+import { detach } from "./text.ts";
 
-const WAKE_INDEX = new WakeIndex(READERS);
+/** More tasks than this do not run at once, so the one that has been open longest is over. */
+const MAX_OPEN_SOURCES = 256;
 
 export interface StepReading {
   kind: FailureKind;
   failures: Failure[];
   /** True when a tool's own reader found the failures. */
   recognised: boolean;
-  excerpt: ExcerptPool;
+}
+
+/** Tasks that share a log interleave their lines, so each is read on its own. */
+interface Source {
+  name: string;
+  readers: Dispatcher;
+  generic: GenericReader;
 }
 
 /** Reads the output of one step of a job, or a whole log that has no steps. */
 export class Step {
-  readonly #failures = new CappedMap<Failure>(MAX_FAILURES);
-  readonly #summaries = new CappedMap<Failure>(MAX_FAILURES);
-  readonly #kinds = new Set<FailureKind>();
-  readonly #summaryKinds = new Set<FailureKind>();
-  readonly #generic = new GenericReader();
-  readonly #readers = new Dispatcher(WAKE_INDEX, (tool) => this.#reportFor(tool));
+  readonly #index: WakeIndex;
   readonly #tests: TestEvidence;
   readonly #excerpt: ExcerptCollector;
+  readonly #sources = new Map<string, Source>();
+  readonly #specific = new Reported();
+  readonly #summaries = new Reported();
+  readonly #evidence = new Evidence();
+  #source: Source;
+  /** What a reader made of the current line. */
+  #claim: "specific" | "summary" | null = null;
 
-  constructor(tests: TestEvidence, excerptChars: number, firstLine: number) {
+  constructor(index: WakeIndex, tests: TestEvidence, excerpt: ExcerptCollector) {
+    this.#index = index;
     this.#tests = tests;
-    this.#excerpt = new ExcerptCollector(excerptChars, firstLine);
+    this.#excerpt = excerpt;
+    this.#source = this.#open("");
   }
 
-  read(line: Line): void {
-    this.#excerpt.read(line);
-    this.#readers.read(line);
-    const role = this.#generic.read(line);
+  read(line: LogLine): void {
+    if (line.source === REPEATED) return;
+    if (line.source !== this.#source.name)
+      this.#source = this.#sources.get(line.source) ?? this.#open(line.source);
+    this.#claim = null;
+    this.#source.readers.read(line);
+    if (this.#claim === "summary") return;
+    const role = this.#source.generic.read(line);
     if (role) this.#excerpt.highlight(role);
+    if (this.#claim === "specific") this.#evidence.forgetLateErrors(this.#source.name);
   }
 
-  close(): StepReading {
-    this.#readers.close();
-    this.#excerpt.close();
-    const excerpt = this.#excerpt.pool;
-    const failures = this.#failures.values();
-    if (failures.length > 0) return { kind: gravest(this.#kinds), failures, recognised: true, excerpt };
-    const summaries = this.#summaries.values();
-    if (summaries.length > 0 && this.#generic.failures().length === 0)
-      return { kind: gravest(this.#summaryKinds), failures: summaries, recognised: true, excerpt };
-    return { kind: this.#generic.kind(), failures: this.#generic.failures(), recognised: false, excerpt };
+  /** Error lines that no reader knows mean nothing in a step that did not fail. */
+  close(hasFailed: boolean): StepReading {
+    for (const { readers } of this.#sources.values()) readers.close();
+    const specific = this.#specific;
+    if (!hasFailed) return specific.reading();
+
+    const ending = judgeEnding(this.#excerpt.lastLines());
+    const hasRecovered = ending.recovered && specific.reading().kind === "transient";
+    if (specific.kinds.size > 0 && !hasRecovered) {
+      const reading = specific.reading();
+      // A diagnostic need not have failed the step. A failed test has, and what follows it is its wrappers' talk.
+      const late = specific.hasTests ? null : this.#evidence.lateFailure(reading.failures);
+      if (!late) return reading;
+      const kind = gravestKind([reading.kind, ending.cause ?? "code"]);
+      return { kind, failures: [...reading.failures, late], recognised: false };
+    }
+
+    const { failures, blamesCode } = this.#evidence.result();
+    const kind = blamesCode ? "code" : (ending.cause ?? (failures.length > 0 ? "code" : "unknown"));
+    if (failures.length > 0 || this.#summaries.kinds.size === 0) {
+      const wasRetried = kind === "code" && !blamesCode && this.#evidence.onlyBlamesOutside();
+      return { kind: wasRetried ? "unknown" : kind, failures, recognised: false };
+    }
+    return { ...this.#summaries.reading(), recognised: false, ...(ending.cause && { kind: ending.cause }) };
+  }
+
+  #open(printedName: string): Source {
+    const [, oldest] = this.#sources.size < MAX_OPEN_SOURCES ? [] : this.#sources.values();
+    if (oldest) {
+      oldest.readers.close();
+      this.#sources.delete(oldest.name);
+    }
+    const name = detach(printedName);
+    const readers = new Dispatcher(this.#index, (tool) => this.#reportFor(tool));
+    const source = { name, readers, generic: new GenericReader(this.#evidence, name) };
+    this.#sources.set(name, source);
+    return source;
   }
 
   #reportFor(tool: string): Report {
     return {
       failure: (found) => {
-        const failure = publish(tool, found);
-        (found.summary ? this.#summaries : this.#failures).set(failure.id, failure);
-        (found.summary ? this.#summaryKinds : this.#kinds).add(found.kind ?? "code");
+        (found.summary ? this.#summaries : this.#specific).add(tool, found);
         if (found.test !== null) this.#tests.outcome(found.test, "failed");
+        if (found.summary) this.#claim = "summary";
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
       count: (tests) => this.#tests.count(tests),
-      highlight: (role) => this.#excerpt.highlight(role),
+      highlight: (role) => {
+        this.#claim ??= "specific";
+        this.#excerpt.highlight(role);
+      },
     };
   }
 }
 
-function gravest(kinds: Set<FailureKind>): FailureKind {
-  return (["code", "config", "unknown", "transient"] as const).find((kind) => kinds.has(kind)) ?? "unknown";
+class Reported {
+  readonly kinds = new Set<FailureKind>();
+  readonly #failures = new CappedMap<Failure>(MAX_FAILURES);
+  hasTests = false;
+
+  add(tool: string, found: FoundFailure): void {
+    const failure = publish(tool, found);
+    this.#failures.set(failure.id, failure);
+    this.kinds.add(found.kind ?? "code");
+    this.hasTests ||= found.test !== null;
+  }
+
+  reading(): StepReading {
+    return {
+      kind: gravestKind(this.kinds),
+      failures: this.#failures.values(),
+      recognised: this.kinds.size > 0,
+    };
+  }
 }

@@ -16,7 +16,8 @@ describe("steps", () => {
       "Post job cleanup.\nfatal: not a git repository",
     );
     const [inCi, inGate] = [await read(ci), await read(failedJob("Error: no schema for users"))];
-    expect(inCi).toEqual(inGate);
+    expect(inCi.fingerprint).toBe(inGate.fingerprint);
+    expect(inCi.excerpt).not.toMatch(/lock config|ECONNRESET|tolerated|not a git/);
     expect(inCi.failures).toMatchObject([{ message: "Error: no schema for users" }]);
   });
 

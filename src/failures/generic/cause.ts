@@ -1,86 +1,50 @@
-import type { FailureKind } from "../../core/failure.ts";
-import type { Line } from "../line.ts";
 import { anyOf } from "../text.ts";
 
 const TRANSIENT = anyOf(
   [
-    /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|ERR_SOCKET_TIMEOUT|E(?:429|50[0234]))\b|socket hang up|npm (?:error|ERR!) network/,
-    /connection (?:reset|timed out)|connect(?:ion)? ?timeout|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
-    /temporary failure (?:in name resolution|resolving)|could not resolve host|failed to lookup address|network is unreachable|early EOF|RPC failed/,
-    /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit/,
-    /\b50[0234]\W{1,3}(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
-    /(?:returned error|HTTP(?: error| response)?|status(?: code)?):? (?:429|50[234])\b|curl: \((?:18|28|35|52|56)\)|download has timed out/,
+    /\b(?:ECONNRESET|E(?:SOCKET)?TIMEDOUT|EAI_AGAIN|E(?:NET|HOST)UNREACH|ERR_SOCKET_TIMEOUT|(?:E|ERR_PNPM_FETCH_)(?:429|50[0234]))\b/,
+    /socket hang up|npm (?:error|ERR!) network|trouble with your network connection|spurious network error/,
+    /connection (?:reset|timed out|aborted)|connect(?:ion)? ?timeout(?:error|exception)?\b(?! ?=)|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
+    /temporary failure (?:in name resolution|resolving)|could(?: not|n't) resolve (?:host|proxy)|failed to lookup address|network is unreachable|no route to host/,
+    /early EOF|RPC failed|gnutls_handshake\(\) failed|GnuTLS recv error|SSL_ERROR_SYSCALL|remote host (?:terminated the handshake|closed connection)|remote end closed connection/,
+    /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit|too many (?:429|50[0234]) error responses/,
+    /\b50[0234]\W{1,3}(?:server error\W{1,3})?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
+    /(?:bad gateway|service unavailable|gateway time-?out) \(?50[234]\b|hash sum mismatch|mirror sync in progress/,
+    /(?:returned error|HTTP(?: error| response|\/[\d.]+)?|status(?: code)?|(?:return|response) code(?: is)?|server response):? (?:429|50[234])\b/,
+    /successful HTTP response from .{1,300}, got (?:429|50[0234])\b|curl: \((?:18|28|35|52|55|56|92)\)|download has timed out/,
+    /Gem::RemoteFetcher::\w+Error|Net::OpenTimeout|Client\.Timeout exceeded while awaiting headers|could not get lock \/var\/lib\/(?:dpkg|apt)/,
+    /failed to download archive .{1,300} after \d+ attempts|pod failed to come online/,
   ],
   "i",
 );
 const CONFIG = anyOf(
   [
-    /resource not accessible by|input required and not supplied|bad credentials|\bENEEDAUTH\b|npm (?:error|ERR!) code E40[13]/,
+    /resource not accessible by|input required and not supplied|bad credentials|\bENEEDAUTH\b|npm (?:error|ERR!) code E40[13]|ERR_PNPM_FETCH_40[13]/,
     /(?:could not load|unable to locate) credentials|could not read username|permission denied \(publickey|permission to \S+ denied/,
-    /\b(?:secret|\w{0,40}(?:_TOKEN|_KEY|_SECRET))\b.{0,40}\b(?:not set|is required|is missing|is empty|not provided)|username and password required/,
-    /\bmissing (?:required )?secret\b|not authorized to perform|spending limit|denied: (?:requested access|permission_denied|installation not allowed)/,
+    /\b(?:secret|\w{0,40}(?:_TOKEN|_KEY|_SECRET|_PASSWORD))\b.{0,40}\b(?:not set|is required|is missing|is empty|not provided|must be set|unbound variable)/,
+    /\bmissing (?:required )?secret\b|not authorized to perform|spending limit|username and password required|authentication failed for '/,
+    /denied: (?:requested access|permission_denied|installation not allowed)|unauthorized: (?:authentication required|incorrect username)/,
+    /refusing to allow an? (?:GitHub App|OAuth App|Personal Access Token)|set the GH_TOKEN environment|unable to get ACTIONS_ID_TOKEN_REQUEST/,
+    /(?:returned error|status code|return code is):? 40[13]\b|no basic auth credentials/,
   ],
   "i",
 );
-const RUNNER_LOST = /runner has received a shutdown signal|lost communication with the server/;
-const CODE =
-  /\bFAIL\b|\bFAILED\b(?! in )|^not ok |^[✗✘✖]|(?:Assertion|Syntax|Reference|Name|Import)Error|panic|\b[Ee]xpected\b/;
-const LOOPBACK = /\blocalhost\b|\b127\.0\.0\.1\b|::1\b/;
-const RETRYING = /\bretrying\b|\bwill retry\b|\btrying again\b/i;
-/** What tools go on to say once a download or a login has failed. */
-const CONSEQUENCE =
-  /^npm (?:error|ERR!)|(?:failed|unable) to (?:download|fetch|access|solve|pull|get)|could not (?:find a version|install|download|read from remote|resolve|transfer)|no matching distribution|hung up unexpectedly|invalid index-pack/i;
-const EPILOGUE = /^(?:\W*$|info |Node\.js v|Please make sure|and the repository|\[notice\])/;
-/** A tool that lacks a secret often goes on to explain how to provide one. */
-const MAX_ADVICE_LINES = 5;
+/** A test's own server, or a name that is reserved for tests, fails the same way every time. */
+const OWN_HOST =
+  /\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b|(?<![\w:])::1\b|\w\.(?:invalid|local)\b(?![./]\w)/;
+
+/** A line that states no error is asked for its cause only if it holds one of these. */
+export const OUTSIDE_KEYWORDS: string[] =
+  `ECONN,TIMEDOUT,EAI_AGAIN,UNREACH,SOCKET_TIMEOUT,hang up,network conn,spurious,
+connection reset,connection aborted,connecttimeout,connect timeout,connection timeout,handshake,i/o timeout,temporary failure,no route,early EOF,
+closed connection,too many,toomany,rate limit,gateway,unavailable,429,HTTP 50,code 50,code: 50,mirror sync,OpenTimeout,Client.Timeout,
+not accessible,not supplied,credentials,not set,is required,is empty,not provided,must be set,unbound var,missing,authorized,
+spending limit,password required,denied,refusing to,GH_TOKEN`
+    .split(",")
+    .map((keyword) => keyword.trim());
 
 /** What a message blames when that is not the code: bad luck, or a missing secret or permission. */
 export function causeOf(text: string): "transient" | "config" | null {
-  if (TRANSIENT.test(text) && !LOOPBACK.test(text)) return "transient";
+  if (TRANSIENT.test(text) && !OWN_HOST.test(text)) return "transient";
   return CONFIG.test(text) ? "config" : null;
-}
-
-/** Decides the kind of a failure that no reader knows, from how the step's output ends. */
-export class Cause {
-  #sawCode = false;
-  #sawError = false;
-  #runnerLost = false;
-  #outside: "transient" | "config" | null = null;
-  #retrying = false;
-  #linesSince = 0;
-
-  /** True when the line blames something other than the code. */
-  blamesOutside(body: string, marker: string | null): boolean {
-    if (marker === "error" && RUNNER_LOST.test(body)) {
-      this.#runnerLost = true;
-      return true;
-    }
-    const isTransient = TRANSIENT.test(body) && !LOOPBACK.test(body);
-    // A test that is named after a timeout is still a test.
-    if ((!isTransient && !CONFIG.test(body)) || CODE.test(body)) return false;
-    this.#outside = isTransient ? "transient" : "config";
-    this.#retrying = RETRYING.test(body);
-    this.#linesSince = 0;
-    return true;
-  }
-
-  error(body: string, isDiagnostic: boolean): void {
-    this.#sawError = true;
-    if (isDiagnostic || CODE.test(body)) this.#sawCode = true;
-    if (CONSEQUENCE.test(body)) this.#retrying = false;
-    else this.#outside = null;
-  }
-
-  /** Output after a network error shows that the step went on, so the error is not what ended it. */
-  ordinary({ text, indent }: Line): void {
-    if (this.#outside === null || indent > 0 || EPILOGUE.test(text)) return;
-    if (this.#outside === "transient" || ++this.#linesSince > MAX_ADVICE_LINES) this.#outside = null;
-  }
-
-  kind(): FailureKind {
-    if (this.#sawCode) return "code";
-    if (this.#runnerLost) return "transient";
-    if (this.#outside && !this.#retrying) return this.#outside;
-    return this.#sawError ? "code" : "unknown";
-  }
 }

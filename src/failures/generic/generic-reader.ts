@@ -1,137 +1,92 @@
-import type { Failure, FailureKind } from "../../core/failure.ts";
-import { CappedMap } from "../capped-map.ts";
-import type { Role } from "../excerpt.ts";
-import { MAX_FAILURES, publish } from "../findings.ts";
-import type { Line } from "../line.ts";
-import { checkoutPath, locationOf, mentionsLibrary, normaliseMessage } from "../normalise.ts";
-import { redact } from "../redact.ts";
-import { detach, digest } from "../text.ts";
-import { Cause } from "./cause.ts";
-import { ERROR, HARMLESS, HEADLINE, isAlarming, isVague } from "./wording.ts";
+import type { Role } from "../excerpt/collector.ts";
+import { type LogLine, MARK } from "../line.ts";
+import { mentionsLibrary } from "../normalise.ts";
+import { causeOf } from "./cause.ts";
+import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
+import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, isVague, WARNING } from "./wording.ts";
 
-const DIAGNOSTIC =
-  /^(?:\[ERROR\] )?((?:[A-Z]:)?[^\s:()]+\.[A-Za-z]\w{0,7})(?::(\d{1,9})(?::\d+)?(?::| -)|:?[([](\d{1,9}),\d+[)\]]:?) (.+)/;
-const FRAME = /^(?:at |--> |File ")/;
-const FRAME_LOCATION = /([^\s("]+\.[A-Za-z]\w{0,7})(?::|", line )(\d{1,9})/;
+const FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
 const WORKFLOW_COMMAND = /^::error(?: [^:]*(?::[^:]+)*)?::/;
 const FRAME_REACH = 20;
-const FILE_HEADING = /^\S+\.[A-Za-z]\w{0,7}$/;
+const FILE_HEADING = /^(?:In )?\S+\.[A-Za-z]\w{0,7}(?: line \d+:)?$/;
+const NUMBERED_HEADING = /^\s*\d+\) \S/;
 /** javac names the symbol only on a later line, so the message alone would stand for every missing name. */
-const SUBJECT_FOLLOWS = /cannot find symbol$/;
-const SUBJECT = /^(?:\[ERROR\] +)?symbol: /;
+const SUBJECT = /^(?:\[ERROR\] +)?symbol *: /;
+/** Gives the reason for a failure whose first line, "Error: 1 test failed" say, is alike for all. */
+const EXPECTATION = /^(?:Failure\/Error|[Ee]xpected|Assertion)\b/;
+const NOTE = /: (?:note|info)\b/;
 
-/**
- * Reads a step whose tool no reader knows. Each diagnostic with a place in the source is a failure. All other
- * error lines make one failure together, so two steps never match on one line that they happen to share.
- */
+/** Follows one source's output, and gives the evidence each error line with the lines that tell it from its like. */
 export class GenericReader {
-  readonly #diagnostics = new CappedMap<Failure>(MAX_FAILURES);
-  readonly #evidence = new CappedMap<true>(4 * MAX_FAILURES);
-  readonly #cause = new Cause();
-  #headline: string | null = null;
-  #frame: string | null = null;
+  readonly #evidence: Evidence;
+  readonly #source: string;
+  #open: ErrorLine | null = null;
   #pythonFrame: string | null = null;
   #frameReach = 0;
   #continues = false;
   #previous = "";
   #lastUnindented = "";
 
+  constructor(evidence: Evidence, source: string) {
+    this.#evidence = evidence;
+    this.#source = source;
+  }
+
   /** Returns what the line is worth to the excerpt. */
-  read(line: Line): Role | null {
-    if (line.text === "") return null;
-    if (line.indent > 0 || this.#continues || this.#frameReach > 0) this.#readContext(line);
-    const role = line.marker === "error" || isAlarming(line.text) ? this.#readAlarming(line) : null;
-    if (role === null) this.#cause.ordinary(line);
-    this.#previous = line.text;
-    if (line.indent === 0) this.#lastUnindented = line.text;
+  read(line: LogLine): Role | null {
+    const { text, indent, marker, marks } = line;
+    if (text === "") return null;
+    if (this.#continues || this.#frameReach > 0) this.#readContext(text.slice(indent));
+    if (indent > 0 && text[indent] === "F" && text.startsWith('File "', indent) && !mentionsLibrary(text)) {
+      // Python prints the innermost frame last, and before the message.
+      this.#pythonFrame = text;
+    }
+    const isAlarming = marker === null ? marks & (MARK.alarming | MARK.outsideCause) : marker === "error";
+    const role = isAlarming ? this.#readAlarming(line) : null;
+    this.#previous = text;
+    if (indent === 0) this.#lastUnindented = text;
     return role;
   }
 
-  kind(): FailureKind {
-    return this.#cause.kind();
-  }
-
-  failures(): Failure[] {
-    const diagnostics = this.#diagnostics.values();
-    if (this.#headline === null) return diagnostics;
-    const lines = this.#evidence.entries().map(([line]) => line);
-    const [, path, line] = FRAME_LOCATION.exec(this.#frame ?? "") ?? [];
-    const rest = publish("output", {
-      identity: digest(JSON.stringify([lines, diagnostics.map(({ id }) => id)]), 16),
-      message: this.#headline,
-      test: null,
-      location: path === undefined ? null : locationOf(path, line),
-    });
-    return [...diagnostics, rest];
-  }
-
-  #readAlarming({ text, indent, marker }: Line): Role | null {
-    if (marker !== null && marker !== "error") return null;
-    const body = text.slice(indent).replace(WORKFLOW_COMMAND, "");
+  #readAlarming({ text, indent, marker, marks }: LogLine): Role | null {
+    const body = text[indent] === ":" ? text.slice(indent).replace(WORKFLOW_COMMAND, "") : text.slice(indent);
     const isAnnotated = marker === "error" || body.length < text.length - indent;
-    if (!isAnnotated && HARMLESS.test(body)) {
-      // pip gives the reason for a failed download only in its warnings.
-      return /^WARNING: Retrying/.test(body) && this.#cause.blamesOutside(body, marker) ? "hint" : null;
+    if (!isAnnotated && HARMLESS.test(body) && !body.includes("*** FAILED ***")) {
+      return WARNING.test(body) ? "warning" : null;
     }
 
-    const diagnostic = indent === 0 && !/: (?:note|info)\b/.test(body) ? DIAGNOSTIC.exec(body) : null;
-    const isOutside = !diagnostic && this.#cause.blamesOutside(body, marker);
-    if (!isAnnotated && !isOutside && !diagnostic && !ERROR.test(body)) {
-      this.#cause.ordinary({ text, indent, marker });
-      return "hint";
-    }
+    const isDiagnostic = indent === 0 && DIAGNOSTIC.test(body) && !NOTE.test(body);
+    const isError = isAnnotated || isDiagnostic || ERROR.test(body);
+    if (!isError && !(marks & MARK.outsideCause && causeOf(body)))
+      return marks & MARK.alarming ? "hint" : null;
+    if (isVague(body)) return "error";
 
-    if (diagnostic && !SUBJECT_FOLLOWS.test(body)) {
-      const [, path = "", line, otherLine, message = ""] = diagnostic;
-      const subject = normaliseMessage(message);
-      if (isVague(subject)) return "error";
-      const identity = `${checkoutPath(path)}: ${subject}`;
-      const location = locationOf(path, line ?? otherLine);
-      const failure = publish("diagnostic", { identity, message, test: null, location });
-      this.#diagnostics.set(failure.id, failure);
-      this.#cause.error(body, true);
-      return "error";
-    }
-
-    const normalised = normaliseMessage(body);
-    if (!isOutside && isVague(normalised)) return "error";
-    if (!isOutside) this.#cause.error(body, diagnostic !== null);
-    this.#note(normalised);
-    if (indent > 0) this.#noteHeadings();
-    if (this.#headline === null || isOutside || HEADLINE.test(body)) this.#headline = detach(body);
+    const isHeadline = isDiagnostic || HEADLINE.test(body);
+    const error: ErrorLine = { body, context: [], frame: this.#pythonFrame, isDiagnostic };
+    if (indent > 0) this.#addHeadings(error);
+    this.#evidence.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
+    this.#open = error;
     this.#continues = body.endsWith(":");
-    this.#frameReach = FRAME_REACH;
-    if (this.#pythonFrame !== null) this.#noteFrame(this.#pythonFrame);
-    return "error";
+    this.#frameReach = this.#pythonFrame === null ? FRAME_REACH : 0;
+    this.#pythonFrame = null;
+    return isHeadline || EXPECTATION.test(body) || FAILED_TEST.test(body) ? "headline" : "error";
   }
 
   /** One message, such as "Expected values to be equal:", can stand for many faults. Where it arose tells them apart. */
-  #readContext({ text, indent }: Line): void {
-    if (!this.#continues && this.#frameReach === 0 && !text.startsWith('File "', indent)) return;
-    const body = text.slice(indent);
-    if (this.#continues || SUBJECT.test(body)) this.#note(normaliseMessage(body));
+  #readContext(body: string): void {
+    const open = this.#open;
+    if (!open) return;
+    if (this.#continues || SUBJECT.test(body)) open.context.push(body);
     this.#continues = false;
     if (this.#frameReach > 0) this.#frameReach--;
-    if (!FRAME.test(body) || mentionsLibrary(body)) return;
-    // Python prints the innermost frame last, and before the message.
-    if (body.startsWith("File")) this.#pythonFrame = body;
-    else this.#noteFrame(body);
-  }
-
-  /** An indented error belongs to the test or the file that is named above it. */
-  #noteHeadings(): void {
-    if (this.#previous.endsWith(":")) this.#note(normaliseMessage(this.#previous));
-    if (FILE_HEADING.test(this.#lastUnindented)) this.#note(checkoutPath(this.#lastUnindented));
-  }
-
-  #noteFrame(frame: string): void {
-    this.#note(normaliseMessage(frame));
-    this.#frame = detach(frame);
-    this.#pythonFrame = null;
+    if (!FRAME.test(body) || body.startsWith("File") || mentionsLibrary(body)) return;
+    open.frame = body;
     this.#frameReach = 0;
   }
 
-  #note(normalised: string): void {
-    this.#evidence.set(detach(redact(normalised)), true);
+  /** An indented error belongs to the test or the file that is named above it. */
+  #addHeadings({ context }: ErrorLine): void {
+    if (this.#previous.endsWith(":") || NUMBERED_HEADING.test(this.#previous)) context.push(this.#previous);
+    if (FILE_HEADING.test(this.#lastUnindented)) context.push(this.#lastUnindented);
   }
 }

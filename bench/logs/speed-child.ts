@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+
+/** Reads one file in a process of its own, so that its processor time and peak memory are the reading's alone. */
+
+const [method, path = ""] = process.argv.slice(2);
+const { readLog } = method === "lateral" ? await import("../../src/failures/read-log.ts") : { readLog: null };
+const before = process.cpuUsage();
+let found = "";
+if (readLog) {
+  found = (await readLog(createReadStream(path))).failures.map(({ message }) => message).join("\n");
+} else {
+  // Events, because they are faster than `for await`.
+  const lines = createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY });
+  lines.on("line", (line) => {
+    if (/error|fail/i.test(line)) found = line;
+  });
+  await once(lines, "close");
+}
+const { user, system } = process.cpuUsage(before);
+console.log(
+  JSON.stringify({ seconds: (user + system) / 1e6, megabytes: process.resourceUsage().maxRSS / 1024, found }),
+);

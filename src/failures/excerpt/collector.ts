@@ -1,0 +1,189 @@
+import type { LogLine } from "../line.ts";
+import { DULLNESS, dullnessOf } from "./dullness.ts";
+import { type GreenLog, isGreen } from "./green-log.ts";
+import { ExcerptPool, linesWithin } from "./pool.ts";
+import { shapeOf } from "./shape.ts";
+
+/**
+ * How much a line tells, and how much of that the lines before and after it lose with each step away. The first
+ * three are for a tool's own reader to give.
+ */
+const ROLES = {
+  summary: { score: 100, before: 100, after: 100 },
+  failure: { score: 96, before: 8, after: 1.2 },
+  detail: { score: 90, before: 100, after: 12 },
+  headline: { score: 84, before: 5, after: 1.2 },
+  error: { score: 76, before: 5, after: 1.5 },
+  hint: { score: 52, before: 8, after: 4 },
+  warning: { score: 40, before: 15, after: 6 },
+} as const;
+export type Role = keyof typeof ROLES;
+
+/** Context that has sunk to this is worth no more than any other line. */
+const BACKGROUND = 25;
+const GREEN_HANDICAP = 35;
+const MAX_SHAPES = 20_000;
+const MAX_LINES_BEFORE = 16;
+
+export interface ExcerptSettings {
+  budget: number;
+  green: GreenLog | undefined;
+}
+
+interface Highlight {
+  position: number;
+  role: Role;
+  score: number;
+}
+
+/**
+ * Follows a job, and scores each step's lines: those that state a failure, the blocks around them and the step's
+ * last lines. It holds a window of recent lines, and of older ones only the best.
+ */
+export class ExcerptCollector {
+  readonly #budget: number;
+  readonly #green: GreenLog | undefined;
+  readonly #window: number;
+  #lines: LogLine[] = [];
+  /** The position in the log of `#lines[0]`. */
+  #start = 0;
+  #highlights: Highlight[] = [];
+  #older: ExcerptPool | null = null;
+  readonly #shapesSeen = new Map<number, number>();
+  readonly #rolesSeen = new Map<Role, number>();
+
+  constructor({ budget, green }: ExcerptSettings) {
+    this.#budget = budget;
+    this.#green = green;
+    this.#window = linesWithin(budget);
+  }
+
+  read(line: LogLine): void {
+    if (line.text === "") return;
+    if (this.#lines.length === 2 * this.#window) this.#retireOlderHalf();
+    this.#lines.push(line);
+    if (this.#green && !isGreen(this.#green, line.text)) this.highlight("warning");
+  }
+
+  /** Of the last line read. */
+  highlight(role: Role): void {
+    const line = this.#lines.at(-1);
+    if (!line) return;
+    const position = this.#start + this.#lines.length - 1;
+    const last = this.#highlights.at(-1);
+    if (last?.position === position) {
+      if (ROLES[role].score <= ROLES[last.role].score) return;
+      this.#highlights.pop();
+    }
+    this.#highlights.push({ position, role, score: ROLES[role].score - this.#wear(role, line) });
+  }
+
+  lastLines(): readonly LogLine[] {
+    return this.#lines;
+  }
+
+  /** Any line of a step that may have failed is worth showing, if there is room. */
+  endStep(pool: ExcerptPool, mayHaveFailed: boolean): void {
+    if (this.#older) pool.absorb(this.#older, 0);
+    const count = this.#lines.length;
+    const scores = new Float32Array(count);
+    for (const highlight of this.#highlights) {
+      // What stopped a step is seldom far from its end.
+      const nearness = Math.max(0, 8 - (this.#start + count - highlight.position) / 25);
+      this.#spread(
+        { ...highlight, score: highlight.score + (mayHaveFailed ? nearness : 0) },
+        scores,
+        pool.floor,
+      );
+    }
+    this.#addTail(scores, mayHaveFailed);
+    this.#offer(scores, pool);
+    // The gap keeps two steps from looking like one block.
+    this.#start += count + 1;
+    this.#lines = [];
+    this.#highlights = [];
+    this.#older = null;
+    this.#shapesSeen.clear();
+    this.#rolesSeen.clear();
+  }
+
+  /** The first few failures in full tell more than the first line of a hundred, and a new kind more than a repeat. */
+  #wear(role: Role, { text }: LogLine): number {
+    const ofRole = this.#rolesSeen.get(role) ?? 0;
+    this.#rolesSeen.set(role, ofRole + 1);
+    if (role === "warning") return 0;
+    if (this.#shapesSeen.size === MAX_SHAPES) this.#shapesSeen.clear();
+    const shape = shapeOf(text);
+    const ofShape = this.#shapesSeen.get(shape) ?? 0;
+    this.#shapesSeen.set(shape, ofShape + 1);
+    const byReader = ROLES[role].score >= ROLES.detail.score;
+    const isHarmless = !byReader && this.#green !== undefined && isGreen(this.#green, text);
+    const crowding = byReader ? Math.min(ofRole, 20) : Math.min(ofRole / 2, 6);
+    return crowding + Math.min(5 * Math.log2(1 + ofShape), 40) + (isHarmless ? GREEN_HANDICAP : 0);
+  }
+
+  #retireOlderHalf(): void {
+    this.#older ??= new ExcerptPool(this.#budget);
+    const retired = this.#window - MAX_LINES_BEFORE;
+    const scores = new Float32Array(this.#lines.length);
+    const due = this.#highlights.filter(({ position }) => position < this.#start + this.#window);
+    for (const highlight of due) this.#spread(highlight, scores, this.#older.floor);
+    this.#offer(scores, this.#older);
+    this.#highlights = this.#highlights.slice(due.length);
+    this.#lines = this.#lines.slice(retired);
+    this.#start += retired;
+  }
+
+  #spread({ position, role, score }: Highlight, scores: Float32Array, floor: number): void {
+    if (score <= floor) return;
+    const at = position - this.#start;
+    const { source } = this.#lines[at] as LogLine;
+    const lowest = Math.max(floor, BACKGROUND);
+    const { before, after } = ROLES[role];
+    scores[at] = Math.max(scores[at] as number, score);
+    for (const [direction, loss] of [
+      [1, after],
+      [-1, before],
+    ] as const) {
+      let carried = score - 3;
+      const reach = direction === 1 ? this.#window / 2 : MAX_LINES_BEFORE;
+      for (let away = 1; away <= reach && carried - loss > lowest; away++) {
+        const index = at + direction * away;
+        const line = index < 0 ? undefined : this.#lines[index];
+        // Where a better block has passed, it has also been everywhere beyond.
+        if (!line || (scores[index] as number) >= carried + 3) break;
+        if (line.source !== source) continue;
+        const dullness = this.#dullness(line);
+        // Indented lines go on with what the line above began; so do a traceback's, before its message.
+        carried -= dullness >= DULLNESS.routine ? loss + 6 : line.indent > 0 ? Math.min(loss, 2) : loss + 1;
+        scores[index] = Math.max(scores[index] as number, carried - dullness);
+      }
+    }
+  }
+
+  #addTail(scores: Float32Array, mayHaveFailed: boolean): void {
+    const first = mayHaveFailed ? 0 : Math.max(0, scores.length - 10);
+    let charsBack = 0;
+    for (let at = scores.length - 1; at >= first; at--) {
+      const line = this.#lines[at] as LogLine;
+      const dullness = this.#dullness(line);
+      const nearEnd = Math.max(86 - charsBack / 100, 70 - charsBack / 400, 20 - (scores.length - at) / 1000);
+      // Of steps that passed, the later are more likely to matter.
+      const score = mayHaveFailed ? nearEnd - dullness : 30 - dullness + Math.log(1 + this.#start + at);
+      scores[at] = Math.max(scores[at] as number, score, 1);
+      charsBack += Math.min(line.shown.length, 200) / (dullness > 0 ? 8 : 1);
+    }
+  }
+
+  #dullness(line: LogLine): number {
+    return this.#green && isGreen(this.#green, line.text) ? GREEN_HANDICAP : dullnessOf(line);
+  }
+
+  #offer(scores: Float32Array, pool: ExcerptPool): void {
+    for (let at = 0; at < scores.length; at++) {
+      const score = scores[at] as number;
+      if (score > 0 && score > pool.floor)
+        pool.offer(this.#start + at, (this.#lines[at] as LogLine).shown.trimEnd(), score);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import type { Line } from "../line.ts";
+import { mentionsLibrary } from "../normalise.ts";
+import { anyOf } from "../text.ts";
+
+/** Successes and progress: the block about a failure has ended where they begin. */
+const ROUTINE = anyOf([
+  /^\s*(?:[✓✔√] |ok\b|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ +(?:OK|RUN) +\]|\[ ?\d+(?:%|\/\d+)\] |\[command\])/,
+  /^\s*(?:\[INFO\] +)?(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Unpacking|Collecting|Resolving|Receiving|Extracting)\b/,
+  /^\s*(?:Requirement already|Using cached|Setting up|Preparing to|Selecting previously|Get:\d|Progress \(|remote: |Entering ')/,
+  /(?:\.\. ?ok|\bPASSED\b.{0,30}|\bSKIPPED\b.{0,80}|Failures: 0, Errors: 0.*|UP-TO-DATE|NO-SOURCE| SUCCESS \[.*)$/,
+  /^\[INFO\](?: -*| Running .*| --- .*)?$|^npm (?:WARN|warn|http|notice) |\d%\|/,
+]);
+/** Said after every failure, in the same words. */
+const BOILERPLATE =
+  /^npm (?:ERR!|error)(?:$| +(?:\S*debug(?:-\d)?\.log|A complete log|This is (?:probably|most)|Make sure you|If you do,|not with npm|Tell the author|You can get|Or if that|There is likely|Please include|argv|npm (?:bugs|owner)))/;
+const FRAMEWORK_FRAME =
+  /^\s+(?:at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)|(?:from|#) \S*\/gems\/)/;
+
+/** How much less a line tells than its place in the log suggests. */
+export const DULLNESS = { none: 0, frame: 22, routine: 35 } as const;
+
+export function dullnessOf({ text, indent }: Line): number {
+  if (ROUTINE.test(text)) return DULLNESS.routine;
+  const isFrame = indent > 0 ? mentionsLibrary(text) || FRAMEWORK_FRAME.test(text) : BOILERPLATE.test(text);
+  return isFrame ? DULLNESS.frame : DULLNESS.none;
+}

@@ -1,0 +1,156 @@
+import type { Failure } from "../../core/failure.ts";
+import { CappedMap } from "../capped-map.ts";
+import { MAX_FAILURES, publish } from "../findings.ts";
+import { checkoutPath, locationOf, normaliseMessage } from "../normalise.ts";
+import { redact } from "../redact.ts";
+import { detach, digest } from "../text.ts";
+import { causeOf } from "./cause.ts";
+import { BLAMES_CODE, FAILED_TEST, HEADLINE, isVague } from "./wording.ts";
+
+/** A path, a line, perhaps a column, and a message. */
+export const DIAGNOSTIC: RegExp =
+  /^(?:\[(?:ERROR|error)\] |e: )?((?:[A-Z]:|file:\/\/)?[^\s:()]+\.[A-Za-z]\w{0,7})(?::(\d{1,9})(?::\d+(?:-\d+)?)?(?::| -)|:? ?[([](\d{1,9})(?:, ?\d+)?[)\]]:?) (.+)/;
+const FRAME_LOCATION = /(?<![^\s("])([^\s("]+\.[A-Za-z]\w{0,7})(?::|", line )(\d{1,9})/;
+const SUBJECT_FOLLOWS = /cannot find symbol$/;
+/** The web page writes this before an action's error, where the log itself has a marker. */
+const ERROR_LABELS = /^(?:Error: )+/;
+const MAX_PENDING = 500;
+const MAX_LATE = 50;
+const MAX_MEMOISED_CHARS = 2_000_000;
+
+export interface ErrorLine {
+  body: string;
+  /** Headings above it and details below it. */
+  context: string[];
+  /** The innermost frame that is not a library's. */
+  frame: string | null;
+  isDiagnostic: boolean;
+}
+
+/**
+ * Makes failures of the error lines of a step. Each diagnostic with a place in the source is one, and so is each
+ * test that is named as failed. All other error lines make one failure together, so two steps never match on one
+ * line that they happen to share. Lines are put by until needed: most steps pass, or have a reader.
+ */
+export class Evidence {
+  readonly #named = new CappedMap<Failure>(MAX_FAILURES);
+  readonly #lines = new CappedMap<true>(4 * MAX_FAILURES);
+  /** A log that is full of errors mostly repeats a few, and normalising costs more than reading. */
+  readonly #taken = new Set<string>();
+  #takenChars = 0;
+  #pending: ErrorLine[] = [];
+  #late: ErrorLine[] = [];
+  #lateSource = "";
+  #headline: ErrorLine | null = null;
+  #hasTests = false;
+  #blamesCode = false;
+  #blamesOnlyOutside = true;
+
+  /** `source` is given for a line that could by itself be why the step failed. */
+  add(error: ErrorLine, source: string | null): void {
+    if (this.#pending.length === MAX_PENDING) this.#takePending();
+    this.#pending.push(error);
+    // Another task's errors may come earlier or later, as the tasks happen to be scheduled.
+    if (source !== "" && source !== this.#lateSource) return;
+    if (this.#late.push(error) > MAX_LATE) this.#late.shift();
+  }
+
+  /** A reader has recognised a line of this source. */
+  forgetLateErrors(source: string): void {
+    if (this.#late.length > 0) this.#late = [];
+    this.#lateSource = source;
+  }
+
+  /** The errors that came after everything that the readers knew, as one failure that is bound to theirs. */
+  lateFailure(recognised: Failure[]): Failure | null {
+    const late = new Evidence();
+    late.#pending = this.#late.filter(
+      ({ body }) => !recognised.some(({ message }) => overlaps(body, message)),
+    );
+    const { failures } = late.result();
+    const last = failures.at(-1);
+    const identity = digest(JSON.stringify([...failures, ...recognised].map(({ id }) => id)), 16);
+    return last ? { ...last, id: `output ${identity}` } : null;
+  }
+
+  result(): { failures: Failure[]; blamesCode: boolean } {
+    this.#takePending();
+    const named = this.#named.values();
+    const blamesCode = this.#blamesCode;
+    // The other lines are then the tests' own messages, which change while a test goes on failing.
+    if (this.#headline === null || this.#hasTests) return { failures: named, blamesCode };
+    const lines = this.#lines.entries().map(([line]) => line);
+    const [, path, line] = FRAME_LOCATION.exec(this.#headline.frame ?? "") ?? [];
+    const rest = publish("output", {
+      identity: digest(JSON.stringify([lines, named.map(({ id }) => id)]), 16),
+      message: this.#headline.body,
+      test: null,
+      location: path === undefined ? null : locationOf(path, line),
+    });
+    return { failures: [...named, rest], blamesCode };
+  }
+
+  onlyBlamesOutside(): boolean {
+    return this.#blamesOnlyOutside;
+  }
+
+  #takePending(): void {
+    for (const error of this.#pending) {
+      const key = error.frame === null && error.context.length === 0 ? error.body : JSON.stringify(error);
+      if (this.#taken.has(key)) continue;
+      this.#takenChars += key.length;
+      if (this.#takenChars > MAX_MEMOISED_CHARS) {
+        this.#taken.clear();
+        this.#takenChars = 0;
+      }
+      this.#taken.add(detach(key));
+      this.#take(error);
+    }
+    this.#pending = [];
+  }
+
+  #take(error: ErrorLine): void {
+    const { body, context, frame, isDiagnostic } = error;
+    const isOutside = this.#blamesOnlyOutside && !isDiagnostic && causeOf(body) !== null;
+    this.#blamesOnlyOutside = isOutside;
+    if (isDiagnostic && !SUBJECT_FOLLOWS.test(body)) {
+      this.#takeDiagnostic(body);
+      return;
+    }
+    this.#blamesCode ||= isDiagnostic || BLAMES_CODE.test(body);
+    const test = FAILED_TEST.exec(body)?.find((group, index) => index > 0 && group !== undefined);
+    if (test !== undefined && !isVague(test)) {
+      this.#hasTests = true;
+      this.#blamesCode = true;
+      this.#name("test", { identity: normaliseMessage(test), message: body, test: null, location: null });
+      return;
+    }
+    for (const line of [body.replace(ERROR_LABELS, ""), ...context, ...(frame === null ? [] : [frame])]) {
+      this.#lines.set(detach(redact(normaliseMessage(line))), true);
+    }
+    if (this.#headline === null || HEADLINE.test(body)) this.#headline = error;
+  }
+
+  #takeDiagnostic(body: string): void {
+    const [, path = "", line, otherLine, message = ""] = DIAGNOSTIC.exec(body) ?? [];
+    if (isVague(message)) return;
+    // A script that dies of the network says where it was, and is no more at fault for that.
+    this.#blamesCode ||= !/^in [`']/.test(message) || causeOf(message) === null;
+    const identity = `${checkoutPath(path)}: ${normaliseMessage(message)}`;
+    this.#name("diagnostic", {
+      identity,
+      message,
+      test: null,
+      location: locationOf(path, line ?? otherLine),
+    });
+  }
+
+  #name(...found: Parameters<typeof publish>): void {
+    const failure = publish(...found);
+    this.#named.set(failure.id, failure);
+  }
+}
+
+function overlaps(body: string, message: string): boolean {
+  return message !== "" && (body.includes(message) || message.includes(body));
+}

@@ -1,0 +1,116 @@
+import type { Keywords } from "./keywords.ts";
+import { indentOf, type LogLine, MARK } from "./line.ts";
+import { Prefixes } from "./prefixes.ts";
+import { clip } from "./text.ts";
+
+/** Longer lines are cut, which bounds the cost of every pattern applied later. */
+const MAX_LINE_CHARS = 2000;
+
+/** GitHub's and Azure's; GitLab's, with its stream number; Jenkins's and Buildkite's, in brackets. */
+const TIMESTAMPS =
+  /\ufeff?(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: \d\d[OE][ +]| |$)|\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z\](?: |$))/y;
+/** `gh run view --log` starts each line with the names of the job and the step. */
+const JOB_AND_STEP = /^\ufeff?([^\t]{1,300}\t)[^\t]{1,300}(?:\t|$)/;
+const AFTER_JOB_AND_STEP =
+  /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)\ufeff?(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
+const MARKER = /^##\[([a-z-]+)[^\]]*\]/;
+const TERMINAL_CODES =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
+  /\x1b\[[0-?]*[ -/]*[@-~]|\^\[\[(?:[\d;:]*[mK]|\??\d+[A-Jhl])|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[)\(B|\x1b[78=>M]|[\x00-\x08\x0b-\x1f\x7f\ufeff]/g;
+const UNDECODABLE = "\ufffd";
+/** The web page spells `##[error]` as "Error: ", and Maven's `[ERROR] ` with one more space. */
+const WEB_ANNOTATION =
+  /^Error: (?=Process completed with exit code |\S+(?::\d+|\(\d+,\d+\)):| +\d+:\d+ |The (?:operation|runner|action|job|process) )/;
+const WEB_LEVEL = /^(Error|Warning): (?= (?! *\d+:\d+ ))/;
+
+export const UNPRINTABLE: string[] = [
+  ...Array.from({ length: 32 }, (_, code) => String.fromCharCode(code)).filter((code) => code !== "\t"),
+  ...["\x7f", "\ufeff", UNDECODABLE, "^[[", "^[("],
+];
+
+/** Takes off whatever was added to a tool's output on its way into the log. */
+export class LineParser {
+  readonly #keywords: Keywords;
+  readonly #prefixes = new Prefixes();
+  /** With its tab, once a line has shown that the log comes from `gh`. */
+  #job: string | null = null;
+  #wasUnprintable = false;
+
+  constructor(keywords: Keywords) {
+    this.#keywords = keywords;
+  }
+
+  parse(raw: string): LogLine {
+    let shown = this.#withoutStamps(raw);
+    // Colour comes in runs of lines, and a coloured line would otherwise be searched twice.
+    let marks: number =
+      this.#wasUnprintable || shown.length > MAX_LINE_CHARS
+        ? MARK.unprintable
+        : this.#keywords.marksIn(shown);
+    let text = shown;
+    if (marks & MARK.unprintable) {
+      const printable = shown.replace(TERMINAL_CODES, "");
+      this.#wasUnprintable = printable.length < shown.length;
+      shown = clip(this.#wasUnprintable ? this.#withoutStamps(printable) : shown, MAX_LINE_CHARS);
+      marks = this.#keywords.marksIn(shown);
+      text = shown;
+      if (marks & MARK.unprintable) {
+        text = this.#withoutStamps(shown.replaceAll(UNDECODABLE, ""));
+        marks = this.#keywords.marksIn(text);
+      }
+    }
+
+    const line: LogLine = { text: text.trimEnd(), indent: 0, marker: null, shown, source: "", marks };
+    if (line.text === "") return line;
+    const first = line.text[0];
+    if (first === "#") takeMarker(line);
+    else if (first === "E" || first === "W") takeWebMarker(line);
+    this.#prefixes.take(line);
+    line.indent = indentOf(line.text);
+    return line;
+  }
+
+  #withoutStamps(raw: string): string {
+    let start = endOfTimestamps(raw, 0);
+    if (start === 0) start = endOfTimestamps(raw, this.#endOfJobAndStep(raw));
+    return start === 0 ? raw : raw.slice(start);
+  }
+
+  #endOfJobAndStep(raw: string): number {
+    if (!raw.includes("\t")) return 0;
+    if (this.#job !== null && raw.startsWith(this.#job)) return raw.indexOf("\t", this.#job.length) + 1;
+    const [names, job = ""] = JOB_AND_STEP.exec(raw) ?? [];
+    if (names === undefined) return 0;
+    AFTER_JOB_AND_STEP.lastIndex = names.length;
+    if (!AFTER_JOB_AND_STEP.test(raw)) return 0;
+    this.#job = job;
+    return names.length;
+  }
+}
+
+/** A tool's own timestamp goes too, or a log would read differently with and without the runner's. */
+function endOfTimestamps(raw: string, from: number): number {
+  let end = from;
+  while (end < raw.length && "2[\ufeff".includes(raw[end] as string)) {
+    TIMESTAMPS.lastIndex = end;
+    if (!TIMESTAMPS.test(raw)) break;
+    end = TIMESTAMPS.lastIndex;
+  }
+  return end;
+}
+
+function takeMarker(line: LogLine): void {
+  const [whole, marker] = MARKER.exec(line.text) ?? [];
+  if (whole === undefined || marker === undefined) return;
+  line.marker = marker;
+  line.text = line.text.slice(whole.length);
+}
+
+function takeWebMarker(line: LogLine): void {
+  if (WEB_ANNOTATION.test(line.text)) {
+    line.marker = "error";
+    line.text = line.text.slice("Error: ".length);
+  } else if (WEB_LEVEL.test(line.text)) {
+    line.text = line.text.replace(WEB_LEVEL, (_, level: string) => `[${level.toUpperCase()}]`);
+  }
+}
