@@ -57,7 +57,7 @@ export function parseConfig(text: string | null): ConfigResult {
   }
   let settings: unknown;
   try {
-    const document = parseDocument(text);
+    const document = parseDocument(text.replace(/\r\n?/g, "\n"));
     if (document.errors[0]) throw document.errors[0];
     settings = document.toJS();
   } catch (error) {
@@ -74,8 +74,13 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
   const place = issue.path.join(".");
   if (issue.code === "unrecognized_keys") return issue.keys.map((key) => describeUnknownKey(place, key));
   if (place === "") return ["The file must be a list of `key: value` lines, such as `mode: auto`."];
-  const found = oneLine(JSON.stringify(issue.input) ?? "nothing", 60);
-  return [`\`${place}\` is \`${found}\`: ${expectation(issue)}.`];
+  return [`\`${place}\` is ${describeValue(issue.input)}: ${expectation(issue)}.`];
+}
+
+function describeValue(value: unknown): string {
+  if (value === null || value === undefined) return "empty";
+  if (typeof value === "object") return Array.isArray(value) ? "a list" : "a section";
+  return `\`${oneLine(typeof value === "string" ? `"${value}"` : String(value), 60)}\``;
 }
 
 function expectation(issue: z.core.$ZodIssue): string {

@@ -27,13 +27,15 @@ export async function admit(
   context: Context,
 ): Promise<string> {
   const result = proposal.changes.map(({ path, after, executable }) => [path, after, executable]);
-  const key = shortHash(JSON.stringify([dossier.tree.commit, dossier.pullRequest.baseBranch, result]));
+  const key = shortHash(JSON.stringify([dossier.pullRequest.head, dossier.pullRequest.baseBranch, result]));
   const { candidates } = context.facts.ledger;
   const twin = candidates.find((candidate) => candidate.key === key);
   const personas = unique([...(twin?.personas ?? []), persona]);
 
-  // Only a patch that an earlier round left without a real verdict is worth gating again.
-  const unresolved = twin?.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number;
+  // A verdict is reused unless the base has moved under it, or an earlier round could not reach one.
+  const unresolved =
+    twin?.tree.commit !== dossier.tree.commit ||
+    (twin.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number);
   const candidate =
     twin && !unresolved ? { ...twin, personas } : await screen(key, personas, proposal, dossier, context);
   updateLedger(context, {

@@ -60,7 +60,7 @@ export async function prepareBriefing(
         ),
       ],
     },
-    { heading: "A maintainer's hint", weight: 1, pieces: hint === null ? [] : [quoted("", hint)] },
+    { heading: "A maintainer's hint", weight: 3, pieces: hint === null ? [] : [quoted("", hint)] },
     {
       heading: "What fails",
       weight: 5,

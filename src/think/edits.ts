@@ -36,6 +36,8 @@ export async function applyEdits(edits: Edit[], read: ReadFile): Promise<EditRes
     changes.set(path, { ...change, after: result.text });
   }
   const changed = [...changes.values()].filter(({ before, after }) => before !== after);
+  const clash = changed.find(({ path }) => changed.some((other) => other.path.startsWith(`${path}/`)));
+  if (clash) return { ok: false, problem: `${clash.path} cannot be both a file and a folder` };
   if (changed.length === 0) return { ok: false, problem: "the edits change nothing" };
   return { ok: true, changes: changed.sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }

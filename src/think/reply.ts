@@ -62,7 +62,7 @@ export const REPLY_JSON_SCHEMA: Record<string, unknown> = strictObject({
 export function parseReply(content: string): ParsedReply {
   if (content.length > MAX_REPLY_CHARS)
     return { ok: false, problem: `it is over ${MAX_REPLY_CHARS} characters` };
-  const answer = content.trimStart().startsWith("{") ? content : (content.split("</think>").at(-1) ?? "");
+  const answer = content.replace(/^\s*<think>.*?(?:<\/think>|$)/s, "");
   // A model that drafts before it answers puts the answer last.
   const object = jsonObjectsIn(answer).findLast((found) =>
     Object.keys(replySchema.shape).some((key) => key in found),

@@ -15,6 +15,12 @@ import {
 } from "./scene.ts";
 
 const GATE = SAMPLE_FILES[GATE_PATH];
+/** A test that rounding up fails: 1.10 * 100 is 110.00000000000001. */
+const STRICTER_BASE = {
+  "test/more.test.js": SAMPLE_FILES["test/cart.test.js"]
+    .replace("adds up", "keeps")
+    .replace('["19.99", "5.00"]), "24.99"', '["1.10"]), "1.10"'),
+};
 const candidateWith = (app, pull, title: string) =>
   app.ledger(pull).candidates.find((entry) => entry.title === title);
 const job = (name: string, command: string, inGate: boolean) => `  ${name}:
@@ -152,10 +158,7 @@ test("a patch is tried on the merge with the base, and keeps modes, new files an
     }),
   });
   const pull = await app.redOnce();
-  const baseTest = SAMPLE_FILES["test/cart.test.js"]
-    .replace("adds up", "keeps")
-    .replace('["19.99", "5.00"]), "24.99"', '["1.10"]), "1.10"');
-  await app.repo.commit({ message: "Add a test", files: { "test/more.test.js": baseTest } });
+  await app.repo.commit({ message: "Add a test", files: STRICTER_BASE });
   await app.say(pull, "/lateral hacker architect");
   await expect.poll(() => app.ledger(pull).rounds[0].end, { timeout: 120_000 }).not.toBeNull();
 
@@ -188,4 +191,17 @@ test("the cap on gate runs holds, and what it cuts off is not suggested", async 
   expect(app.gateRuns()).toHaveLength(3);
   expect(diffsIn(app.comment(pull))).toEqual([expect.stringContaining(ROUNDED)]);
   expect(app.comment(pull)).toContain("limit of 3 gate runs");
+});
+
+test("a patch is gated again once the base has moved, and withdrawn if it then fails", async () => {
+  const app = await scene({ model: () => replacing("Math.ceil(Number(price) * 100)") });
+  const pull = await app.redOnce();
+  await app.say(pull, "/lateral hacker");
+  expect(app.comment(pull)).toContain("Math.ceil");
+
+  await app.repo.commit({ message: "Add a test", files: STRICTER_BASE });
+  await app.say(pull, "/lateral hacker");
+  await expect.poll(() => app.ledger(pull).rounds[1].end, { timeout: 120_000 }).not.toBeNull();
+  expect(diffsIn(app.comment(pull))).toEqual([expect.stringContaining("price.split")]);
+  expect(app.comment(pull)).toContain("**3. Leave out");
 });

@@ -1,0 +1,36 @@
+# .github/lateral.yml, on the default branch. The file is optional, and these are the defaults.
+
+# auto: acts by itself. on-command: acts only on /lateral. dry-run: only logs its decisions.
+mode: auto
+# Workflow names or file names to watch. Empty means all.
+workflows: []
+# Whether to act unasked on draft pull requests.
+drafts: true
+# The file under .github/workflows/ that runs the trials.
+gateWorkflow: lateral-gate.yml
+# Globs that no patch may touch, besides workflows and Lateral's own files.
+protectedPaths: []
+# all: an automatic round asks every persona at once. one-at-a-time: best fit first, until an idea passes.
+fanOut: all
+# Pushes that must show "spinning" or "no-drift" (2 to 5).
+stuckAfter: 3
+# Re-runs of a transient failure or a known flake, for each run (0 to 10).
+retries: 2
+# How often a persona may answer in one round (1 to 5).
+generations: 2
+
+limits:
+  # For each pull request. Rounds that someone asks for do not count.
+  automaticRounds: 3
+  # Gate runs: the control, trials and confirmations.
+  trialsPerRound: 12
+  requestsPerRound: 40
+  tokensPerRound: 400000
+  tokensPerPullRequest: 2000000
+  # For one reply, reasoning included.
+  replyTokens: 16000
+  briefingChars: 24000
+  # For one persona's whole turn.
+  personaSeconds: 600
+  # For one gate run, queueing included.
+  trialMinutes: 90

@@ -1,0 +1,152 @@
+import { personaFiles } from "../../src/adapters/persona-files.ts";
+import { DEFAULT_CONFIG } from "../../src/core/config.ts";
+import type { LogReading } from "../../src/core/failure.ts";
+import type { Check, Push } from "../../src/core/history.ts";
+import { type Candidate, emptyLedger, type Round } from "../../src/core/ledger.ts";
+import { fingerprintOf } from "../../src/failures/fingerprint.ts";
+import type { Facts } from "../../src/loop/plan.ts";
+import { newRound } from "../../src/loop/rounds.ts";
+import { currentTarget } from "../../src/loop/situation.ts";
+import { parsePersona } from "../../src/think/personas.ts";
+
+/** Builders of valid facts, so that a test sets only what it is about. */
+
+export const NOW = 1_800_000_000_000;
+export const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
+export const sha = (digit: number) => digit.toString(16).repeat(40).slice(0, 40);
+
+export function reading(ids: string[], extra: Partial<LogReading> = {}): LogReading {
+  return {
+    kind: ids.length > 0 ? "code" : "unknown",
+    failures: ids.map((id) => ({ id, message: `${id} went wrong`, test: id, location: null })),
+    fingerprint: fingerprintOf(ids),
+    excerpt: ids.join("\n"),
+    tests: { run: 10, skipped: 0 },
+    watched: [],
+    ...extra,
+  };
+}
+
+export function check(read: LogReading | null, extra: Partial<Check> = {}): Check {
+  const url = "https://github.example/run";
+  return {
+    id: "ci.yml / test",
+    name: "test",
+    result: "failed",
+    url,
+    runId: 1,
+    retries: 0,
+    reading: read,
+    ...extra,
+  };
+}
+
+/** A string is a push with one failure for each of its letters. */
+export type PushSpec = string | string[] | Partial<Push>;
+export const GREEN: Partial<Push> = { state: "green", checks: [check(null, { result: "passed" })] };
+
+export function facts(specs: PushSpec[], extra: Partial<Facts> = {}): Facts {
+  const pushes = specs.map((spec, index): Push => {
+    const own =
+      typeof spec === "string" || Array.isArray(spec) ? { checks: [check(reading([...spec]))] } : spec;
+    return {
+      sha: sha(index + 1),
+      title: `Push ${index + 1}`,
+      diffId: `diff ${index}`,
+      state: "red",
+      unfinished: false,
+      checks: [],
+      ...own,
+    };
+  });
+  const head = pushes.at(-1);
+  return {
+    pullRequest: {
+      number: 1,
+      title: "A change",
+      description: "",
+      open: true,
+      draft: false,
+      head: head.sha,
+      baseBranch: "main",
+      fromStranger: false,
+    },
+    history: { earlier: pushes.slice(0, -1), head, flakes: [], base: null },
+    ledger: emptyLedger(),
+    commands: [],
+    configProblems: [],
+    gate: { state: "ready", unsafeForStrangers: [] },
+    personas,
+    model: "some-model",
+    quota: null,
+    ...extra,
+  };
+}
+
+const TREE = { commit: sha(14), base: sha(15), merged: true };
+
+/** Adds a round on the head that has passed its control and asked the Hacker once. */
+export function withRound(
+  given: Facts,
+  round: Partial<Round> = {},
+  candidates: Partial<Candidate>[] = [],
+): Facts {
+  const plan = {
+    automatic: true,
+    personas: ["hacker"],
+    hint: null,
+    target: currentTarget(given, DEFAULT_CONFIG),
+    gated: true,
+  };
+  const added: Round = {
+    ...newRound(given.ledger, given.pullRequest, plan, NOW),
+    tree: TREE,
+    baseline: { jobs: [{ name: "test", testsRun: 10 }], tests: [] },
+    experimented: true,
+    attempts: [
+      { persona: "hacker", outcome: "proposed", candidate: "key-0", detail: "An idea", questions: [] },
+    ],
+    ...round,
+  };
+  const entered = candidates.map((extra, index) =>
+    candidate({ key: `key-${index}`, round: added.number, head: added.head, ...extra }),
+  );
+  const { rounds, candidates: known } = given.ledger;
+  return {
+    ...given,
+    ledger: { ...given.ledger, rounds: [...rounds, added], candidates: [...known, ...entered] },
+  };
+}
+
+export function candidate(extra: Partial<Candidate> = {}): Candidate {
+  return {
+    key: "key",
+    round: 1,
+    head: sha(3),
+    baseBranch: "main",
+    tree: TREE,
+    personas: ["hacker"],
+    title: "An idea",
+    diagnosis: "A cause.",
+    assumption: "A belief.",
+    paths: ["a.js"],
+    patch: "diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1,1 +1,1 @@\n-old\n+new\n",
+    caveats: [],
+    changesExpectations: false,
+    dropsChange: false,
+    passes: 0,
+    trial: null,
+    verdict: null,
+    excerpt: null,
+    number: null,
+    ...extra,
+  };
+}
+
+export const FINISHED: Partial<Round> = { end: { kind: "finished", reason: "Done.", url: null } };
+export const FAILED: Partial<Candidate> = { verdict: { kind: "failed", reason: "It was red.", url: null } };
+export const verified = (number: number): Partial<Candidate> => ({
+  number,
+  passes: 2,
+  verdict: { kind: "verified", reason: "It passed.", url: "https://github.example/green" },
+});
