@@ -1,3 +1,5 @@
 import type { Reader } from "../reader.ts";
+import { msbuild } from "./msbuild.ts";
+import { dotnetTest } from "./test.ts";
 
-export const DOTNET_READERS: Reader[] = [];
+export const DOTNET_READERS: Reader[] = [msbuild, dotnetTest];

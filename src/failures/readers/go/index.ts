@@ -1,3 +1,5 @@
 import type { Reader } from "../reader.ts";
+import { goBuild, golangciLint } from "./build.ts";
+import { goTest } from "./test.ts";
 
-export const GO_READERS: Reader[] = [];
+export const GO_READERS: Reader[] = [goBuild, golangciLint, goTest];
