@@ -7,6 +7,8 @@ export interface FileChange {
   before: string | null;
   after: string | null;
   executable: boolean;
+  /** Set for a file that is not UTF-8. Each character of its text then stands for one byte. */
+  encoding?: "latin1";
 }
 
 /** One file of a comparison between two commits. */
@@ -18,9 +20,9 @@ export interface FileDiff {
 }
 
 export type SourceFile =
-  | { kind: "text"; text: string; executable: boolean }
+  | { kind: "text"; text: string; executable: boolean; encoding?: "latin1" }
   | { kind: "missing" }
-  /** Binary, not UTF-8, too large, a directory, a submodule, or at or behind a symbolic link. */
+  /** Binary, too large, a directory, a submodule, or at or behind a symbolic link. */
   | { kind: "unreadable"; reason: string };
 
 export type ReadFile = (path: string) => Promise<SourceFile>;
