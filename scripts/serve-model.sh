@@ -10,6 +10,7 @@ Usage: scripts/serve-model.sh [HF_MODEL_NAME]
   HF_MODEL_NAME        an instruction-tuned model on Hugging Face, with safetensors weights
                        (default: HuggingFaceTB/SmolLM2-1.7B-Instruct)
   PORT                 where to listen (default: 8080)
+  THREADS              how many cores to use (default: all); use fewer on a busy machine
   LATERAL_MODEL_CACHE  where tools and weights are kept (default: ~/.cache/lateral)
 
 The first run needs Python 3, Ollama or micromamba, and about 10 GB of disk. Later runs work offline.
@@ -18,6 +19,7 @@ TEXT
 
 model=${1:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
 port=${PORT:-8080}
+threads=${THREADS:-0}
 cache=${LATERAL_MODEL_CACHE:-$HOME/.cache/lateral}
 weights=$cache/weights/${model/\//--}
 
@@ -53,6 +55,7 @@ case $model in -h | --help) usage; exit ;; esac
 [[ $# -le 1 && $model =~ ^[[:alnum:]][[:alnum:]_.-]*/[[:alnum:]_.-]+$ ]] ||
   fail "expected one model name of the form OWNER/NAME, but got \"$*\". See --help."
 [[ $port =~ ^[1-9][0-9]{0,4}$ && $port -le 65535 ]] || fail "PORT must be from 1 to 65535, but is \"$port\"."
+[[ $threads =~ ^(0|[1-9][0-9]{0,2})$ ]] || fail "THREADS must be a whole number, but is \"$threads\"."
 
 find_ollama
 [[ -f $weights/Modelfile ]] || download_weights
@@ -67,11 +70,14 @@ until sleep 1 && ollama list >/dev/null 2>&1; do
   kill -0 "$server" 2>/dev/null || fail "Ollama did not start. See $cache/ollama.log."
 done
 
-if ! ollama show "$model" >/dev/null 2>&1; then
+if ! ollama show "$model:weights" >/dev/null 2>&1; then
   say "Converting $model to 8-bit weights"
-  (cd "$weights" && ollama create "$model" --quantize q8_0 >>"$cache/ollama.log" 2>&1) ||
+  (cd "$weights" && ollama create "$model:weights" --quantize q8_0 >>"$cache/ollama.log" 2>&1) ||
     fail "Ollama could not import $model. See $cache/ollama.log."
 fi
+printf 'FROM %s\nPARAMETER num_thread %d\n' "$model:weights" "$threads" >"$cache/Modelfile"
+ollama create "$model" --file "$cache/Modelfile" >>"$cache/ollama.log" 2>&1 ||
+  fail "Ollama could not set up $model. See $cache/ollama.log."
 
 say "The model is being served. Run this in another terminal:"
 echo "export OPENAI_BASE_URL=http://127.0.0.1:$port/v1"
