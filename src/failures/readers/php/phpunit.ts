@@ -21,7 +21,7 @@ export const phpunit: Reader = {
 
 class PhpunitReader implements OpenReader {
   readonly #report: Report;
-  #part: "outside" | "progress" | "failures" | "remarks" = "outside";
+  #part: "outside" | "progress" | "failures" = "outside";
   #testdoxClass = "";
   #sawTestdoxFailure = false;
   #open: FoundFailure | null = null;
@@ -38,7 +38,7 @@ class PhpunitReader implements OpenReader {
       this.close();
       // Under --testdox the numbered list repeats the failures under other names.
       const isNew = /^(?:error|failure)s?$/.test(section[1] ?? "") && !this.#sawTestdoxFailure;
-      this.#part = isNew ? "failures" : "remarks";
+      this.#part = isNew ? "failures" : "outside";
     } else if (summary) this.#readSummary(text, Number(summary[1] ?? summary[2]));
     else if (this.#part === "failures") this.#readEntry(text);
     else if (this.#part === "progress" && text !== "") this.#readTestdox(text, indent);
