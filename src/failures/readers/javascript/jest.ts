@@ -1,11 +1,11 @@
 import type { Line } from "../../line.ts";
-import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from "../../normalise.ts";
+import { locationOf, normaliseMessage, normaliseTestName } from "../../normalise.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
 import { tally } from "../tally.ts";
+import { ownFrame } from "./frame.ts";
 
 const FILE = /^(PASS|FAIL) +((?:[^\s>[]+ +){0,4}?)(\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]*\))?$/;
 const LISTED = /^([✓√✕×]|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/;
-const FRAME = /^at (?:.* \()?([^()]+):(\d{1,9}):\d+\)?$/;
 const SUMMARY = /^Tests: +(?:\d+ [a-z]+, )*\d+ total$/;
 const LOAD_FAILURE = "Test suite failed to run";
 
@@ -77,9 +77,9 @@ class JestReader implements OpenReader {
     // Jest opens every parse error with the same paragraph of advice.
     const namesParseError = open.message.startsWith("Jest encountered") && /^\w*Error: /.test(body);
     if (open.message === "" || namesParseError) open.message = body;
-    const [, path, line] = FRAME.exec(body) ?? [];
-    if (path === undefined || mentionsLibrary(path)) return;
-    open.location = locationOf(path, line);
+    const location = ownFrame(body);
+    if (!location) return;
+    open.location = location;
     open.located = true;
   }
 

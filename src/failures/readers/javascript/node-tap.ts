@@ -17,9 +17,9 @@ export const nodeTap: Reader = {
 class TapReader implements OpenReader {
   readonly #report: Report;
   readonly #run: NodeRun;
-  /** Other TAP producers name assertions, not tests, and "should be equal" is no identity. */
   #announcesSubtests = false;
-  #open: (NodeFailure & { fieldIndent: number; throughChild: boolean }) | null = null;
+  /** Only node:test gives a failure a type. What other TAP producers print is for `tap.ts`. */
+  #open: (NodeFailure & { fieldIndent: number; failureType: string | null }) | null = null;
   #messageIsOnNextLine = false;
 
   constructor(report: Report) {
@@ -43,7 +43,7 @@ class TapReader implements OpenReader {
   }
 
   close(): void {
-    if (this.#open && !this.#open.throughChild) this.#run.fail(this.#open);
+    if (this.#open?.failureType && this.#open.failureType !== "subtestsFailed") this.#run.fail(this.#open);
     this.#open = null;
     this.#messageIsOnNextLine = false;
   }
@@ -62,7 +62,7 @@ class TapReader implements OpenReader {
         declaredAt: null,
         message: "",
         fieldIndent: indent + 2,
-        throughChild: false,
+        failureType: null,
       };
       this.#report.highlight("failure");
     }
@@ -80,7 +80,7 @@ class TapReader implements OpenReader {
     } else if (indent === open.fieldIndent) {
       const [, field, value = ""] = FIELD.exec(body) ?? [];
       if (field === "location") open.declaredAt = value.replaceAll("\\\\", "\\");
-      else if (field === "failureType") open.throughChild = value === "subtestsFailed";
+      else if (field === "failureType") open.failureType = value;
       else if (field === "error" && value === "|-") this.#messageIsOnNextLine = true;
       else if (field === "error") open.message = value;
     }

@@ -6,6 +6,7 @@ import { locationOf, mentionsLibrary, normaliseMessage, normaliseTestName } from
 import { detach } from "../../text.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 import { tally } from "../tally.ts";
+import { ownFrame, TRACEBACK } from "./frame.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = {
   PASSED: "passed",
@@ -22,7 +23,10 @@ const VERDICT_FIRST = new RegExp(
   String.raw`^(?:\[gw\d+\] (?:\[[ \d%/]+\] )?)?${VERDICT} (?:\[[\d.]+s\] )?${NODE_ID}(?: - (?<message>.*))?$`,
 );
 const VERDICT_LAST = new RegExp(String.raw`^${NODE_ID}(?: <- \S+)? ${VERDICT}(?: +[([].*)?$`);
-const SECTION = /^_+ (?:ERROR at \w+ of |(ERROR collecting ))?([_ ]*[^_ ].*) _+$/;
+const SUBTEST = new RegExp(
+  String.raw`^SUBFAIL(?:ED)?(?:[([].{0,300}?[)\]])? ${NODE_ID}(?: - (?<message>.*))?$`,
+);
+const SECTION = /^_+ (?:ERROR at \w+ of |\[doctest\] |(ERROR collecting ))?([_ ]*[^_ ].*) _+$/;
 const FRAME = /^(\S+\.\w+):(\d{1,9}):(?: |$)/;
 const TEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/;
 const SUMMARY =
@@ -31,7 +35,7 @@ const COUNTED = /\d (?:x?passed|x?failed|skipped|deselected|errors?)(?:,|$)|^no 
 
 export const pytest: Reader = {
   tool: "pytest",
-  starts: ["=", "[gw", "no tests ran", ...Object.keys(OUTCOMES), ..."123456789"],
+  starts: ["=", "[gw", "no tests ran", "SUBFAIL", ...Object.keys(OUTCOMES), ..."123456789"],
   contains: ["::"],
   open: (report) => new PytestReader(report),
 };
@@ -39,6 +43,8 @@ export const pytest: Reader = {
 interface Traceback {
   title: string;
   ofCollection: boolean;
+  /** In Python's own format, as with `--tb=native`. */
+  isNative: boolean;
   /** The test's file, as far as the frames show it. */
   path: string | null;
   message: string;
@@ -59,6 +65,7 @@ class PytestReader implements OpenReader {
   }
 
   read({ text }: Line): boolean {
+    if (!this.#inTracebacks && this.#readPassed(text)) return false;
     const summary = SUMMARY.exec(text)?.[1];
     if (summary !== undefined && COUNTED.test(summary)) {
       const run = tally(summary, "passed", "failed", "xpassed");
@@ -76,8 +83,12 @@ class PytestReader implements OpenReader {
   close(): void {
     this.#endTraceback();
     const named = this.#named.entries();
+    // The frames may show the file otherwise than the id does, as for a doctest or an inherited test.
+    const byName = new Map(
+      this.#tracebacks.values().map((traceback) => [nameOf(traceback.title), traceback]),
+    );
     for (const [id, message] of named) {
-      const traceback = this.#tracebacks.get(id);
+      const traceback = this.#tracebacks.get(id) ?? byName.get(nameOf(id.slice(id.indexOf("::") + 2)));
       const location = traceback?.location ?? locationOf(id.slice(0, id.indexOf("::")));
       this.#report.failure({
         identity: normaliseTestName(id),
@@ -96,12 +107,20 @@ class PytestReader implements OpenReader {
     this.#tracebacks = new CappedMap(4 * MAX_FAILURES);
   }
 
+  /** Most of a verbose log is `id PASSED [ 12%]`, which needs no pattern. */
+  #readPassed(text: string): boolean {
+    const end = text.indexOf(" ");
+    if (!text.startsWith(" PASSED ", end) || !text.endsWith("]") || text.startsWith("[gw")) return false;
+    this.#report.outcome(text.slice(0, end), "passed");
+    return true;
+  }
+
   #readVerdict(text: string): void {
     const {
       id,
-      verdict = "",
+      verdict = "FAILED",
       message = "",
-    } = (VERDICT_FIRST.exec(text) ?? VERDICT_LAST.exec(text))?.groups ?? {};
+    } = (VERDICT_FIRST.exec(text) ?? VERDICT_LAST.exec(text) ?? SUBTEST.exec(text))?.groups ?? {};
     const outcome = OUTCOMES[verdict];
     if (id === undefined || outcome === undefined) return;
     this.#report.outcome(id, outcome);
@@ -117,6 +136,7 @@ class PytestReader implements OpenReader {
       this.#current = {
         title: detach(title),
         ofCollection: !!ofCollection,
+        isNative: false,
         path: null,
         message: "",
         location: null,
@@ -134,11 +154,20 @@ class PytestReader implements OpenReader {
       current.message = detach(text.slice(1).trim());
     this.#inErrorText = isErrorText;
 
+    if (text.endsWith(": DocTestFailure")) current.message = "The example's output is not the documented one";
+    if (current.isNative && current.message === "" && /^\w/.test(text)) {
+      current.message = detach(text);
+      this.#report.highlight("failure");
+    }
+    current.isNative ||= text === TRACEBACK;
+
     const [, path, line] = FRAME.exec(text) ?? [];
-    if (path === undefined || mentionsLibrary(path)) return;
-    current.location = locationOf(detach(path), line);
-    if (current.path === null || (!TEST_FILE.test(current.path) && TEST_FILE.test(path)))
-      current.path = current.location.path;
+    const location = path === undefined || mentionsLibrary(path) ? null : locationOf(detach(path), line);
+    const frame = location ?? (current.isNative ? ownFrame(text.trimStart()) : null);
+    if (!frame) return;
+    current.location = frame;
+    if (current.path === null || (!TEST_FILE.test(current.path) && TEST_FILE.test(frame.path)))
+      current.path = frame.path;
   }
 
   #endTraceback(): void {
@@ -155,8 +184,13 @@ class PytestReader implements OpenReader {
         location,
       });
     } else {
-      const name = title.replace(/^[^[]+/, (dotted) => dotted.replaceAll(".", "::"));
+      const name = nameOf(title);
       this.#tracebacks.set(path === null ? name : `${path}::${name}`, traceback);
     }
   }
+}
+
+/** A section's title as the end of a node id: `Class.test[1.5]` has dots, and a subtest's has its parameters. */
+function nameOf(title: string): string {
+  return title.replace(/^(\S+) \(\w+=.*/, "$1").replace(/^[^[]+/, (dotted) => dotted.replaceAll(".", "::"));
 }

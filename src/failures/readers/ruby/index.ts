@@ -1,3 +1,5 @@
 import type { Reader } from "../reader.ts";
+import { minitest } from "./minitest.ts";
+import { rspec } from "./rspec.ts";
 
-export const RUBY_READERS: Reader[] = [];
+export const RUBY_READERS: Reader[] = [minitest, rspec];
