@@ -6,6 +6,12 @@ import { createInterface } from "node:readline";
 
 const [method, path = ""] = process.argv.slice(2);
 const { readLog } = method === "lateral" ? await import("../../src/failures/read-log.ts") : { readLog: null };
+// Sampled, because the peak that the system reports includes the parent's memory at the time of the fork.
+let peakBytes = 0;
+const sampleMemory = (): void => {
+  peakBytes = Math.max(peakBytes, process.memoryUsage.rss());
+};
+setInterval(sampleMemory, 20).unref();
 const before = process.cpuUsage();
 let found = "";
 if (readLog) {
@@ -19,6 +25,5 @@ if (readLog) {
   await once(lines, "close");
 }
 const { user, system } = process.cpuUsage(before);
-console.log(
-  JSON.stringify({ seconds: (user + system) / 1e6, megabytes: process.resourceUsage().maxRSS / 1024, found }),
-);
+sampleMemory();
+console.log(JSON.stringify({ seconds: (user + system) / 1e6, megabytes: peakBytes / 1e6, found }));

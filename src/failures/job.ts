@@ -13,7 +13,7 @@ import type { StepEnd, StepListener } from "./steps/listener.ts";
  * What a line of a step that did not fail the job loses, against one of a step that did. After a failure, steps
  * that erred are its `aftermath`, and those that passed are `later`: they may print the logs that explain it.
  */
-const HANDICAP = { aftermath: 25, unmarked: 45, later: 55, passed: 70 };
+const HANDICAP = { aftermath: 25, unmarked: 35, later: 55, passed: 70 };
 type Group = "failed" | keyof typeof HANDICAP;
 
 /**

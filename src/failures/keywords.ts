@@ -1,58 +1,53 @@
 /**
- * Looks for any number of keywords in one pass over a text, ignoring the case of ASCII letters (Aho-Corasick).
- * A pattern for each would cost more than everything else that is done to an ordinary line.
+ * An automaton that looks for any number of keywords in one pass over UTF-8, ignoring the case of ASCII letters
+ * (Aho-Corasick). A pattern for each would cost more than everything else that is done to an ordinary line.
  */
 export class Keywords {
-  /** Character code to column of the table. Column 0 is for characters that are in no keyword. */
-  readonly #columns = new Uint8Array(1 << 16);
-  /** A row for each state: the next state's offset for each column, then the marks found on reaching it. */
-  readonly #table: Int32Array;
-  readonly #width: number;
+  /** The state after a byte is `next[state + columns[byte]]`, starting from 0. */
+  readonly next: Int32Array;
+  /** Column 1 is for the bytes that are in no keyword. In column 0 a state has the marks of what it has found. */
+  readonly columns: Uint8Array = new Uint8Array(256).fill(1);
+  #width = 2;
 
   /** Each keyword comes with the bits to set when it is found. */
   constructor(keywords: [keyword: string, mark: number][]) {
-    let width = 1;
-    for (const [keyword] of keywords) {
-      for (const character of keyword.split("")) {
-        if (this.#columns[character.charCodeAt(0)] !== 0) continue;
-        const cases = /[a-z]/i.test(character)
-          ? [character.toLowerCase(), character.toUpperCase()]
-          : [character];
-        for (const form of cases) this.#columns[form.charCodeAt(0)] = width;
-        width++;
-      }
-    }
-    this.#width = width;
-    this.#table = new Int32Array(keywords.reduce((states, [{ length }]) => states + length, 1) * (width + 1));
-    this.#addTrie(keywords);
+    const encoded = keywords.map(([keyword, mark]) => ({ bytes: Buffer.from(keyword), mark }));
+    for (const { bytes } of encoded) for (const byte of bytes) this.#addColumn(byte);
+    this.next = new Int32Array(encoded.reduce((states, { bytes }) => states + bytes.length, 1) * this.#width);
+    this.#addTrie(encoded);
     this.#addFallbacks();
   }
 
   marksIn(text: string): number {
-    const table = this.#table;
-    const columns = this.#columns;
-    const width = this.#width;
+    let state = 0;
     let marks = 0;
-    for (let at = 0, state = 0; at < text.length; at++) {
-      state = table[state + (columns[text.charCodeAt(at)] as number)] as number;
-      marks |= table[state + width] as number;
+    for (const byte of Buffer.from(text)) {
+      state = this.#at(state + (this.columns[byte] as number));
+      marks |= this.#at(state);
     }
     return marks;
   }
 
-  #addTrie(keywords: [string, number][]): void {
+  #addColumn(byte: number): void {
+    if (this.columns[byte] !== 1) return;
+    this.columns[byte] = this.#width;
+    if (/[a-z]/i.test(String.fromCharCode(byte))) this.columns[byte ^ 32] = this.#width;
+    this.#width++;
+  }
+
+  #addTrie(keywords: { bytes: Buffer; mark: number }[]): void {
     let lastState = 0;
-    for (const [keyword, mark] of keywords) {
+    for (const { bytes, mark } of keywords) {
       let state = 0;
-      for (let at = 0; at < keyword.length; at++) {
-        const edge = state + (this.#columns[keyword.charCodeAt(at)] as number);
+      for (const byte of bytes) {
+        const edge = state + (this.columns[byte] as number);
         if (this.#at(edge) === 0) {
-          lastState += this.#width + 1;
-          this.#table[edge] = lastState;
+          lastState += this.#width;
+          this.next[edge] = lastState;
         }
         state = this.#at(edge);
       }
-      this.#table[state + this.#width] = this.#at(state + this.#width) | mark;
+      this.next[state] = this.#at(state) | mark;
     }
   }
 
@@ -60,17 +55,17 @@ export class Keywords {
   #addFallbacks(): void {
     const queue = [{ state: 0, suffix: 0 }];
     for (const { state, suffix } of queue) {
-      this.#table[state + this.#width] = this.#at(state + this.#width) | this.#at(suffix + this.#width);
-      for (let column = 1; column < this.#width; column++) {
-        const next = this.#at(state + column);
+      this.next[state] = this.#at(state) | this.#at(suffix);
+      for (let column = 2; column < this.#width; column++) {
+        const child = this.#at(state + column);
         const fallback = state === 0 ? 0 : this.#at(suffix + column);
-        if (next === 0) this.#table[state + column] = fallback;
-        else queue.push({ state: next, suffix: fallback });
+        if (child === 0) this.next[state + column] = fallback;
+        else queue.push({ state: child, suffix: fallback });
       }
     }
   }
 
   #at(offset: number): number {
-    return this.#table[offset] as number;
+    return this.next[offset] as number;
   }
 }

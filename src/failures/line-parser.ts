@@ -8,11 +8,12 @@ const MAX_LINE_CHARS = 2000;
 
 /** GitHub's and Azure's; GitLab's, with its stream number; Jenkins's and Buildkite's, in brackets. */
 const TIMESTAMPS =
-  /\ufeff?(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: \d\d[OE][ +]| |$)|\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z\](?: |$))/y;
+  /(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: \d\d[OE][ +]| |$)|\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z\](?: |$))/y;
 /** `gh run view --log` starts each line with the names of the job and the step. */
-const JOB_AND_STEP = /^\ufeff?([^\t]{1,300}\t)[^\t]{1,300}(?:\t|$)/;
+const JOB_AND_STEP = /^([^\t]{1,300}\t)[^\t]{1,300}(?:\t|$)/;
 const AFTER_JOB_AND_STEP =
-  /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)\ufeff?(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
+  /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
+const HASH = 35;
 const MARKER = /^##\[([a-z-]+)[^\]]*\]/;
 const TERMINAL_CODES =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
@@ -23,10 +24,13 @@ const WEB_ANNOTATION =
   /^Error: (?=Process completed with exit code |\S+(?::\d+|\(\d+,\d+\)):| +\d+:\d+ |The (?:operation|runner|action|job|process) )/;
 const WEB_LEVEL = /^(Error|Warning): (?= (?! *\d+:\d+ ))/;
 
-export const UNPRINTABLE: string[] = [
-  ...Array.from({ length: 32 }, (_, code) => String.fromCharCode(code)).filter((code) => code !== "\t"),
-  ...["\x7f", "\ufeff", UNDECODABLE, "^[[", "^[("],
+/** In every line that has a timestamp or the names that `gh` adds, once the scanner is done with it. */
+export const STAMP_KEYWORDS: string[] = [
+  ...[..."0123456789"].flatMap((digit) => [`-0${digit}T`, `-1${digit}T`, `-2${digit}T`, `-3${digit}T`]),
+  ...["\tUNKNOWN STEP", "\tSet up job", "\t##["],
 ];
+/** Beside the control characters, which the scanner knows. */
+export const UNPRINTABLE: string[] = ["\x7f", "\ufeff", UNDECODABLE, "^[[", "^[("];
 
 /** Takes off whatever was added to a tool's output on its way into the log. */
 export class LineParser {
@@ -34,40 +38,40 @@ export class LineParser {
   readonly #prefixes = new Prefixes();
   /** With its tab, once a line has shown that the log comes from `gh`. */
   #job: string | null = null;
-  #wasUnprintable = false;
 
   constructor(keywords: Keywords) {
     this.#keywords = keywords;
   }
 
-  parse(raw: string): LogLine {
-    let shown = this.#withoutStamps(raw);
-    // Colour comes in runs of lines, and a coloured line would otherwise be searched twice.
-    let marks: number =
-      this.#wasUnprintable || shown.length > MAX_LINE_CHARS
-        ? MARK.unprintable
-        : this.#keywords.marksIn(shown);
-    let text = shown;
-    if (marks & MARK.unprintable) {
-      const printable = shown.replace(TERMINAL_CODES, "");
-      this.#wasUnprintable = printable.length < shown.length;
-      shown = clip(this.#wasUnprintable ? this.#withoutStamps(printable) : shown, MAX_LINE_CHARS);
-      marks = this.#keywords.marksIn(shown);
-      text = shown;
-      if (marks & MARK.unprintable) {
-        text = this.#withoutStamps(shown.replaceAll(UNDECODABLE, ""));
-        marks = this.#keywords.marksIn(text);
-      }
+  /** Takes a line from the scanner. */
+  parse(scanned: string, marks: number): LogLine {
+    const line: LogLine = { text: scanned, indent: 0, marker: null, shown: scanned, source: "", marks };
+    if (scanned === "") return line;
+    let first = scanned.charCodeAt(0);
+    if (
+      marks & (MARK.unprintable | MARK.timestamp) ||
+      this.#job !== null ||
+      scanned.length > MAX_LINE_CHARS
+    ) {
+      this.#clean(line);
+      if (line.text === "") return line;
+      first = line.text.charCodeAt(0);
     }
-
-    const line: LogLine = { text: text.trimEnd(), indent: 0, marker: null, shown, source: "", marks };
-    if (line.text === "") return line;
-    const first = line.text[0];
-    if (first === "#") takeMarker(line);
-    else if (first === "E" || first === "W") takeWebMarker(line);
+    if (first === HASH) takeMarker(line);
+    else if (line.marks & (MARK.alarming | MARK.warning)) takeWebMarker(line);
     this.#prefixes.take(line);
     line.indent = indentOf(line.text);
     return line;
+  }
+
+  #clean(line: LogLine): void {
+    const isUnprintable = (line.marks & MARK.unprintable) !== 0;
+    const printable = isUnprintable ? line.text.replace(TERMINAL_CODES, "") : line.text;
+    line.shown = clip(this.#withoutStamps(printable), MAX_LINE_CHARS).trimEnd();
+    line.text = line.shown;
+    if (!isUnprintable && printable.length <= MAX_LINE_CHARS) return;
+    line.text = this.#withoutStamps(line.shown.replaceAll(UNDECODABLE, "")).trimEnd();
+    line.marks = this.#keywords.marksIn(line.text);
   }
 
   #withoutStamps(raw: string): string {
@@ -78,7 +82,8 @@ export class LineParser {
 
   #endOfJobAndStep(raw: string): number {
     if (!raw.includes("\t")) return 0;
-    if (this.#job !== null && raw.startsWith(this.#job)) return raw.indexOf("\t", this.#job.length) + 1;
+    if (this.#job !== null && raw.startsWith(this.#job))
+      return raw.indexOf("\t", this.#job.length) + 1 || raw.length;
     const [names, job = ""] = JOB_AND_STEP.exec(raw) ?? [];
     if (names === undefined) return 0;
     AFTER_JOB_AND_STEP.lastIndex = names.length;
@@ -91,7 +96,7 @@ export class LineParser {
 /** A tool's own timestamp goes too, or a log would read differently with and without the runner's. */
 function endOfTimestamps(raw: string, from: number): number {
   let end = from;
-  while (end < raw.length && "2[\ufeff".includes(raw[end] as string)) {
+  while (end < raw.length && "12[".includes(raw[end] as string)) {
     TIMESTAMPS.lastIndex = end;
     if (!TIMESTAMPS.test(raw)) break;
     end = TIMESTAMPS.lastIndex;
@@ -107,6 +112,7 @@ function takeMarker(line: LogLine): void {
 }
 
 function takeWebMarker(line: LogLine): void {
+  if (line.text[0] !== "E" && line.text[0] !== "W") return;
   if (WEB_ANNOTATION.test(line.text)) {
     line.marker = "error";
     line.text = line.text.slice("Error: ".length);

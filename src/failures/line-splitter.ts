@@ -1,21 +1,19 @@
-import { isAscii } from "node:buffer";
+/** The rest of a longer line is skipped without being looked at. No line within one block is longer. */
+const MAX_LINE_BYTES = 1 << 15;
+/** A line that is kept holds on to the text of the whole block that it was cut from. */
+export const BLOCK_BYTES: number = 1 << 15;
+export const LF = 10;
+export const CR = 13;
 
-/** The rest of a longer line is skipped without being decoded. */
-const MAX_LINE_BYTES = 1 << 13;
-/** A line that is kept holds on to the whole block that it was cut from. */
-const BLOCK_BYTES = 1 << 15;
-const LF = 10;
-const CR = 13;
-
-/** Turns bytes into lines, ended by LF, CRLF or a lone CR, wherever the chunks happen to be cut. */
+/** Turns chunks, wherever they happen to be cut, into blocks of whole lines, each ended by LF, CRLF or a lone CR. */
 export class LineSplitter {
-  readonly #onLine: (line: string) => void;
-  readonly #unfinished = Buffer.alloc(MAX_LINE_BYTES);
+  readonly #onBlock: (lines: Buffer) => void;
+  readonly #unfinished = Buffer.alloc(MAX_LINE_BYTES + 1);
   #unfinishedBytes = 0;
   #endedInCarriageReturn = false;
 
-  constructor(onLine: (line: string) => void) {
-    this.#onLine = onLine;
+  constructor(onBlock: (lines: Buffer) => void) {
+    this.#onBlock = onBlock;
   }
 
   write(chunk: Uint8Array): void {
@@ -30,41 +28,33 @@ export class LineSplitter {
   #split(block: Buffer): void {
     let start = this.#endedInCarriageReturn && block[0] === LF ? 1 : 0;
     this.#endedInCarriageReturn = block[block.length - 1] === CR;
-    const firstEnd = earliest(block.indexOf(LF, start), block.indexOf(CR, start));
-    if (firstEnd !== -1) {
+    const ends = [block.indexOf(LF, start), block.indexOf(CR, start)].filter((end) => end !== -1);
+    if (ends.length > 0) {
+      const firstEnd = Math.min(...ends);
       this.#hold(block, start, firstEnd);
       this.#finishLine();
-      start = Math.max(block.lastIndexOf(LF), block.lastIndexOf(CR)) + 1;
-      const lineEnd = block[firstEnd] === CR && block[firstEnd + 1] === LF ? 2 : 1;
-      this.#splitWholeLines(block.subarray(firstEnd + lineEnd, start));
+      start = block.length;
+      while (block[start - 1] !== LF && block[start - 1] !== CR) start--;
+      const second = firstEnd + (block[firstEnd] === CR && block[firstEnd + 1] === LF ? 2 : 1);
+      if (second < start) this.#onBlock(block.subarray(second, start));
     }
     this.#hold(block, start, block.length);
   }
 
-  #splitWholeLines(bytes: Buffer): void {
-    const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
-    let feed = text.indexOf("\n");
-    let carriageReturn = text.indexOf("\r");
-    for (let start = 0; start < text.length; ) {
-      const end = earliest(feed, carriageReturn);
-      this.#onLine(text.slice(start, Math.min(end, start + MAX_LINE_BYTES)));
-      start = end === carriageReturn && feed === end + 1 ? end + 2 : end + 1;
-      if (feed !== -1 && feed < start) feed = text.indexOf("\n", start);
-      if (carriageReturn !== -1 && carriageReturn < start) carriageReturn = text.indexOf("\r", start);
-    }
-  }
-
   #hold(block: Buffer, start: number, end: number): void {
-    this.#unfinishedBytes += block.copy(this.#unfinished, this.#unfinishedBytes, start, end);
+    const room = MAX_LINE_BYTES - this.#unfinishedBytes;
+    this.#unfinishedBytes += block.copy(
+      this.#unfinished,
+      this.#unfinishedBytes,
+      start,
+      Math.min(end, start + room),
+    );
   }
 
   #finishLine(): void {
-    const line = this.#unfinished.toString("utf8", 0, this.#unfinishedBytes);
+    this.#unfinished[this.#unfinishedBytes] = LF;
+    const line = this.#unfinished.subarray(0, this.#unfinishedBytes + 1);
     this.#unfinishedBytes = 0;
-    this.#onLine(line);
+    this.#onBlock(line);
   }
-}
-
-function earliest(one: number, other: number): number {
-  return one === -1 || (other !== -1 && other < one) ? other : one;
 }

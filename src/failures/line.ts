@@ -24,8 +24,10 @@ export const MARK = {
   outsideCause: 4,
   stepBoundary: 8,
   privateKey: 16,
+  timestamp: 32,
+  warning: 64,
   /** This bit and those above it are for the readers' `contains`. */
-  firstFragment: 32,
+  firstFragment: 128,
 } as const;
 
 export function indentOf(text: string): number {

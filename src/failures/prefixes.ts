@@ -1,4 +1,4 @@
-import type { LogLine } from "./line.ts";
+import { type LogLine, MARK } from "./line.ts";
 import { anyOf, detach } from "./text.ts";
 
 const LEVEL = "(?:error|warn|warning|info|debug|trace|notice|note|success|fatal|fail|failed|pass|ok|gw\\d+)";
@@ -37,6 +37,8 @@ const MAX_DEPTH = 3;
 /** The source of the lines that BuildKit prints a second time when a step has failed. */
 export const REPEATED = "repeated";
 
+export const RECAP_START = " > [";
+
 /** Takes off the prefix with which a task runner or a container engine says who printed a line. */
 export class Prefixes {
   readonly #names = new Set<string>();
@@ -44,8 +46,9 @@ export class Prefixes {
   #inRecap = false;
 
   take(line: LogLine): void {
-    if (this.#inRecap || line.text.startsWith(" > [")) this.#takeRecap(line);
-    for (let depth = 0; depth < MAX_DEPTH && line.text.charCodeAt(0) > 32; depth++) {
+    if (this.#inRecap || (line.marks & MARK.stepBoundary && line.text.startsWith(RECAP_START)))
+      this.#takeRecap(line);
+    for (let depth = 0; depth < MAX_DEPTH && mayHavePrefix(line.text); depth++) {
       if (!this.#takeOne(line)) return;
     }
   }
@@ -84,10 +87,24 @@ export class Prefixes {
 
   #takeRecap(line: LogLine): void {
     this.#inRecap = line.text !== "------";
-    if (line.text.startsWith(" > [")) this.#inRecap = line.text.endsWith(":");
+    if (line.text.startsWith(RECAP_START)) this.#inRecap = line.text.endsWith(":");
     else if (SECONDS.test(line.text)) {
       line.text = line.text.replace(SECONDS, "");
       line.source = this.#sawBuildKit ? REPEATED : "#0";
     }
   }
+}
+
+/** Asked of every line, so it looks only at how the first two words end. */
+function mayHavePrefix(text: string): boolean {
+  if (text === "" || text.charCodeAt(0) <= 32) return false;
+  const space = text.indexOf(" ");
+  const last = text[(space === -1 ? text.length : space) - 1];
+  if (last === "]") return !(text.charCodeAt(1) >= 65 && text.charCodeAt(1) <= 90);
+  if (last === ":" || text[0] === "#" || (text.length > 7 && text[2] === ":")) return true;
+  if (space === -1) return false;
+  if (text[space + 1] === " " || text[space + 1] === "|") return true;
+  const secondSpace = text.indexOf(" ", space + 1);
+  const secondLast = text[(secondSpace === -1 ? text.length : secondSpace) - 1];
+  return secondLast === ":" || secondLast === "$" || (space === 9 && text.startsWith("Attaching"));
 }

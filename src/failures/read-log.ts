@@ -6,8 +6,10 @@ import { ALARMING_KEYWORDS } from "./generic/wording.ts";
 import { Job } from "./job.ts";
 import { Keywords } from "./keywords.ts";
 import { type LogLine, MARK } from "./line.ts";
-import { LineParser, UNPRINTABLE } from "./line-parser.ts";
+import { LineParser, STAMP_KEYWORDS, UNPRINTABLE } from "./line-parser.ts";
+import { LineScanner } from "./line-scanner.ts";
 import { LineSplitter } from "./line-splitter.ts";
+import { RECAP_START } from "./prefixes.ts";
 import { READERS } from "./readers/index.ts";
 import { PrivateKeyMask } from "./redaction/private-keys.ts";
 import { StepBoundaries } from "./steps/boundaries.ts";
@@ -28,6 +30,8 @@ export interface ReadLogOptions {
   fallbackOnly?: boolean;
 }
 
+/** Only the lines after the start or a row of a private key need to be checked for more of it. */
+const MAX_LINES_AFTER_KEY = 1000;
 const ALL_READERS = new WakeIndex(READERS);
 let keywords: Keywords | undefined;
 
@@ -44,12 +48,10 @@ export async function readLog(
   const job = new Job(readers, watch, { budget: Math.max(0, excerptChars), green });
   const steps = new StepBoundaries(job);
   const keys = new PrivateKeyMask();
-  let mayBeInKey = false;
+  let linesNearKey = 0;
   await forEachLine(chunks, (line) => {
-    if (mayBeInKey || line.marks & MARK.privateKey) {
-      mayBeInKey = true;
-      maskKey(line, keys);
-    }
+    if (line.marks & MARK.privateKey) linesNearKey = MAX_LINES_AFTER_KEY;
+    if (linesNearKey > 0) linesNearKey = maskKey(line, keys) ? MAX_LINES_AFTER_KEY : linesNearKey - 1;
     steps.read(line);
   });
   steps.end();
@@ -66,14 +68,17 @@ export async function learnGreenLog(chunks: Chunks): Promise<GreenLog> {
 async function forEachLine(chunks: Chunks, onLine: (line: LogLine) => void): Promise<void> {
   keywords ??= new Keywords([
     ...marked(UNPRINTABLE, MARK.unprintable),
+    ...marked(STAMP_KEYWORDS, MARK.timestamp),
+    ...marked(["warn"], MARK.warning),
     ...marked(ALARMING_KEYWORDS, MARK.alarming),
     ...marked(OUTSIDE_KEYWORDS, MARK.outsideCause),
-    ...marked(BOUNDARY_KEYWORDS, MARK.stepBoundary),
+    ...marked([...BOUNDARY_KEYWORDS, RECAP_START], MARK.stepBoundary),
     ...marked(["PRIVATE KEY"], MARK.privateKey),
     ...ALL_READERS.keywords(),
   ]);
   const parser = new LineParser(keywords);
-  const lines = new LineSplitter((raw) => onLine(parser.parse(raw)));
+  const scanner = new LineScanner(keywords, (text, marks) => onLine(parser.parse(text, marks)));
+  const lines = new LineSplitter((block) => scanner.scan(block));
   for await (const chunk of chunks) lines.write(chunk);
   lines.end();
 }
@@ -82,9 +87,10 @@ function marked(words: string[], mark: number): [string, number][] {
   return words.map((word) => [word, mark]);
 }
 
-function maskKey(line: LogLine, keys: PrivateKeyMask): void {
+function maskKey(line: LogLine, keys: PrivateKeyMask): boolean {
   const masked = keys.apply(line.text);
-  if (masked === line.text) return;
+  if (masked === line.text) return false;
   line.shown = line.shown.slice(0, Math.max(0, line.shown.lastIndexOf(line.text))) + masked;
   line.text = masked;
+  return true;
 }

@@ -2,7 +2,7 @@ import type { LogLine } from "../line.ts";
 import { DULLNESS, dullnessOf } from "./dullness.ts";
 import { type GreenLog, isGreen } from "./green-log.ts";
 import { ExcerptPool, linesWithin } from "./pool.ts";
-import { shapeOf } from "./shape.ts";
+import { ShapeCounter } from "./shape.ts";
 
 /**
  * How much a line tells, and how much of that the lines before and after it lose with each step away. The first
@@ -12,9 +12,10 @@ const ROLES = {
   summary: { score: 100, before: 100, after: 100 },
   failure: { score: 96, before: 8, after: 1.2 },
   detail: { score: 90, before: 100, after: 12 },
+  tally: { score: 88, before: 6, after: 6 },
   headline: { score: 84, before: 5, after: 1.2 },
   error: { score: 76, before: 5, after: 1.5 },
-  hint: { score: 52, before: 8, after: 4 },
+  hint: { score: 48, before: 8, after: 4 },
   warning: { score: 40, before: 15, after: 6 },
 } as const;
 export type Role = keyof typeof ROLES;
@@ -22,7 +23,10 @@ export type Role = keyof typeof ROLES;
 /** Context that has sunk to this is worth no more than any other line. */
 const BACKGROUND = 25;
 const GREEN_HANDICAP = 35;
-const MAX_SHAPES = 20_000;
+/** Once a tool's reader has found a failure, what merely looks like one matters less. */
+const UNRECOGNISED_HANDICAP = 12;
+const BATCH_LINES = 200;
+const MAX_NEARNESS = 8;
 const MAX_LINES_BEFORE = 16;
 
 export interface ExcerptSettings {
@@ -49,7 +53,7 @@ export class ExcerptCollector {
   #start = 0;
   #highlights: Highlight[] = [];
   #older: ExcerptPool | null = null;
-  readonly #shapesSeen = new Map<number, number>();
+  #shapes = new ShapeCounter();
   readonly #rolesSeen = new Map<Role, number>();
 
   constructor({ budget, green }: ExcerptSettings) {
@@ -60,7 +64,7 @@ export class ExcerptCollector {
 
   read(line: LogLine): void {
     if (line.text === "") return;
-    if (this.#lines.length === 2 * this.#window) this.#retireOlderHalf();
+    if (this.#lines.length === this.#window + BATCH_LINES) this.#retireOldest();
     this.#lines.push(line);
     if (this.#green && !isGreen(this.#green, line.text)) this.highlight("warning");
   }
@@ -75,7 +79,9 @@ export class ExcerptCollector {
       if (ROLES[role].score <= ROLES[last.role].score) return;
       this.#highlights.pop();
     }
-    this.#highlights.push({ position, role, score: ROLES[role].score - this.#wear(role, line) });
+    const isOutranked = this.#older !== null && ROLES[role].score + MAX_NEARNESS <= this.#older.floor;
+    if (!isOutranked)
+      this.#highlights.push({ position, role, score: ROLES[role].score - this.#wear(role, line) });
   }
 
   lastLines(): readonly LogLine[] {
@@ -89,21 +95,21 @@ export class ExcerptCollector {
     const scores = new Float32Array(count);
     for (const highlight of this.#highlights) {
       // What stopped a step is seldom far from its end.
-      const nearness = Math.max(0, 8 - (this.#start + count - highlight.position) / 25);
+      const nearness = Math.max(0, MAX_NEARNESS - (this.#start + count - highlight.position) / 25);
       this.#spread(
         { ...highlight, score: highlight.score + (mayHaveFailed ? nearness : 0) },
         scores,
         pool.floor,
       );
     }
-    this.#addTail(scores, mayHaveFailed);
+    this.#addTail(scores, mayHaveFailed, pool.floor);
     this.#offer(scores, pool);
     // The gap keeps two steps from looking like one block.
     this.#start += count + 1;
     this.#lines = [];
     this.#highlights = [];
     this.#older = null;
-    this.#shapesSeen.clear();
+    this.#shapes = new ShapeCounter();
     this.#rolesSeen.clear();
   }
 
@@ -112,23 +118,25 @@ export class ExcerptCollector {
     const ofRole = this.#rolesSeen.get(role) ?? 0;
     this.#rolesSeen.set(role, ofRole + 1);
     if (role === "warning") return 0;
-    if (this.#shapesSeen.size === MAX_SHAPES) this.#shapesSeen.clear();
-    const shape = shapeOf(text);
-    const ofShape = this.#shapesSeen.get(shape) ?? 0;
-    this.#shapesSeen.set(shape, ofShape + 1);
+    const ofShape = this.#shapes.add(text);
     const byReader = ROLES[role].score >= ROLES.detail.score;
     const isHarmless = !byReader && this.#green !== undefined && isGreen(this.#green, text);
-    const crowding = byReader ? Math.min(ofRole, 20) : Math.min(ofRole / 2, 6);
+    const crowding = byReader
+      ? Math.min(ofRole, 20)
+      : Math.min(ofRole / 2, 6) + (this.#rolesSeen.has("failure") ? UNRECOGNISED_HANDICAP : 0);
     return crowding + Math.min(5 * Math.log2(1 + ofShape), 40) + (isHarmless ? GREEN_HANDICAP : 0);
   }
 
-  #retireOlderHalf(): void {
+  #retireOldest(): void {
     this.#older ??= new ExcerptPool(this.#budget);
-    const retired = this.#window - MAX_LINES_BEFORE;
-    const scores = new Float32Array(this.#lines.length);
-    const due = this.#highlights.filter(({ position }) => position < this.#start + this.#window);
-    for (const highlight of due) this.#spread(highlight, scores, this.#older.floor);
-    this.#offer(scores, this.#older);
+    const retired = BATCH_LINES - MAX_LINES_BEFORE;
+    const due = this.#highlights.filter(({ position }) => position < this.#start + BATCH_LINES);
+    const { floor } = this.#older;
+    if (due.some(({ score }) => score > floor)) {
+      const scores = new Float32Array(this.#lines.length);
+      for (const highlight of due) this.#spread(highlight, scores, floor);
+      this.#offer(scores, this.#older);
+    }
     this.#highlights = this.#highlights.slice(due.length);
     this.#lines = this.#lines.slice(retired);
     this.#start += retired;
@@ -161,16 +169,17 @@ export class ExcerptCollector {
     }
   }
 
-  #addTail(scores: Float32Array, mayHaveFailed: boolean): void {
+  #addTail(scores: Float32Array, mayHaveFailed: boolean, floor: number): void {
     const first = mayHaveFailed ? 0 : Math.max(0, scores.length - 10);
     let charsBack = 0;
     for (let at = scores.length - 1; at >= first; at--) {
       const line = this.#lines[at] as LogLine;
-      const dullness = this.#dullness(line);
-      const nearEnd = Math.max(86 - charsBack / 100, 70 - charsBack / 400, 20 - (scores.length - at) / 1000);
+      const nearEnd = Math.max(86 - charsBack / 100, 71 - charsBack / 200, 20 - (scores.length - at) / 1000);
       // Of steps that passed, the later are more likely to matter.
-      const score = mayHaveFailed ? nearEnd - dullness : 30 - dullness + Math.log(1 + this.#start + at);
-      scores[at] = Math.max(scores[at] as number, score, 1);
+      const score = mayHaveFailed ? nearEnd : 30 + Math.log(1 + this.#start + at);
+      if (score <= floor) return;
+      const dullness = this.#dullness(line);
+      scores[at] = Math.max(scores[at] as number, score - dullness, 1);
       charsBack += Math.min(line.shown.length, 200) / (dullness > 0 ? 8 : 1);
     }
   }
@@ -183,7 +192,7 @@ export class ExcerptCollector {
     for (let at = 0; at < scores.length; at++) {
       const score = scores[at] as number;
       if (score > 0 && score > pool.floor)
-        pool.offer(this.#start + at, (this.#lines[at] as LogLine).shown.trimEnd(), score);
+        pool.offer(this.#start + at, (this.#lines[at] as LogLine).shown, score);
     }
   }
 }

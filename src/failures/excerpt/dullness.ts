@@ -17,7 +17,7 @@ const FRAMEWORK_FRAME =
   /^\s+(?:at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)|(?:from|#) \S*\/gems\/)/;
 
 /** How much less a line tells than its place in the log suggests. */
-export const DULLNESS = { none: 0, frame: 22, routine: 35 } as const;
+export const DULLNESS = { none: 0, frame: 15, routine: 35 } as const;
 
 export function dullnessOf({ text, indent }: Line): number {
   if (ROUTINE.test(text)) return DULLNESS.routine;

@@ -1,10 +1,12 @@
 import { redact } from "../redact.ts";
 import { clip, detach } from "../text.ts";
+import { Selection } from "./selection.ts";
 
 /** A long line is first shown this far. Its rest competes for the budget with other lines. */
 const OPENING_CHARS = 300;
 const REST_HANDICAP = 10;
 const REPEAT_HANDICAP = 12;
+const MAX_BRIDGED_CHARS = 90;
 
 interface Candidate {
   position: number;
@@ -41,27 +43,30 @@ export class ExcerptPool {
 
   /** In log order. An empty line stands for lines left out, so nothing in the excerpt is Lateral's own text. */
   render(): string {
-    const chosen = new Map<number, string>();
-    // The first line chosen pays for two line ends that are never written.
-    let room = this.#budget + 2;
+    const selection = new Selection(this.#budget);
     let misfits = 0;
     for (const { position, text, isRest } of this.#claims()) {
-      const before = chosen.get(position);
-      if (isRest && before === undefined) continue;
-      const neighbours = Number(chosen.has(position - 1)) + Number(chosen.has(position + 1));
+      if (isRest !== selection.has(position)) continue;
       // Once the budget is all but spent, what still fits is a stray brace; only a block may grow.
-      if (misfits > 2 && neighbours === 0) continue;
-      const shown = clip(redact(text), Math.min(isRest ? text.length * 2 : OPENING_CHARS, this.#budget));
-      const cost = before === undefined ? shown.length + 2 - neighbours : shown.length - before.length;
-      if (cost <= room) {
-        room -= cost;
-        chosen.set(position, shown);
-      } else if (!isRest) misfits++;
+      if (misfits > 2 && selection.neighboursOf(position) === 0) continue;
+      const shown = clip(redact(text), isRest ? this.#budget : Math.min(OPENING_CHARS, this.#budget));
+      if (selection.put(position, shown)) for (const side of [-1, 1]) this.#bridge(selection, position, side);
+      else if (!isRest) misfits++;
     }
-    return [...chosen]
-      .sort(([a], [b]) => a - b)
-      .map(([position, shown], index) => (index === 0 || chosen.has(position - 1) ? shown : `\n${shown}`))
-      .join("\n");
+    return selection.toString();
+  }
+
+  /** A small gap saves little, and makes one block look like two. */
+  #bridge(selection: Selection, from: number, side: number): void {
+    const gap: Candidate[] = [];
+    let chars = 0;
+    for (let position = from + side; !selection.has(position); position += side) {
+      const candidate = this.#candidates.get(position);
+      chars += candidate?.text.length ?? 0;
+      if (!candidate || chars > MAX_BRIDGED_CHARS) return;
+      gap.push(candidate);
+    }
+    for (const { position, text } of gap) selection.put(position, redact(text));
   }
 
   #claims(): (Candidate & { isRest: boolean })[] {
@@ -92,5 +97,5 @@ export class ExcerptPool {
 
 /** As many lines as an excerpt can be expected to hold, if they are short. */
 export function linesWithin(budget: number): number {
-  return Math.min(20_000, Math.max(200, Math.ceil(budget / 10)));
+  return Math.min(20_000, Math.max(200, Math.ceil(budget / 15)));
 }

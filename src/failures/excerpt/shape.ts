@@ -26,3 +26,18 @@ export function shapeOf(text: string): number {
   // Small integers are the cheapest keys.
   return shape >> 1;
 }
+
+const MAX_SHAPES = 20_000;
+
+export class ShapeCounter {
+  readonly #counts = new Map<number, number>();
+
+  /** Returns how many earlier lines had the same shape, as far as it remembers. */
+  add(text: string): number {
+    if (this.#counts.size === MAX_SHAPES) this.#counts.clear();
+    const shape = shapeOf(text);
+    const earlier = this.#counts.get(shape) ?? 0;
+    this.#counts.set(shape, earlier + 1);
+    return earlier;
+  }
+}

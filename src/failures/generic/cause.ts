@@ -6,7 +6,7 @@ const TRANSIENT = anyOf(
     /socket hang up|npm (?:error|ERR!) network|trouble with your network connection|spurious network error/,
     /connection (?:reset|timed out|aborted)|connect(?:ion)? ?timeout(?:error|exception)?\b(?! ?=)|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
     /temporary failure (?:in name resolution|resolving)|could(?: not|n't) resolve (?:host|proxy)|failed to lookup address|network is unreachable|no route to host/,
-    /early EOF|RPC failed|gnutls_handshake\(\) failed|GnuTLS recv error|SSL_ERROR_SYSCALL|remote host (?:terminated the handshake|closed connection)|remote end closed connection/,
+    /dns error|early EOF|RPC failed|gnutls_handshake\(\) failed|GnuTLS recv error|SSL_ERROR_SYSCALL|remote host (?:terminated the handshake|closed connection)|remote end closed connection/,
     /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit|too many (?:429|50[0234]) error responses/,
     /\b50[0234]\W{1,3}(?:server error\W{1,3})?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
     /(?:bad gateway|service unavailable|gateway time-?out) \(?50[234]\b|hash sum mismatch|mirror sync in progress/,

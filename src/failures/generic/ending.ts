@@ -21,7 +21,7 @@ const CONSEQUENCE = anyOf(
   "i",
 );
 const EPILOGUE = anyOf([
-  /^(?:\W*$|info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
+  /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
   /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
   /^(?:#\d+ (?:CANCELED|DONE|\.\.\.)|Dockerfile:\d|View build details|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
 ]);

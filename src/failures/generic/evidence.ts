@@ -1,5 +1,6 @@
 import type { Failure } from "../../core/failure.ts";
 import { CappedMap } from "../capped-map.ts";
+import { ShapeCounter } from "../excerpt/shape.ts";
 import { MAX_FAILURES, publish } from "../findings.ts";
 import { checkoutPath, locationOf, normaliseMessage } from "../normalise.ts";
 import { redact } from "../redact.ts";
@@ -16,7 +17,8 @@ const SUBJECT_FOLLOWS = /cannot find symbol$/;
 const ERROR_LABELS = /^(?:Error: )+/;
 const MAX_PENDING = 500;
 const MAX_LATE = 50;
-const MAX_MEMOISED_CHARS = 2_000_000;
+/** More lines that differ only in their numbers add nothing, and to normalise one costs more than to read fifty. */
+const MAX_OF_A_SHAPE = 1000;
 
 export interface ErrorLine {
   body: string;
@@ -35,9 +37,7 @@ export interface ErrorLine {
 export class Evidence {
   readonly #named = new CappedMap<Failure>(MAX_FAILURES);
   readonly #lines = new CappedMap<true>(4 * MAX_FAILURES);
-  /** A log that is full of errors mostly repeats a few, and normalising costs more than reading. */
-  readonly #taken = new Set<string>();
-  #takenChars = 0;
+  readonly #shapes = new ShapeCounter();
   #pending: ErrorLine[] = [];
   #late: ErrorLine[] = [];
   #lateSource = "";
@@ -48,6 +48,7 @@ export class Evidence {
 
   /** `source` is given for a line that could by itself be why the step failed. */
   add(error: ErrorLine, source: string | null): void {
+    if (this.#shapes.add(error.body) >= MAX_OF_A_SHAPE) return;
     if (this.#pending.length === MAX_PENDING) this.#takePending();
     this.#pending.push(error);
     // Another task's errors may come earlier or later, as the tasks happen to be scheduled.
@@ -95,17 +96,7 @@ export class Evidence {
   }
 
   #takePending(): void {
-    for (const error of this.#pending) {
-      const key = error.frame === null && error.context.length === 0 ? error.body : JSON.stringify(error);
-      if (this.#taken.has(key)) continue;
-      this.#takenChars += key.length;
-      if (this.#takenChars > MAX_MEMOISED_CHARS) {
-        this.#taken.clear();
-        this.#takenChars = 0;
-      }
-      this.#taken.add(detach(key));
-      this.#take(error);
-    }
+    for (const error of this.#pending) this.#take(error);
     this.#pending = [];
   }
 

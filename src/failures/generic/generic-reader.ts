@@ -3,7 +3,7 @@ import { type LogLine, MARK } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
 import { causeOf } from "./cause.ts";
 import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
-import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, isVague, WARNING } from "./wording.ts";
+import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, isVague, TALLY } from "./wording.ts";
 
 const FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
 const WORKFLOW_COMMAND = /^::error(?: [^:]*(?::[^:]+)*)?::/;
@@ -14,7 +14,8 @@ const NUMBERED_HEADING = /^\s*\d+\) \S/;
 const SUBJECT = /^(?:\[ERROR\] +)?symbol *: /;
 /** Gives the reason for a failure whose first line, "Error: 1 test failed" say, is alike for all. */
 const EXPECTATION = /^(?:Failure\/Error|[Ee]xpected|Assertion)\b/;
-const NOTE = /: (?:note|info)\b/;
+/** Notes, and the frames of a traceback. */
+const NOTE = /: (?:note|info)\b|:\d+: (?:in \S+|\w+)$/;
 
 /** Follows one source's output, and gives the evidence each error line with the lines that tell it from its like. */
 export class GenericReader {
@@ -42,7 +43,8 @@ export class GenericReader {
       this.#pythonFrame = text;
     }
     const isAlarming = marker === null ? marks & (MARK.alarming | MARK.outsideCause) : marker === "error";
-    const role = isAlarming ? this.#readAlarming(line) : null;
+    let role = isAlarming ? this.#readAlarming(line) : null;
+    if (role === null && marks & MARK.warning) role = "warning";
     this.#previous = text;
     if (indent === 0) this.#lastUnindented = text;
     return role;
@@ -51,15 +53,13 @@ export class GenericReader {
   #readAlarming({ text, indent, marker, marks }: LogLine): Role | null {
     const body = text[indent] === ":" ? text.slice(indent).replace(WORKFLOW_COMMAND, "") : text.slice(indent);
     const isAnnotated = marker === "error" || body.length < text.length - indent;
-    if (!isAnnotated && HARMLESS.test(body) && !body.includes("*** FAILED ***")) {
-      return WARNING.test(body) ? "warning" : null;
-    }
+    if (!isAnnotated && HARMLESS.test(body) && !body.includes("*** FAILED ***")) return null;
 
     const isDiagnostic = indent === 0 && DIAGNOSTIC.test(body) && !NOTE.test(body);
     const isError = isAnnotated || isDiagnostic || ERROR.test(body);
     if (!isError && !(marks & MARK.outsideCause && causeOf(body)))
-      return marks & MARK.alarming ? "hint" : null;
-    if (isVague(body)) return "error";
+      return TALLY.test(body) ? "tally" : marks & MARK.alarming ? "hint" : null;
+    if (isVague(body)) return TALLY.test(body) ? "tally" : "error";
 
     const isHeadline = isDiagnostic || HEADLINE.test(body);
     const error: ErrorLine = { body, context: [], frame: this.#pythonFrame, isDiagnostic };

@@ -23,7 +23,7 @@ export const ALARMING_KEYWORDS: string[] = [
     "undefined",
     "expected",
     "assert",
-    "warn",
+
     "timed out",
   ],
   ...[
@@ -50,7 +50,7 @@ export const ALARMING_KEYWORDS: string[] = [
     "offense",
   ],
   ...["exceeded", "shutdown signal", "lost comm", "stopped hearing", "went offline", "no output", "dubious"],
-  ...["✗", "✘", "✖", "✕", "❌", "⨯", "^--", "[E]", "[-] ", "e: /", "e: file:", "--- a/", "@@ -"],
+  ...["✗", "✘", "✖", "✕", "❌", "⨯", "^--", "[warn] ", "[E]", "[-] ", "e: /", "e: file:", "--- a/", "@@ -"],
   // The end of a line number, or of a column.
   ...[..."0123456789"].flatMap((digit) => [`${digit}: `, `${digit}): `]),
 ];
@@ -78,7 +78,9 @@ export const HARMLESS: RegExp = anyOf([
   /(?:\b0 (?:failed|failures|errors)\b|Failures: 0, Errors: 0)(?<![1-9] (?:fail|error).{0,80})(?!.{0,80}\b[1-9]\d* (?:fail|error))/,
 ]);
 
-export const WARNING: RegExp = /^(?:\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b)|: [Ww]arning\b/;
+/** Counts the failures, and so is worth showing whichever of them are left out. */
+export const TALLY: RegExp =
+  /\b[1-9]\d* (?:(?:tests?|specs?|examples?) )?(?:errors?|failed|failures?|failing|problems?|offenses?|violations?)\b|\b(?:Failures|Errors|Failed): +[1-9]/;
 
 /** A test's verdict or a fault in the program. A test that is named after a timeout is still a test. */
 export const BLAMES_CODE: RegExp =
