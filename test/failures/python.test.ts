@@ -40,3 +40,11 @@ it.each(["unittest", "unittest-3.8"])("finds the outcome of a test that prints, 
   expect(watched.at(-1)).toEqual({ test: watch[2], outcome: "failed" });
   expect(watched.slice(0, -1)).toEqual(watch.slice(0, -1).map((test) => ({ test, outcome: "passed" })));
 });
+
+it("keeps the Python version out of the name of an installed test that crashed", async () => {
+  const log = fixture("python/pytest-crash").replace(
+    "till/tests/",
+    "till/lib/python3.12/site-packages/tests/",
+  );
+  expect(await idsOf(log)).toEqual(["pytest tests/test_cart.py::test_crashes"]);
+});

@@ -29,7 +29,8 @@ export const pytestCrash: Reader = {
         callee = frame ?? [];
         if (frame?.[3] !== "pytest_pyfunc_call" || path === undefined) return --linesLeft > 0;
 
-        const location = locationOf(path, line);
+        // The path of an installed package holds the Python version, which is the matrix leg.
+        const location = locationOf(path.replace(/^.*site-packages[\\/]/, ""), line);
         // The stack omits the test's class and parameters, so a passing run may name it otherwise.
         report.failure({
           identity: normaliseTestName(`${location.path}::${name}`),
