@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -185,16 +186,37 @@ describe("credentials", () => {
     expect(leaks((planted) => logOf(plant(planted, halves(planted))))).toEqual([]);
   });
 
-  // Colour codes count towards the limit on a line, so what comes after them is both cut and shown.
-  it.each([
-    ["the limit on a line", 2000, "\x1b[m"],
-    ["the limit on an excerpt's line", 500, ". ."],
-    ["the limit on a message", 300, ". ."],
+  it("stay out when they are the body of a key whose first line is far above", () => {
+    const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+    const pem = privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+    const logs = [pem, pem.replace(/.+/g, "\x1b[31mweb-1  | $&\x1b[0m"), JSON.stringify({ error: pem })];
+    const printed = JSON.stringify(
+      triage(
+        logs.map((log) => failedJob(log)),
+        "--excerpt-chars",
+        "200",
+      ),
+    );
+    expect(printed).toContain("[REDACTED]");
+    expect(
+      pem
+        .split("\n")
+        .slice(1, -2)
+        .flatMap((row) => leakedPieces(row, printed)),
+    ).toEqual([]);
+  });
+
+  // Colour codes and a long token count towards a limit and then vanish, so the cut end of the line is shown.
+  it.each<[string, number, (room: number) => string]>([
+    ["the limit on a raw line", 8192, (room) => "\x1b[m".repeat(room / 3)],
+    ["the limit on a line's text", 2000, (room) => ` ghp_${"a".repeat(room - 5)}`],
+    ["the limit on an excerpt's line", 500, (room) => ".".repeat(room)],
+    ["the limit on a message", 300, (room) => ".".repeat(room)],
   ])("stay out when %s cuts them", (_, limit, filler) => {
     for (const kept of [11, 19, 27]) {
       const cut = (planted: Planted): string => {
         const room = limit - kept - planted.template.indexOf("§") - "Error: refused ".length;
-        return `Error: refused${filler.repeat(room / 3).padEnd(room)} ${plant(planted)}\n`;
+        return `Error: refused${filler(room).padEnd(room)} ${plant(planted)}\n`;
       };
       expect(leaks(cut)).toEqual([]);
     }
