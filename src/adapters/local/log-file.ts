@@ -6,7 +6,6 @@ import { NotALogError } from "../../failures/decode-format.ts";
 import { type ReadLogOptions, readLog } from "../../failures/read-log.ts";
 
 export const STANDARD_INPUT = "-";
-const CHUNK_BYTES = 256 * 1024;
 
 const MISSING = "does not exist. Check the path.";
 const FORBIDDEN = "cannot be read: permission is denied. Make it readable, or pass a copy.";
@@ -24,7 +23,7 @@ export class LogFileError extends Error {}
 /** Streams a saved log, a named pipe or standard input through the log reader. */
 export async function readLogFile(path: string, options?: ReadLogOptions): Promise<LogReading> {
   const isStandardInput = path === STANDARD_INPUT;
-  const stream = isStandardInput ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  const stream = isStandardInput ? process.stdin : createReadStream(path);
   try {
     return await readLog(decodeLog(stream), options);
   } catch (error) {
