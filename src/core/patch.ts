@@ -1,44 +1,93 @@
-import { applyPatch, formatPatch, parsePatch, type StructuredPatch, structuredPatch } from "diff";
+import { isUtf8 } from "node:buffer";
+import { applyPatch, formatPatch, parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import type { FileChange, Patch, ReadFile } from "./change.ts";
+import { applyBinaryPatch, binaryLineCount, binaryPatch, isBinaryPatch } from "./patch-binary.ts";
+import { hunksOf } from "./patch-hunks.ts";
+import { linesOf, replacementsBetween } from "./patch-lines.ts";
 
 export const MAX_PATCH_CHARS = 20_000;
 
-/** Null when the result is over the size limit, which is found out before the whole diff is computed. */
-export function toPatch(changes: FileChange[]): Patch | null {
+type Texts = Pick<FileChange, "before" | "after" | "encoding">;
+
+/**
+ * Null when the result is over the size limit. It is meant to be saved as UTF-8, so a file in another
+ * encoding shows only its ASCII lines, and gets git's binary format when those are not enough.
+ */
+export function toPatch(changes: FileChange[], maxChars: number = MAX_PATCH_CHARS): Patch | null {
   let patch = "";
-  for (const { path, before, after, executable } of changes) {
-    const file = structuredPatch(
-      before === null ? "/dev/null" : `a/${path}`,
-      after === null ? "/dev/null" : `b/${path}`,
-      before ?? "",
-      after ?? "",
-      undefined,
-      undefined,
-      { context: 3, maxEditLength: 2_000 },
-    );
-    if (!file) return null;
-    const mode = executable ? "100755" : "100644";
-    if (before === null) Object.assign(file, { isCreate: true, newMode: mode });
-    if (after === null) Object.assign(file, { isDelete: true, oldMode: mode });
-    patch += formatPatch({ ...file, isGit: true });
+  for (const change of changes) {
+    const before = linesOf(change.before ?? "");
+    const replacements = replacementsBetween(before, linesOf(change.after ?? ""));
+    const hunks = hunksOf(before, replacements, change.encoding ? isAscii : () => true);
+    patch += formatFile(change, hunks ?? []);
+    if (!hunks) patch += binaryPatch(change.before, change.after);
+    if (patch.length > maxChars) return null;
   }
-  return patch.length <= MAX_PATCH_CHARS ? patch : null;
+  return patch;
+}
+
+export function isAscii(text: string): boolean {
+  return !/\P{ASCII}/u.test(text);
+}
+
+function formatFile({ path, before, after, executable }: FileChange, hunks: StructuredPatchHunk[]): string {
+  const mode = executable ? "100755" : "100644";
+  return formatPatch({
+    oldFileName: before === null ? "/dev/null" : `a/${path}`,
+    newFileName: after === null ? "/dev/null" : `b/${path}`,
+    oldHeader: undefined,
+    newHeader: undefined,
+    hunks,
+    isGit: true,
+    ...(before === null && { isCreate: true, newMode: mode }),
+    ...(after === null && { isDelete: true, oldMode: mode }),
+  });
 }
 
 /** The files as the patch leaves them; null when it does not apply to this tree. */
 export async function resolvePatch(patch: Patch, read: ReadFile): Promise<FileChange[] | null> {
   const changes: FileChange[] = [];
-  for (const file of parsePatch(patch)) {
-    const path = (file.isDelete ? file.oldFileName : file.newFileName)?.slice("a/".length) ?? "";
-    const source = await read(path);
-    if (source.kind !== (file.isCreate ? "missing" : "text")) return null;
-    const before = source.kind === "text" ? source.text : null;
-    const after = applyHunks(before ?? "", file);
-    if (after === null || (file.isDelete && after !== "")) return null;
-    const executable = source.kind === "text" ? source.executable : file.newMode === "100755";
-    changes.push({ path, before, after: file.isDelete ? null : after, executable });
+  for (const section of sectionsOf(patch)) {
+    for (const file of parsePatch(section)) {
+      // The message above a mailed patch names no file.
+      if (file.newFileName === undefined && file.hunks.length === 0 && section !== patch) continue;
+      const path = (file.isDelete ? file.oldFileName : file.newFileName)?.slice("a/".length) ?? "";
+      const source = await read(path);
+      if (file.isBinary || source.kind !== (file.isCreate ? "missing" : "text")) return null;
+      const { text = null, encoding = undefined } = source.kind === "text" ? source : {};
+      const texts = isBinaryPatch(section)
+        ? patchBytes(text, encoding, section)
+        : patchLines(text, encoding, file);
+      if (texts === null || (file.isDelete && texts.after !== "")) return null;
+      const executable = source.kind === "text" ? source.executable : file.newMode === "100755";
+      changes.push({ path, ...texts, ...(file.isDelete && { after: null }), executable });
+    }
   }
   return changes;
+}
+
+function sectionsOf(patch: Patch): string[] {
+  return patch.split(/(?<=\n)(?=diff --git )/);
+}
+
+function patchLines(before: string | null, encoding: Texts["encoding"], file: StructuredPatch): Texts | null {
+  // git compares and writes the bytes of the patch, which is UTF-8 whatever the file is.
+  const asSaved = (line: string): string => (encoding ? Buffer.from(line).toString(encoding) : line);
+  const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(asSaved) }));
+  const after = applyHunks(before ?? "", { ...file, hunks });
+  return after === null ? null : { before, after, ...(encoding && { encoding }) };
+}
+
+function patchBytes(before: string | null, known: Texts["encoding"], section: string): Texts | null {
+  const old = before === null ? null : Buffer.from(before, known);
+  const bytes = applyBinaryPatch(section, old);
+  if (bytes === null || bytes.includes(0)) return null;
+  const encoding = known ?? (isUtf8(bytes) ? undefined : "latin1");
+  return {
+    before: old?.toString(encoding) ?? null,
+    after: bytes.toString(encoding),
+    ...(encoding && { encoding }),
+  };
 }
 
 export function applyHunks(text: string, file: StructuredPatch): string | null {
@@ -47,6 +96,10 @@ export function applyHunks(text: string, file: StructuredPatch): string | null {
 }
 
 export function changedLineCount(patch: Patch): number {
-  const lines = parsePatch(patch).flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
-  return lines.filter((line) => line.startsWith("+") || line.startsWith("-")).length;
+  const counts = sectionsOf(patch).map((section) => {
+    if (isBinaryPatch(section)) return binaryLineCount(section);
+    const lines = parsePatch(section).flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
+    return lines.filter((line) => line.startsWith("+") || line.startsWith("-")).length;
+  });
+  return counts.reduce((sum, count) => sum + count, 0);
 }

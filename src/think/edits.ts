@@ -30,6 +30,12 @@ export async function applyEdits(edits: Edit[], read: ReadFile): Promise<EditRes
       if (file.kind === "unreadable") return fail(`it cannot be edited, as ${file.reason}`);
       const before = file.kind === "text" ? file.text : null;
       change = { path, before, after: before, executable: file.kind === "text" && file.executable };
+      if (file.kind === "text" && file.encoding) change.encoding = file.encoding;
+    }
+    const tooWide = change.encoding && /[\u0100-\u{10ffff}]/u.exec(edit.replace ?? "");
+    if (tooWide) {
+      const character = JSON.stringify(tooWide[0]);
+      return fail(`the file is not UTF-8, so it cannot hold ${character}; use ASCII or an escape sequence`);
     }
     const result = applyEdit(change.after, edit);
     if ("problem" in result) return fail(result.problem);
