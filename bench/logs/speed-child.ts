@@ -17,12 +17,12 @@ let found = "";
 if (readLog) {
   found = (await readLog(createReadStream(path))).failures.map(({ message }) => message).join("\n");
 } else {
-  // Events, because they are faster than `for await`.
   const lines = createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY });
-  lines.on("line", (line) => {
+  const search = (line: string): void => {
     if (/error|fail/i.test(line)) found = line;
-  });
-  await once(lines, "close");
+  };
+  if (method === "loop") for await (const line of lines) search(line);
+  else await once(lines.on("line", search), "close");
 }
 const { user, system } = process.cpuUsage(before);
 sampleMemory();

@@ -10,10 +10,16 @@ import type { LabelledLog } from "./corpus.ts";
 const CHILD = fileURLToPath(new URL("speed-child.ts", import.meta.url));
 const runSchema = z.object({ seconds: z.number(), megabytes: z.number(), found: z.string() });
 
-function run(method: "lateral" | "readline", path: string): z.infer<typeof runSchema> {
-  return runSchema.parse(
-    JSON.parse(execFileSync(process.execPath, [CHILD, method, path], { encoding: "utf8" })),
-  );
+/** The faster of two runs, since other work on the machine only ever adds time. */
+function run(method: "lateral" | "loop" | "events", path: string): z.infer<typeof runSchema> {
+  const once = () =>
+    runSchema.parse(JSON.parse(execFileSync(process.execPath, [CHILD, method, path], { encoding: "utf8" })));
+  const [first, second] = [once(), once()];
+  return {
+    ...first,
+    seconds: Math.min(first.seconds, second.seconds),
+    megabytes: Math.max(first.megabytes, second.megabytes),
+  };
 }
 
 function measure(content: Content, path: string, megabytes: number): Record<string, string | number> {
@@ -21,12 +27,14 @@ function measure(content: Content, path: string, megabytes: number): Record<stri
   const small = { ...run("lateral", path), bytes: statSync(path).size };
   writeBigLog(path, content.filler(), megabytes);
   const large = { ...run("lateral", path), bytes: statSync(path).size };
-  const baseline = content.skipBaseline ? null : run("readline", path);
   const rounded = (value: number): number => Number(value.toFixed(2));
+  const against = (baseline: "loop" | "events"): number | string =>
+    content.skipBaseline ? "-" : rounded(large.seconds / run(baseline, path).seconds);
   return {
     MB: Math.round(large.bytes / 1e6),
     seconds: rounded(large.seconds),
-    "x readline": baseline ? rounded(large.seconds / baseline.seconds) : "-",
+    "x for-await loop": against("loop"),
+    "x line events": against("events"),
     "peak MB": Math.round(large.megabytes),
     "time for 10x the size": rounded((10 * (large.seconds / large.bytes)) / (small.seconds / small.bytes)),
     "failure found": content.hasOwnFailures ? "-" : large.found.includes(PLANTED) ? "yes" : "NO",
@@ -40,7 +48,9 @@ export function measureSpeed(corpus: LabelledLog[], megabytes: number): void {
       name,
       measure(content, join(folder, "big.log"), megabytes * (content.size ?? 1)),
     ]);
-    console.log("\nProcessor time and peak memory, against a readline loop with one regular expression");
+    console.log(
+      "\nProcessor time and peak memory, against readline with one regular expression, in its two forms",
+    );
     console.table(Object.fromEntries(rows));
   } finally {
     rmSync(folder, { recursive: true, force: true });

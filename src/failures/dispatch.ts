@@ -2,7 +2,8 @@ import { type LogLine, MARK } from "./line.ts";
 import type { OpenReader, Reader, Report } from "./readers/reader.ts";
 
 /** Fragments share the bits that are left over in a line's marks. */
-const FRAGMENT_BITS = 23;
+const FIRST_FRAGMENT_BIT = Math.log2(MARK.firstFragment);
+const FRAGMENT_BITS = 30 - FIRST_FRAGMENT_BIT;
 const ASCII = 128;
 
 interface StartNode {
@@ -25,26 +26,25 @@ function childOf(node: StartNode, code: number): StartNode | undefined {
 export class WakeIndex {
   readonly readers: Reader[];
   readonly #starts = emptyNode();
-  readonly #fragments: { fragment: string; mark: number; reader: number }[];
+  /** By the bit that stands for them. Each reader has one, while there are enough. */
+  readonly #fragments: { fragment: string; reader: number }[][] = Array.from({ length: 32 }, () => []);
 
   constructor(readers: Reader[]) {
     this.readers = readers;
-    for (const [reader, { starts }] of readers.entries()) {
+    let searchers = 0;
+    for (const [reader, { starts, contains = [] }] of readers.entries()) {
       for (const start of starts) this.#nodeOf(start).readers.push(reader);
+      const bit = FIRST_FRAGMENT_BIT + (searchers % FRAGMENT_BITS);
+      this.#fragments[bit]?.push(...contains.map((fragment) => ({ fragment, reader })));
+      if (contains.length > 0) searchers++;
     }
-    const all = readers.flatMap(({ contains = [] }, reader) =>
-      contains.map((fragment) => ({ fragment, reader })),
-    );
-    const distinct = [...new Set(all.map(({ fragment }) => fragment))];
-    this.#fragments = all.map((entry) => ({
-      ...entry,
-      mark: MARK.firstFragment << (distinct.indexOf(entry.fragment) % FRAGMENT_BITS),
-    }));
   }
 
   /** What to search each line for, so that its marks can be given to `wake`. */
   keywords(): [string, number][] {
-    return this.#fragments.map(({ fragment, mark }) => [fragment, mark]);
+    return this.#fragments.flatMap((ofBit, bit) =>
+      ofBit.map(({ fragment }): [string, number] => [fragment, 1 << bit]),
+    );
   }
 
   wake({ text, indent, marks }: LogLine, awake: number[]): void {
@@ -53,11 +53,15 @@ export class WakeIndex {
       node = childOf(node, text.charCodeAt(at));
       if (node === undefined) break;
       const { readers } = node;
-      for (let index = 0; index < readers.length; index++) add(awake, readers[index] as number);
+      for (let index = 0; index < readers.length; index++) {
+        if (!isAwake(awake, readers[index] as number)) awake.push(readers[index] as number);
+      }
     }
-    if (marks < MARK.firstFragment) return;
-    for (const { fragment, mark, reader } of this.#fragments) {
-      if (marks & mark && text.includes(fragment)) add(awake, reader);
+    for (let bits = marks & -MARK.firstFragment; bits !== 0; bits &= bits - 1) {
+      // A mark ignores case, and may have come from a prefix.
+      for (const { fragment, reader } of this.#fragments[31 - Math.clz32(bits & -bits)] ?? []) {
+        if (!isAwake(awake, reader) && text.includes(fragment)) awake.push(reader);
+      }
     }
   }
 
@@ -74,10 +78,14 @@ export class WakeIndex {
   }
 }
 
-function add(awake: number[], reader: number): void {
-  for (let index = 0; index < awake.length; index++) if (awake[index] === reader) return;
-  awake.push(reader);
+/** Several times as fast as `includes`, for so short a list. */
+function isAwake(awake: number[], reader: number): boolean {
+  for (let index = 0; index < awake.length; index++) if (awake[index] === reader) return true;
+  return false;
 }
+
+/** Stands in for a reader that threw: the other readers and the fallback can still make sense of the log. */
+const BROKEN: OpenReader = { read: () => false };
 
 /** Shows each line of one source, in one step, to the readers that it wakes and to those that asked for it. */
 export class Dispatcher {
@@ -98,7 +106,11 @@ export class Dispatcher {
     let stillAwake = 0;
     for (let index = 0; index < awake.length; index++) {
       const reader = awake[index] as number;
-      if ((this.#opened[reader] ?? this.#open(reader)).read(line)) awake[stillAwake++] = reader;
+      try {
+        if ((this.#opened[reader] ?? this.#open(reader)).read(line)) awake[stillAwake++] = reader;
+      } catch {
+        this.#opened[reader] = BROKEN;
+      }
     }
     while (awake.length > stillAwake) awake.pop();
   }

@@ -3,7 +3,7 @@
  * (Aho-Corasick). A pattern for each would cost more than everything else that is done to an ordinary line.
  */
 export class Keywords {
-  /** The state after a byte is `next[state + columns[byte]]`, starting from 0. */
+  /** The state after a byte is `next[state + columns[byte]]`, starting from 0. It is negated if it has marks. */
   readonly next: Int32Array;
   /** Column 1 is for the bytes that are in no keyword. In column 0 a state has the marks of what it has found. */
   readonly columns: Uint8Array = new Uint8Array(256).fill(1);
@@ -22,7 +22,7 @@ export class Keywords {
     let state = 0;
     let marks = 0;
     for (const byte of Buffer.from(text)) {
-      state = this.#at(state + (this.columns[byte] as number));
+      state = Math.abs(this.#at(state + (this.columns[byte] as number)));
       marks |= this.#at(state);
     }
     return marks;
@@ -53,14 +53,19 @@ export class Keywords {
 
   /** Where no keyword goes on, a state behaves as the state of its longest suffix does. */
   #addFallbacks(): void {
+    const { next } = this;
     const queue = [{ state: 0, suffix: 0 }];
     for (const { state, suffix } of queue) {
-      this.next[state] = this.#at(state) | this.#at(suffix);
       for (let column = 2; column < this.#width; column++) {
-        const child = this.#at(state + column);
-        const fallback = state === 0 ? 0 : this.#at(suffix + column);
-        if (child === 0) this.next[state + column] = fallback;
-        else queue.push({ state: child, suffix: fallback });
+        const child = next[state + column] as number;
+        const fallback = state === 0 ? 0 : (next[suffix + column] as number);
+        if (child === 0) {
+          next[state + column] = fallback;
+          continue;
+        }
+        next[child] = this.#at(child) | this.#at(Math.abs(fallback));
+        if (next[child] !== 0) next[state + column] = -child;
+        queue.push({ state: child, suffix: Math.abs(fallback) });
       }
     }
   }

@@ -50,7 +50,7 @@ export class LineParser {
     let first = scanned.charCodeAt(0);
     if (
       marks & (MARK.unprintable | MARK.timestamp) ||
-      this.#job !== null ||
+      (this.#job !== null && scanned.startsWith(this.#job)) ||
       scanned.length > MAX_LINE_CHARS
     ) {
       this.#clean(line);

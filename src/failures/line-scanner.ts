@@ -7,6 +7,7 @@ const TAB = 9;
 const ESCAPE = 27;
 const SPACE = 32;
 const HYPHEN = 45;
+const FULL_STOP = 46;
 const COLON = 58;
 const LETTER_T = 84;
 const LETTER_Z = 90;
@@ -67,7 +68,10 @@ export class LineScanner {
         }
         kept[length++] = byte;
         state = next[state + (columns[byte] as number)] as number;
-        marks |= next[state] as number;
+        if (state < 0) {
+          state = -state;
+          marks |= next[state] as number;
+        }
       }
       if (byte === CR && at < block.length && block[at] === LF) at++;
       while (length > start && (kept[length - 1] === SPACE || kept[length - 1] === TAB)) length--;
@@ -82,11 +86,8 @@ export class LineScanner {
 /** Of GitHub's, as in `2026-03-04T05:06:07.1234567Z `. */
 function endOfTimestamp(block: Buffer, at: number): number {
   if (at + 29 >= block.length || block[at + 27] !== LETTER_Z || block[at + 28] !== SPACE) return at;
-  const isShaped = block[at + 4] === HYPHEN && block[at + 10] === LETTER_T && block[at + 16] === COLON;
-  if (!isShaped) return at;
-  // The shape could be made up by several short lines.
-  for (let offset = 0; offset < 27; offset++) if ((block[at + offset] as number) <= SPACE) return at;
-  return at + 29;
+  const hasDate = block[at + 4] === HYPHEN && block[at + 7] === HYPHEN && block[at + 10] === LETTER_T;
+  return hasDate && block[at + 16] === COLON && block[at + 19] === FULL_STOP ? at + 29 : at;
 }
 
 /** `at` is just after an escape character. Returns it unchanged unless digits, semicolons and a letter follow. */

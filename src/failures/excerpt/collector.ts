@@ -21,7 +21,7 @@ const ROLES = {
 export type Role = keyof typeof ROLES;
 
 /** Context that has sunk to this is worth no more than any other line. */
-const BACKGROUND = 25;
+const BACKGROUND = 34;
 const GREEN_HANDICAP = 35;
 /** Once a tool's reader has found a failure, what merely looks like one matters less. */
 const UNRECOGNISED_HANDICAP = 12;
@@ -123,7 +123,8 @@ export class ExcerptCollector {
     const isHarmless = !byReader && this.#green !== undefined && isGreen(this.#green, text);
     const crowding = byReader
       ? Math.min(ofRole, 20)
-      : Math.min(ofRole / 2, 6) + (this.#rolesSeen.has("failure") ? UNRECOGNISED_HANDICAP : 0);
+      : Math.min(ofRole / 2, 6) +
+        (role !== "tally" && this.#rolesSeen.has("failure") ? UNRECOGNISED_HANDICAP : 0);
     return crowding + Math.min(5 * Math.log2(1 + ofShape), 40) + (isHarmless ? GREEN_HANDICAP : 0);
   }
 

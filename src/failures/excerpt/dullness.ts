@@ -7,7 +7,7 @@ const ROUTINE = anyOf([
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ +(?:OK|RUN) +\]|\[ ?\d+(?:%|\/\d+)\] |\[command\])/,
   /^\s*(?:\[INFO\] +)?(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Unpacking|Collecting|Resolving|Receiving|Extracting)\b/,
   /^\s*(?:Requirement already|Using cached|Setting up|Preparing to|Selecting previously|Get:\d|Progress \(|remote: |Entering ')/,
-  /(?:\.\. ?ok|\bPASSED\b.{0,30}|\bSKIPPED\b.{0,80}|Failures: 0, Errors: 0.*|UP-TO-DATE|NO-SOURCE| SUCCESS \[.*)$/,
+  /(?:\.\. ?(?:ok|ignored.*|skipped.*)|\bPASSED\b.{0,30}|\bSKIPPED\b.{0,80}|Failures: 0, Errors: 0.*|UP-TO-DATE|NO-SOURCE| SUCCESS \[.*)$/,
   /^\[INFO\](?: -*| Running .*| --- .*)?$|^npm (?:WARN|warn|http|notice) |\d%\|/,
 ]);
 /** Said after every failure, in the same words. */

@@ -23,7 +23,7 @@ const CONSEQUENCE = anyOf(
 const EPILOGUE = anyOf([
   /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
   /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
-  /^(?:#\d+ (?:CANCELED|DONE|\.\.\.)|Dockerfile:\d|View build details|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
+  /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Finished: |ERROR: Job failed|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
 ]);
 const SUCCESS =
   /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
@@ -44,8 +44,9 @@ export function judgeEnding(lines: readonly LogLine[]): Ending {
   let recovered = false;
   let retrying = false;
   let adviceLines = 0;
+  let blamedSource = "";
   for (const { text, indent, marker, marks, source } of lines.slice(-JUDGED_LINES)) {
-    if (source === REPEATED || marker === "warning") continue;
+    if (source === REPEATED || marker === "warning" || marker === "group") continue;
     const body = text.slice(indent);
     const isAlarming = marker === "error" || (marks & (MARK.alarming | MARK.outsideCause)) !== 0;
     if (isAlarming && RUNNER_LOST.test(text)) return { cause: "transient", recovered: false };
@@ -55,6 +56,7 @@ export function judgeEnding(lines: readonly LogLine[]): Ending {
     const blamed = isAlarming && !isHarmless && !BLAMES_CODE.test(body) ? causeOf(body) : null;
     if (blamed) {
       cause = blamed;
+      blamedSource = source;
       recovered = false;
       retrying = RETRYING.test(body);
       adviceLines = 0;
@@ -65,7 +67,8 @@ export function judgeEnding(lines: readonly LogLine[]): Ending {
     else if (CONSEQUENCE.test(body)) retrying = false;
     else if (isAlarming && !isHarmless && (marker === "error" || ERROR.test(body))) {
       if (!isVague(body)) cause = null;
-    } else if (indent === 0 && !EPILOGUE.test(text) && !(isAlarming && isVague(body))) {
+    } else if (source !== "" && source !== blamedSource) continue;
+    else if (indent === 0 && !EPILOGUE.test(text) && !(isAlarming && isVague(body))) {
       if (cause === "transient" || ++adviceLines > MAX_ADVICE_LINES) cause = null;
     }
   }

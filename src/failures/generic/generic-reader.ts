@@ -51,9 +51,10 @@ export class GenericReader {
   }
 
   #readAlarming({ text, indent, marker, marks }: LogLine): Role | null {
+    if (text[indent] === "✓" || text[indent] === "✔") return null;
     const body = text[indent] === ":" ? text.slice(indent).replace(WORKFLOW_COMMAND, "") : text.slice(indent);
     const isAnnotated = marker === "error" || body.length < text.length - indent;
-    if (!isAnnotated && HARMLESS.test(body) && !body.includes("*** FAILED ***")) return null;
+    if (!isAnnotated && HARMLESS.test(body)) return null;
 
     const isDiagnostic = indent === 0 && DIAGNOSTIC.test(body) && !NOTE.test(body);
     const isError = isAnnotated || isDiagnostic || ERROR.test(body);

@@ -72,9 +72,9 @@ export const ERROR: RegExp = anyOf([
 /** Successes, traced commands, quoted source and stack frames. */
 export const HARMLESS: RegExp = anyOf([
   /^(?:[✓✔√]|ok |PASS|\+{1,3} |\$ |> (?!Could not|Unable|Failed)|\[command\]|at |File "|=== RUN|--- (?:PASS|SKIP)|\d+ +\||throw |raise )/,
-  /^\[?(?:INFO|DEBUG|TRACE|info|debug)\b|^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)/,
+  /^\[?(?:INFO|DEBUG|TRACE|info|debug)\b(?!.*\*\*\* FAILED)|^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)/,
   /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) /,
-  /\.\. ?(?:ok$|skipped)|\b(?:PASSED|SKIPPED|XFAIL)\b| warning:|\wWarning: /,
+  /\.\. ?(?:ok$|skipped|ignored)|\b(?:PASSED|SKIPPED|XFAIL)\b| warning:|\wWarning: /,
   /(?:\b0 (?:failed|failures|errors)\b|Failures: 0, Errors: 0)(?<![1-9] (?:fail|error).{0,80})(?!.{0,80}\b[1-9]\d* (?:fail|error))/,
 ]);
 
