@@ -1,0 +1,23 @@
+import { Keywords } from "../../../failures/keywords.ts";
+import { type LogLine, MARK } from "../../../failures/line.ts";
+import { LineParser } from "../../../failures/line-parser.ts";
+import { LineSplitter } from "../../../failures/line-splitter.ts";
+
+/** A raw Actions log, or a command's plain output. */
+export type LogStream = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** Gives each line as the failure readers see it, and as it is in the log. */
+export async function eachLine(log: LogStream, onLine: (line: LogLine, raw: string) => void): Promise<void> {
+  const parser = new LineParser(new Keywords([]));
+  const lines = new LineSplitter((block) => {
+    for (const raw of block
+      .toString()
+      .split(/\r\n?|\n/)
+      .slice(0, -1)) {
+      // The mark has every line cleaned of timestamps and terminal codes.
+      onLine(parser.parse(raw, MARK.unprintable), raw);
+    }
+  });
+  for await (const chunk of log) lines.write(chunk);
+  lines.end();
+}
