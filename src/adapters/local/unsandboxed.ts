@@ -1,0 +1,51 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { shortHash } from "../../core/text.ts";
+import type { Bench } from "./bench.ts";
+import { isWithin, repoint, textOf } from "./files.ts";
+import { redirectEditables, type Sites } from "./python.ts";
+import type { Repository } from "./repository.ts";
+import { remove } from "./scratch.ts";
+import type { Launch } from "./supervise.ts";
+
+/** Without a sandbox the copy has a path of its own, so all that names the repository is made to name the copy. */
+export async function plainLaunch(
+  { root, subfolder }: Repository,
+  sites: Sites,
+  { folder: copy }: Bench,
+  argv: string[],
+  given: Record<string, string>,
+): Promise<Launch> {
+  const place = dirname(copy);
+  const temp = join(place, ".tmp");
+  await remove(temp);
+  mkdirSync(temp);
+  const cwd = join(copy, subfolder);
+  const variable = `LATERAL_RUN_${shortHash(place)}`;
+  const env = Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [name, repoint(value, root, copy)]),
+  );
+  return {
+    kind: "plain",
+    argv: argv.map((word) => repoint(word, root, copy)),
+    cwd,
+    env: {
+      ...env,
+      ...redirectEditables(root, copy, sites, join(place, ".python"), env.PYTHONPATH),
+      ...(sharesCargoOutput(env, copy) ? { CARGO_TARGET_DIR: join(copy, "target") } : {}),
+      PWD: cwd,
+      TMPDIR: temp,
+      [variable]: "1",
+    },
+    traces: { variable, folder: place },
+    aliases: [[copy, root]],
+  };
+}
+
+/** Output outside the copy would overwrite the user's, and outlive the trial. */
+function sharesCargoOutput(env: Record<string, string>, copy: string): boolean {
+  const chosen = env.CARGO_TARGET_DIR ?? env.CARGO_BUILD_TARGET_DIR;
+  if (chosen !== undefined) return chosen.startsWith("/") ? !isWithin(copy, chosen) : chosen.startsWith("..");
+  const settings = textOf(join(env.CARGO_HOME ?? join(env.HOME ?? "/", ".cargo"), "config.toml"));
+  return /^[ \t]*(?:build\.)?target-dir\b/m.test(settings ?? "");
+}
