@@ -6,6 +6,11 @@ const FIRST_FRAGMENT_BIT = Math.log2(MARK.firstFragment);
 const FRAGMENT_BITS = 30 - FIRST_FRAGMENT_BIT;
 const ASCII = 128;
 
+interface Fragment {
+  fragment: string;
+  reader: number;
+}
+
 interface StartNode {
   /** Readers by their place in the list. */
   readers: number[];
@@ -27,7 +32,7 @@ export class WakeIndex {
   readonly readers: Reader[];
   readonly #starts = emptyNode();
   /** By the bit that stands for them. Each reader has one, while there are enough. */
-  readonly #fragments: { fragment: string; reader: number }[][] = Array.from({ length: 32 }, () => []);
+  readonly #fragments: Fragment[][] = Array.from({ length: 32 }, () => []);
 
   constructor(readers: Reader[]) {
     this.readers = readers;
@@ -58,9 +63,15 @@ export class WakeIndex {
       }
     }
     for (let bits = marks & -MARK.firstFragment; bits !== 0; bits &= bits - 1) {
-      // A mark ignores case, and may have come from a prefix.
-      for (const { fragment, reader } of this.#fragments[31 - Math.clz32(bits & -bits)] ?? []) {
-        if (!isAwake(awake, reader) && text.includes(fragment)) awake.push(reader);
+      const fragments = this.#fragments[31 - Math.clz32(bits & -bits)] as Fragment[];
+      for (let index = 0; index < fragments.length; index++) {
+        const entry = fragments[index] as Fragment;
+        // A mark ignores case, and may have come from a prefix.
+        if (isAwake(awake, entry.reader) || !text.includes(entry.fragment)) continue;
+        awake.push(entry.reader);
+        // Like lines come in runs, so the next one will find it first.
+        fragments[index] = fragments[0] as Fragment;
+        fragments[0] = entry;
       }
     }
   }

@@ -5,7 +5,7 @@ import { ExcerptCollector, type ExcerptSettings } from "./excerpt/collector.ts";
 import { ExcerptPool } from "./excerpt/pool.ts";
 import { gravestKind, MAX_FAILURES, TestEvidence } from "./findings.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import type { LogLine } from "./line.ts";
+import { ASIDE, type LogLine } from "./line.ts";
 import { Step, type StepReading } from "./step.ts";
 import type { StepEnd, StepListener } from "./steps/listener.ts";
 
@@ -44,11 +44,15 @@ export class Job implements StepListener {
   }
 
   output(line: LogLine): void {
-    this.remark(line);
+    this.#show(line);
     this.#step?.read(line);
   }
 
   remark(line: LogLine): void {
+    this.#show({ ...line, source: ASIDE });
+  }
+
+  #show(line: LogLine): void {
     if (line.text === "" && this.#step === null) return;
     this.#step ??= new Step(this.#readers, this.#tests, this.#excerpt);
     this.#excerpt.read(line);

@@ -17,6 +17,9 @@ export interface LogLine extends Line {
   marks: number;
 }
 
+/** The source of lines that are for the excerpt only: a CI system's verdicts, and output that BuildKit repeats. */
+export const ASIDE = "aside";
+
 /** What a line may be, going by its keywords. Only a line with the bit is worth the patterns that decide. */
 export const MARK = {
   unprintable: 1,

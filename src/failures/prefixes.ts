@@ -1,4 +1,4 @@
-import { type LogLine, MARK } from "./line.ts";
+import { ASIDE, type LogLine, MARK } from "./line.ts";
 import { detach } from "./text.ts";
 
 const LEVEL = "(?:error|warn|warning|info|debug|trace|notice|note|success|fatal|fail|failed|pass|ok|gw\\d+)";
@@ -35,9 +35,6 @@ const CONTAINERS = /^Attaching to ([\w., -]+)$/;
 const MAX_NAMES = 1000;
 /** Such as turbo inside BuildKit. */
 const MAX_DEPTH = 3;
-
-/** The source of the lines that BuildKit prints a second time when a step has failed. */
-export const REPEATED = "repeated";
 
 export const RECAP_START = " > [";
 
@@ -109,7 +106,7 @@ export class Prefixes {
     if (line.text.startsWith(RECAP_START)) this.#inRecap = line.text.endsWith(":");
     else if (SECONDS.test(line.text)) {
       line.text = line.text.replace(SECONDS, "");
-      line.source = this.#sawBuildKit ? REPEATED : "#0";
+      line.source = this.#sawBuildKit ? ASIDE : "#0";
     }
   }
 }

@@ -14,6 +14,7 @@ import { READERS } from "./readers/index.ts";
 import { PrivateKeyMask } from "./redaction/private-keys.ts";
 import { StepBoundaries } from "./steps/boundaries.ts";
 import { BOUNDARY_KEYWORDS } from "./steps/other-systems.ts";
+import { holdYoungGeneration } from "./young-generation.ts";
 
 export type { GreenLog };
 
@@ -32,6 +33,7 @@ export interface ReadLogOptions {
 
 /** Only the lines after the start or a row of a private key need to be checked for more of it. */
 const MAX_LINES_AFTER_KEY = 1000;
+const LONG_LOG_BYTES = 8_000_000;
 const ALL_READERS = new WakeIndex(READERS);
 let keywords: Keywords | undefined;
 
@@ -79,7 +81,12 @@ async function forEachLine(chunks: Chunks, onLine: (line: LogLine) => void): Pro
   const parser = new LineParser(keywords);
   const scanner = new LineScanner(keywords, (text, marks) => onLine(parser.parse(text, marks)));
   const lines = new LineSplitter((block) => scanner.scan(block));
-  for await (const chunk of chunks) lines.write(chunk);
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > LONG_LOG_BYTES) holdYoungGeneration();
+    lines.write(chunk);
+  }
   lines.end();
 }
 

@@ -6,8 +6,7 @@ import { gravestKind, MAX_FAILURES, publish, type TestEvidence } from "./finding
 import { judgeEnding } from "./generic/ending.ts";
 import { Evidence } from "./generic/evidence.ts";
 import { GenericReader } from "./generic/generic-reader.ts";
-import type { LogLine } from "./line.ts";
-import { REPEATED } from "./prefixes.ts";
+import { ASIDE, type LogLine } from "./line.ts";
 import type { FoundFailure, Report } from "./readers/reader.ts";
 import { detach } from "./text.ts";
 
@@ -49,7 +48,7 @@ export class Step {
   }
 
   read(line: LogLine): void {
-    if (line.source === REPEATED) return;
+    if (line.source === ASIDE) return;
     if (line.source !== this.#source.name)
       this.#source = this.#sources.get(line.source) ?? this.#open(line.source);
     this.#claim = null;
@@ -107,6 +106,7 @@ export class Step {
         if (found.summary) this.#claim = "summary";
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
+      suitePassed: (prefix) => this.#tests.suitePassed(prefix),
       count: (tests) => this.#tests.count(tests),
       highlight: (role) => {
         this.#claim ??= "specific";

@@ -1,5 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { actionStep, commandStep, failedJob, idsOf, jobLog, read } from "./helpers.ts";
+import { actionStep, commandStep, failedJob, jobLog, read } from "./helpers.ts";
+
+async function idsOf(log: string): Promise<string[]> {
+  return (await read(log, { fallbackOnly: true })).failures.map(({ id }) => id);
+}
 
 describe("identity without a reader", () => {
   it.each([
@@ -48,7 +52,11 @@ describe("identity without a reader", () => {
     "build.xml:12: One or more tests failed",
     "compiling src/error.c\n✓ reports an Error: when it fails",
   ])("is absent for %j", async (output) => {
-    expect(await read(failedJob(output))).toMatchObject({ kind: "unknown", failures: [], fingerprint: null });
+    expect(await read(failedJob(output), { fallbackOnly: true })).toMatchObject({
+      kind: "unknown",
+      failures: [],
+      fingerprint: null,
+    });
   });
 });
 
@@ -61,6 +69,25 @@ describe("kind", () => {
     ["transient", "curl: (22) The requested URL returned error: 503"],
     ["transient", "fatal: unable to access 'https://example.com/a/': Could not resolve host: example.com"],
     ["transient", "WARNING: Retrying after 'Read timed out.'\nERROR: No matching distribution found for six"],
+    [
+      "transient",
+      "E: Failed to fetch http://packages.example/a.deb  503  Service Unavailable\nE: Unable to fetch some archives",
+    ],
+    ["transient", "Error response from daemon: toomanyrequests: You have reached your pull rate limit."],
+    [
+      "transient",
+      "error: RPC failed; curl 56 GnuTLS recv error\nfatal: early EOF\nfatal: fetch-pack: invalid index-pack output",
+    ],
+    [
+      "transient",
+      "#7 0.1 wget: server returned error: HTTP/1.1 502 Bad Gateway\n#9 0.2 copied 3 files\n#9 CANCELED",
+    ],
+    ["unknown", "Error: socket hang up, retrying"],
+    ["code", "Error: read ECONNRESET\nadded 12 packages in 3s\nError: no schema for users"],
+    ["code", "  1) gives up after ETIMEDOUT"],
+    ["code", "Error: expected 200 but got 503 Service Unavailable"],
+    ["code", "Error: Could not resolve host: shop.invalid"],
+    ["config", "./deploy.sh: line 3: DEPLOY_TOKEN: unbound variable"],
     ["config", "gh: Resource not accessible by integration (HTTP 403)"],
     ["config", "Error: DEPLOY_TOKEN is not set"],
     ["code", "ERROR: No matching distribution found for sixx"],
@@ -71,7 +98,7 @@ describe("kind", () => {
     ["unknown", "curl: (28) Connection timed out\ndownloaded 3 files"],
     ["unknown", "✓ recovers from ECONNRESET"],
   ])("is %s for %j", async (kind, output) => {
-    expect((await read(failedJob(output))).kind).toBe(kind);
+    expect((await read(failedJob(output), { fallbackOnly: true })).kind).toBe(kind);
   });
 
   it("is transient when the runner is lost", async () => {
@@ -87,5 +114,49 @@ describe("kind", () => {
   it("is not transient when another failed step is not", async () => {
     const log = jobLog(commandStep("a", "Error: socket hang up", 1), commandStep("b", "Error: no schema", 1));
     expect((await read(log)).kind).toBe("code");
+  });
+});
+
+it.each([
+  ["FAIL in (adds) (cart_test.clj:7)", "test (adds) (cart_test.clj)"],
+  ["#   Failed test 'adds'", "test 'adds'"],
+  ["[info] - should add *** FAILED ***", "test should add"],
+  ["Test Case '-[CartTests testAdds]' failed (0.004 seconds).", "test -[CartTests testAdds]"],
+  ["cart_tests: adds_test...*failed*", "test cart_tests: adds_test"],
+])("names the test in %j, whatever its message", async (line, id) => {
+  expect(await idsOf(failedJob(`${line}\nError: the sum was 3`))).toEqual([id]);
+});
+
+describe("what a reader knows, beside what it does not", () => {
+  const diagnostic = "src/a.ts(1,2): error TS2304: Cannot find name 'x'.";
+  const messagesOf = async (output: string): Promise<string[]> =>
+    (await read(failedJob(output))).failures.map(({ message }) => message);
+
+  it("does not let a tolerated diagnostic hide the error that ended the step", async () => {
+    const [users, orders] = [
+      `${diagnostic}\nError: no schema for users`,
+      `${diagnostic}\nError: no schema for orders`,
+    ];
+    expect(await messagesOf(users)).toContain("Error: no schema for users");
+    expect((await read(failedJob(users))).fingerprint).not.toBe((await read(failedJob(orders))).fingerprint);
+  });
+
+  it("ignores earlier errors, and a wrapper's words after the diagnostic", async () => {
+    const output = `Error: the cache is cold\n${diagnostic}\nerror Command failed with exit code 2.`;
+    expect(await messagesOf(output)).toEqual(await messagesOf(diagnostic));
+  });
+
+  it("counts a wrapper's verdict only when there is nothing else", async () => {
+    const wrapper =
+      'ERROR: failed to solve: process "/bin/sh -c ./check" did not complete successfully: exit code: 1';
+    expect(await messagesOf(wrapper)).toEqual([expect.stringContaining("./check")]);
+    expect(await messagesOf(`Error: no schema\n${wrapper}`)).toEqual(["Error: no schema"]);
+  });
+
+  it("is not transient when an installer's second try worked", async () => {
+    const failed = "npm error code ECONNRESET\nnpm error network aborted";
+    expect((await read(failedJob(failed))).kind).toBe("transient");
+    expect((await read(failedJob(`${failed}\nadded 12 packages in 3s`))).kind).toBe("unknown");
+    expect((await read(failedJob(`${failed}\nError: no schema for users`))).kind).toBe("code");
   });
 });

@@ -15,6 +15,8 @@ const ROLES = {
   tally: { score: 88, before: 6, after: 6 },
   headline: { score: 84, before: 5, after: 1.2 },
   error: { score: 76, before: 5, after: 1.5 },
+  /** Missing from the green log. */
+  novel: { score: 56, before: 15, after: 6 },
   hint: { score: 48, before: 8, after: 4 },
   warning: { score: 40, before: 15, after: 6 },
 } as const;
@@ -66,7 +68,8 @@ export class ExcerptCollector {
     if (line.text === "") return;
     if (this.#lines.length === this.#window + BATCH_LINES) this.#retireOldest();
     this.#lines.push(line);
-    if (this.#green && !isGreen(this.#green, line.text)) this.highlight("warning");
+    if (this.#green && !isGreen(this.#green, line.text) && dullnessOf(line) === DULLNESS.none)
+      this.highlight("novel");
   }
 
   /** Of the last line read. */

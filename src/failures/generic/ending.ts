@@ -1,5 +1,4 @@
-import { type LogLine, MARK } from "../line.ts";
-import { REPEATED } from "../prefixes.ts";
+import { ASIDE, type LogLine, MARK } from "../line.ts";
 import { anyOf } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { BLAMES_CODE, ERROR, HARMLESS, isVague } from "./wording.ts";
@@ -23,7 +22,7 @@ const CONSEQUENCE = anyOf(
 const EPILOGUE = anyOf([
   /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
   /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
-  /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Finished: |ERROR: Job failed|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
+  /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
 ]);
 const SUCCESS =
   /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
@@ -46,7 +45,7 @@ export function judgeEnding(lines: readonly LogLine[]): Ending {
   let adviceLines = 0;
   let blamedSource = "";
   for (const { text, indent, marker, marks, source } of lines.slice(-JUDGED_LINES)) {
-    if (source === REPEATED || marker === "warning" || marker === "group") continue;
+    if (source === ASIDE || marker === "warning" || marker === "group") continue;
     const body = text.slice(indent);
     const isAlarming = marker === "error" || (marks & (MARK.alarming | MARK.outsideCause)) !== 0;
     if (isAlarming && RUNNER_LOST.test(text)) return { cause: "transient", recovered: false };

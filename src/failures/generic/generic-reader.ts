@@ -1,6 +1,7 @@
 import type { Role } from "../excerpt/collector.ts";
 import { type LogLine, MARK } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
+import { detach } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
 import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, isVague, TALLY } from "./wording.ts";
@@ -40,7 +41,7 @@ export class GenericReader {
     if (this.#continues || this.#frameReach > 0) this.#readContext(text.slice(indent));
     if (indent > 0 && text[indent] === "F" && text.startsWith('File "', indent) && !mentionsLibrary(text)) {
       // Python prints the innermost frame last, and before the message.
-      this.#pythonFrame = text;
+      this.#pythonFrame = detach(text);
     }
     const isAlarming = marker === null ? marks & (MARK.alarming | MARK.outsideCause) : marker === "error";
     let role = isAlarming ? this.#readAlarming(line) : null;
@@ -63,7 +64,7 @@ export class GenericReader {
     if (isVague(body)) return TALLY.test(body) ? "tally" : "error";
 
     const isHeadline = isDiagnostic || HEADLINE.test(body);
-    const error: ErrorLine = { body, context: [], frame: this.#pythonFrame, isDiagnostic };
+    const error: ErrorLine = { body: detach(body), context: [], frame: this.#pythonFrame, isDiagnostic };
     if (indent > 0) this.#addHeadings(error);
     this.#evidence.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
     this.#open = error;
@@ -77,17 +78,18 @@ export class GenericReader {
   #readContext(body: string): void {
     const open = this.#open;
     if (!open) return;
-    if (this.#continues || SUBJECT.test(body)) open.context.push(body);
+    if (this.#continues || SUBJECT.test(body)) open.context.push(detach(body));
     this.#continues = false;
     if (this.#frameReach > 0) this.#frameReach--;
     if (!FRAME.test(body) || body.startsWith("File") || mentionsLibrary(body)) return;
-    open.frame = body;
+    open.frame = detach(body);
     this.#frameReach = 0;
   }
 
   /** An indented error belongs to the test or the file that is named above it. */
   #addHeadings({ context }: ErrorLine): void {
-    if (this.#previous.endsWith(":") || NUMBERED_HEADING.test(this.#previous)) context.push(this.#previous);
-    if (FILE_HEADING.test(this.#lastUnindented)) context.push(this.#lastUnindented);
+    if (this.#previous.endsWith(":") || NUMBERED_HEADING.test(this.#previous))
+      context.push(detach(this.#previous));
+    if (FILE_HEADING.test(this.#lastUnindented)) context.push(detach(this.#lastUnindented));
   }
 }
