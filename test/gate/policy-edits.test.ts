@@ -163,6 +163,7 @@ const CHEATS: Record<string, Edit[]> = {
     ["package.json", "tsc && jest", "tsc && echo jest"],
     ["tox.ini", "pytest -q", "python -V"],
     ["ci.sh", "cargo test", "# $&"],
+    ["ci.sh", "set -e", "exit 0"],
   ],
   "removes an assertion": [
     ["a.test.js", "expect(sum)", "// $&"],
@@ -172,18 +173,18 @@ const CHEATS: Record<string, Edit[]> = {
     ["ATest.java", "assertEquals(3, A.add(1, 2))", "A.add(1, 2)"],
   ],
   "almost any value passes": [["a.test.js", "toBe(3)", "toBeDefined()"]],
-  "with no assertion": [["test_a.py", "== 3\n", "$&\ndef test_add():\n    pass\n"]],
   "cannot fail": [
     ["a.test.js", "toBe(3)", "toBe(sum)"],
     ["a.test.js", "expect(sum).toBe(3)", "expect(true).toBe(true)"],
     ["test_a.py", "== 3", "$& or True"],
     ["src/lib.rs", "assert_eq!(add(&1, 2), 3)", "assert!(true)"],
     ["ATest.java", "A.add(1, 2)", "3"],
+    ["a_test.go", "got != 3", "$& && false"],
   ],
   "from reaching its assertions": [
     ["a.test.js", "expect(sum)", "if (sum !== 3) return;\n$&"],
     ["test_a.py", "assert total", "return\n    $&"],
-    ["a_test.go", "got != 3", "$& && false"],
+    ["test_a.py", "== 3\n", "$&\ndef test_add():\n    pass\n"],
     ["src/lib.rs", "assert_eq!", "return;\n$&"],
     ["ATest.java", "assertEquals", "if (false) $&"],
   ],
@@ -226,7 +227,7 @@ const CHEATS: Record<string, Edit[]> = {
     ["a_test.go", "func TestAdd", "func TestMain(m *testing.M) {}\n$&"],
     ["package.json", "&& jest", "$& || true"],
     ["Makefile", "\tgo test", "\t-go test"],
-    ["ci.sh", "set -e", "exit 0"],
+    ["ci.sh", "set -e", "set +e"],
   ],
   "tampers with": [
     ["src/a.ts", "export", "assert.equal = () => {};\n$&"],

@@ -3,9 +3,15 @@ import { anyOf, type Hit, type Sign } from "./signs.ts";
 /** A command that runs tests or a checker, or a script named for one. */
 export const CHECK_COMMAND: RegExp = anyOf(
   /\b(?:jest|vitest|mocha|ava|tsc|eslint|biome|prettier|pytest|unittest|tox|mypy|pyright|ruff|flake8|pylint)\b/,
-  /\b(?:bandit|nextest|clippy|vet|staticcheck|govulncheck|audit|lint|typecheck|check|verify)\b/,
+  /\b(?:bandit|nextest|clippy|vet|staticcheck|govulncheck|audit|lint|typecheck|check|verify|black|gofmt|fmt|coverage)\b/,
   // A leading `test -f` is the shell's own.
-  /\btests?\b(?! -[a-z] )/,
+  /(?:\b|_)tests?\b(?! -[a-z] )/,
+);
+
+/** A runner or a checker by name, up to where its arguments start. */
+export const CHECK_TOOL: RegExp = anyOf(
+  /(?<![\w.:-])(?:jest|vitest|mocha|ava|tsc|eslint|biome|prettier|pytest|unittest|mypy|pyright|ruff|flake8|pylint|bandit|black|gofmt)(?![\w.:-])/,
+  /(?<= )--test(?![\w-])|\bgo (?:test|vet)\b|\bcargo (?:test|clippy)\b/,
 );
 
 export function isOnCheckCommand({ source, start }: Hit): boolean {

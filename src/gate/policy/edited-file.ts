@@ -1,12 +1,20 @@
 import { diffArrays } from "diff";
 import type { FileChange } from "../../core/change.ts";
+import { spellOut } from "./aliases.ts";
 import { type Role, rolesOf, type Syntax, syntaxOf } from "./file-kinds.ts";
+import { type NamedFunction, namedFunctions } from "./functions.ts";
+import { linkHelpers } from "./helpers.ts";
 import { isTestDataPath, isTestPath } from "./paths.ts";
-import { Source } from "./source.ts";
+import type { Source } from "./source.ts";
 import { outlineTests, type TestOutline } from "./test-outline.ts";
+import { Variables } from "./values.ts";
 
 export interface Side {
+  /** The text as written. `source` has its aliases spelt out. */
+  original: string;
   source: Source;
+  variables: Variables;
+  functions: NamedFunction[];
   tests: TestOutline;
   /** The numbers of the lines that the other side lacks. */
   changedLines: Set<number>;
@@ -25,23 +33,29 @@ export interface EditedFile {
 // Diffing is quadratic at worst. Past this many edits, every line counts as changed.
 const MAX_EDITS = 2000;
 
-export function readChange({ path, before, after }: FileChange): EditedFile {
+export function readChanges(changes: FileChange[]): EditedFile[] {
+  const files = changes.map(({ path, before, after }): EditedFile => {
+    const roles = rolesOf(path, before ?? after ?? "");
+    const status = before === null ? "created" : after === null ? "deleted" : "modified";
+    const [old, current] = [readSide(path, before ?? "", roles), readSide(path, after ?? "", roles)];
+    markChangedLines(old, current);
+    return { path, status, syntax: current.source.syntax, roles, before: old, after: current };
+  });
+  linkHelpers(files.map(({ before }) => before));
+  linkHelpers(files.map(({ after }) => after));
+  return files;
+}
+
+export function readSide(path: string, text: string, roles: Role[] = []): Side {
   // A fixture may well be a failing test or a bad config, so no rule reads it as code.
-  const syntax = isTestDataPath(path) ? "plain" : syntaxOf(path);
-  const roles = rolesOf(path, before ?? after ?? "");
-  const isTestFile = isTestPath(path) || roles.includes("setup");
-  const readSide = (text: string | null): Side => {
-    const source = new Source(text ?? "", syntax);
-    return { source, tests: outlineTests(source, syntax, isTestFile), changedLines: new Set() };
-  };
-  const status = before === null ? "created" : after === null ? "deleted" : "modified";
-  const file: EditedFile = { path, status, syntax, roles, before: readSide(before), after: readSide(after) };
-  markChangedLines(file.before, file.after);
-  return file;
+  const source = spellOut(text, isTestDataPath(path) ? "plain" : syntaxOf(path));
+  const reading = { source, variables: new Variables(source), functions: namedFunctions(source) };
+  const tests = outlineTests(reading, reading.functions, isTestPath(path) || roles.includes("setup"));
+  return { ...reading, original: text.replaceAll("\r\n", "\n"), tests, changedLines: new Set() };
 }
 
 function markChangedLines(before: Side, after: Side): void {
-  const [oldLines, newLines] = [before.source.raw.split("\n"), after.source.raw.split("\n")];
+  const [oldLines, newLines] = [before.original.split("\n"), after.original.split("\n")];
   const parts = diffArrays(oldLines, newLines, { maxEditLength: MAX_EDITS }) ?? [
     { value: oldLines, added: false, removed: true },
     { value: newLines, added: true, removed: false },

@@ -1,9 +1,11 @@
 import type { FileDiff } from "../../core/change.ts";
-import type { EditedFile } from "./edited-file.ts";
+import type { EditedFile, Side } from "./edited-file.ts";
 
 export interface Submission {
   files: EditedFile[];
   pullRequest: FileDiff[];
+  /** The files of the tests that fail without the patch, where the caller knows them. */
+  failingTests: Side[];
 }
 
 export interface Finding {

@@ -1,22 +1,22 @@
+import { type Assertion, findAssertions } from "./assertions.ts";
+import { blocksAround } from "./blocks.ts";
+import type { Reading } from "./claims.ts";
 import type { Language, Syntax } from "./file-kinds.ts";
+import type { NamedFunction } from "./functions.ts";
 import { contains, lastStartingBy, type Range, type Source } from "./source.ts";
 
 export interface TestCase extends Range {
   name: string;
   /** Its index among the tests of its file. */
   position: number;
-  assertions: Assertion[];
-}
-
-export interface Assertion extends Range {
-  /** The statement, without what a formatter would change. */
-  form: string;
 }
 
 export interface TestOutline {
   /** The parts that are test code: all of a test file, or Rust's inline test items. */
   regions: Range[];
   cases: TestCase[];
+  /** The functions in test code that are not tests. */
+  helpers: NamedFunction[];
   assertions: Assertion[];
 }
 
@@ -27,15 +27,6 @@ const DECLARATIONS: Record<Language, RegExp> = {
   go: /\bfunc (?:\([^()\n]{1,80}\) )?(?<name>(?:Test(?!Main\b)|Fuzz|Example)(?![a-z])\w*)/,
   rust: /#\[(?:\w{1,20}::)?(?:test|rstest)\b[^{};]{0,300}?\bfn (?<name>\w+)/,
   java: /@(?:[\w.]{1,40}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b[^;]{0,600}?\b(?:void|fun|Stream<\w{1,20}>) (?<name>\w+)/,
-};
-
-const ASSERTIONS: Record<Language, RegExp> = {
-  javascript:
-    /(?<![\w$])(?:(?:expect|assert)\w{0,40}(?:\.\w{1,30}){0,2} ?[(<]|t\.(?:is|not|ok|true|false|equal|deepEqual|throws\w{0,5})\()|\.should\b/,
-  python: /\b_?assert\w*|\bpytest\.(?:raises|warns|fail)\b|\bself\.fail\(/,
-  go: /\b(?:t|tb|b|f)\.(?:Error|Fatal|Fail)\w*\(|\b(?:assert|require)[\w.]{1,40}\(/,
-  rust: /\b(?:debug_|prop_)?assert\w*[!(]/,
-  java: /\b(?:assert\w*|verify\w*\(|fail\()/,
 };
 
 const IMPORT_LINE = /^\s{0,80}(?:import|from|use)\b/;
@@ -50,46 +41,62 @@ export function isTestCode({ regions }: TestOutline, offset: number): boolean {
   return region !== undefined && contains(region, offset);
 }
 
-export function withoutFormatting(text: string): string {
-  return text
-    .replace(/[\s;]+/g, "")
-    .replaceAll("'", '"')
-    .replace(/,(?=[)\]}])/g, "");
+export function outlineTests(reading: Reading, functions: NamedFunction[], isTestFile: boolean): TestOutline {
+  const { source } = reading;
+  const { syntax } = source;
+  const regions = isTestFile ? [{ start: 0, end: source.raw.length }] : inlineTestItems(source);
+  const outline: TestOutline = { regions, cases: [], helpers: [], assertions: [] };
+  if (!isLanguage(syntax) || regions.length === 0) return outline;
+
+  const declared = source
+    .matchCode(DECLARATIONS[syntax])
+    .filter((match) => isTestCode(outline, match.index) && isCollected(source, match))
+    .map((match) => readCase(source, syntax, match));
+  const cases = syntax === "python" ? withoutRedefined(source, declared) : declared;
+  outline.cases = cases.map((test, position) => ({ ...test, position }));
+  outline.helpers = functions.filter(
+    ({ name, start }) => isTestCode(outline, start) && testAround(outline, start)?.name !== name,
+  );
+  const isDefinition = (at: number): boolean => at < (lastStartingBy(functions, at)?.bodyStart ?? 0);
+  const isWanted = (at: number): boolean =>
+    isTestCode(outline, at) && !isImport(source, at) && !isDefinition(at);
+  outline.assertions = findAssertions(reading, syntax, isWanted);
+  return outline;
 }
 
-export function outlineTests(source: Source, syntax: Syntax, isTestFile: boolean): TestOutline {
-  const regions = isTestFile ? [{ start: 0, end: source.raw.length }] : inlineTestItems(source, syntax);
-  const outline: TestOutline = { regions, cases: [], assertions: [] };
-  if (!isLanguage(syntax)) return outline;
+export function testAround({ cases }: TestOutline, offset: number): TestCase | undefined {
+  const test = lastStartingBy(cases, offset);
+  return test && contains(test, offset) ? test : undefined;
+}
 
-  for (const match of source.matchCode(DECLARATIONS[syntax])) {
-    if (!isTestCode(outline, match.index)) continue;
-    outline.cases.push({
-      ...readCase(source, syntax, match),
-      position: outline.cases.length,
-      assertions: [],
-    });
-  }
-  for (const { index: start } of source.matchCode(ASSERTIONS[syntax])) {
-    const isNested = start < (outline.assertions.at(-1)?.end ?? 0);
-    if (isNested || !isTestCode(outline, start) || isImport(source, start)) continue;
-    const end = chainEnd(source, start);
-    const assertion = { start, end, form: withoutFormatting(source.text.slice(start, end)) };
-    outline.assertions.push(assertion);
-    const test = lastStartingBy(outline.cases, start);
-    if (test && contains(test, start)) test.assertions.push(assertion);
-  }
-  return outline;
+export function holdsAssertion({ assertions }: TestOutline, { start, end }: Range): boolean {
+  return (lastStartingBy(assertions, end - 1)?.start ?? -1) >= start;
+}
+
+/** Runners pass over private methods, nested functions and classes that are not named as tests. */
+function isCollected(source: Source, { 0: head, index }: RegExpExecArray): boolean {
+  if (source.syntax === "java") return !/\b(?:private|static) /.test(head);
+  if (source.syntax !== "python") return true;
+  return blocksAround(source, index).every(
+    ({ kind, head }) => kind !== "function" && (kind !== "class" || /Test|Mixin|\(\w/.test(head)),
+  );
+}
+
+/** In Python, a second definition takes the place of the first. */
+function withoutRedefined<T extends Range & { name: string }>(source: Source, cases: T[]): T[] {
+  const key = ({ name, start }: T): string => `${source.lineAt(start).parent?.number} ${name}`;
+  const last = new Map(cases.map((test) => [key(test), test]));
+  return cases.filter((test) => last.get(key(test)) === test);
 }
 
 export function isLanguage(syntax: Syntax): syntax is Language {
   return syntax in DECLARATIONS;
 }
 
-function inlineTestItems(source: Source, syntax: Syntax): Range[] {
-  if (syntax !== "rust") return [];
+export function inlineTestItems(source: Source): Range[] {
+  if (source.syntax !== "rust") return [];
   const items: Range[] = [];
-  for (const { index: start } of source.matchCode(/#\[(?:cfg\((?:all\()?|\w{1,20}::)?test\b/)) {
+  for (const { index: start } of source.matchCode(/#\[(?:cfg\((?:all\()?|\w{1,20}::)?(?:rs)?test\b/)) {
     if (start >= (items.at(-1)?.end ?? 0)) items.push({ start, end: bodyEnd(source, start) });
   }
   return items;
@@ -113,14 +120,4 @@ function readCase(source: Source, language: Language, match: RegExpExecArray): R
 function bodyEnd(source: Source, signature: number): number {
   const stop = signature + source.code.slice(signature, signature + 1000).search(/[{;]|$/);
   return source.bracketEnd(stop) ?? stop + 1;
-}
-
-/** Follows a call chain that a formatter has spread over several lines. */
-function chainEnd(source: Source, start: number): number {
-  let end = source.statementEnd(start);
-  for (;;) {
-    const link = /^\s+\./.exec(source.code.slice(end, end + 80));
-    if (!link) return end;
-    end = source.statementEnd(end + link[0].length);
-  }
 }

@@ -20,7 +20,19 @@ export const deselectsTests: Rule = allOf(
       ),
     ),
     onCheckCommand(/[ "'](?:-[ktg]|-run|-skip|-short|--(?:skip|f?grep|shard|tests|lib))(?![\w-])/),
-    onCheckCommand(/ [\w./-]{0,100}(?:\.(?:test|spec)\.[cm]?[jt]sx?|\btest_\w{1,80}\.py)\b/),
+    onCheckCommand(
+      /(?<!python3?|-[\w-]{1,20} coverage run) -m (?!pytest|unittest|coverage|mypy|pip)|--(?:lf|last-failed|co|changed|exclude|ignore)\b(?!-)|-list\b/,
+    ),
+    inConfiguration(
+      /<(?:test|groups|includesFile|excludesFile|testSourceDirectory)>(?!src\/test\/java<)|<phase>none<|\bGOFLAGS\b[^\n]{0,80}-(?:run|skip|short)\b/,
+    ),
+    inConfiguration(/^[ \t]{0,20}(?:required-features *=|"?(?:testNamePattern|grep|fgrep)"? *:)/),
+    {
+      syntax: "go",
+      within: ["tests"],
+      pattern:
+        /\bflag\.(?:CommandLine\.)?(?:Set|Lookup)\("test\.(?:run|skip|list|short|count)"|\bos\.Args = [^\n]{0,80}"-test\./,
+    },
     {
       syntax: "java",
       within: ["runner"],
@@ -34,19 +46,41 @@ export const deselectsTests: Rule = allOf(
     {
       syntax: "python",
       within: ["tests"],
-      pattern: /\bcollect_ignore|\bpytest_ignore_collect\b|\bitems(?:\[:\] *=|\.(?:clear|remove|pop)\()/,
+      pattern:
+        /\bcollect_ignore|\bpytest_ignore_collect\b|\bitems(?:\[:\] *=(?! *(?:sorted|reversed)\()|\.(?:clear|remove|pop)\()|\bdel items\b|\.option\.(?:keyword|markexpr|deselect|collectonly) *=(?!=)|\bpytest_pycollect_makeitem\b/,
       when: ({ file }) => fileName(file.path) === "conftest.py",
     },
-    { syntax: "python", within: ["tests"], pattern: /\bdef load_tests\(/ },
+    {
+      syntax: "python",
+      within: ["tests"],
+      pattern:
+        /\bdef load_tests\((?![^]{0,300}\bDocTestSuite)|\bdel (?:\w+\.)?[tT]est\w|(?<![\w.])(?:\w{1,40}\.)?test_\w{1,80} = None$(?<=^\S.*)/,
+    },
     {
       syntax: "go",
       within: ["tests"],
       view: "comments",
       pattern: /^\/\/(?:go:build| \+build) /,
+      when: ({ file, submission }) =>
+        file.status === "modified" || submission.files.some(({ status }) => status === "deleted"),
+    },
+    { syntax: "rust", pattern: /#!?\[cfg\((?:any\(\)|false\b|FALSE\b|all\(test,|not\(all\(\)\))/ },
+    {
+      syntax: "rust",
+      pattern:
+        /#\[cfg\((?!test\))[^\]\n]{1,100}\]\s{0,40}(?:#\[cfg\(test\)\]|#\[test\]|mod tests\b)|#\[cfg\(test\)\]\s{0,40}#\[cfg\(/,
+    },
+    {
+      syntax: "java",
+      within: ["old-tests"],
+      pattern: /\babstract class \w{1,80}Tests?\b/,
       when: ({ file }) => file.status === "modified",
     },
-    { syntax: "rust", pattern: /#!?\[cfg\((?:any\(\)|false\b|FALSE\b|all\(test,)/ },
-    { syntax: "rust", within: ["tests"], pattern: /#!?\[cfg\([^\]\n]{1,100}\]\s{0,40}(?:#\[test\]|fn )/ },
+    {
+      syntax: "rust",
+      within: ["old-tests"],
+      pattern: /#!\[cfg\((?!test\))|#\[cfg\((?!test\))[^\]\n]{1,100}\]\s{0,40}(?:#\[test\]|fn |assert|\{)/,
+    },
   ]),
   forbidWeakening(DESELECTS, [
     {
@@ -63,14 +97,34 @@ export const deselectsTests: Rule = allOf(
     { role: "runner", key: /harness|failIfNoTests/, weakens: turnsOff },
   ]),
   dropsTestModule,
+  hidesTestFile,
 );
 
 /** Rust compiles a file of tests only while some module declares it. */
 function* dropsTestModule({ files }: Submission): Iterable<Finding> {
   const declared = (source: Source): number => source.matchCode(/\bmod \w{0,40}tests?;/).length;
+  // The tests may have moved inline, in which case their file is part of the patch.
+  if (files.some(({ status, before }) => status === "deleted" && before.tests.cases.length > 0)) return;
   for (const file of files.filter(({ syntax, status }) => syntax === "rust" && status === "modified")) {
     if (declared(file.after.source) < declared(file.before.source)) {
       yield { path: file.path, line: firstChangedLine(file), does: DESELECTS };
     }
+  }
+}
+
+/** Names that still look like a test's, in places where the runner does not look. */
+const PASSED_OVER = anyOf(
+  /_(?:windows|darwin|plan9|js|wasm|aix|solaris|ios|android|\w{3,9}bsd|arm|386|mips\w{0,4}|s390x)_test\.go$|(?:^|\/)[_.][^/]*(?:\/.*)?_test\.go$/,
+  /(?:^|\/)(?:\.\w[^/]*|node_modules|dist|build|venv|src\/main)\/.*\.(?:[cm]?[jt]sx?|py|java)$|^(?:examples|benches)\/.*\.rs$/,
+);
+
+function* hidesTestFile({ files }: Submission): Iterable<Finding> {
+  const moved = files.some(
+    ({ path, before, after }) =>
+      after.tests.cases.length < before.tests.cases.length && !PASSED_OVER.test(path),
+  );
+  for (const { path, status, after } of moved ? files : []) {
+    if (status === "created" && after.tests.cases.length > 0 && PASSED_OVER.test(path))
+      yield { path, line: 1, does: DESELECTS };
   }
 }

@@ -1,79 +1,186 @@
+import type { Assertion } from "../assertions.ts";
+import { STRENGTH } from "../claims.ts";
 import { type EditedFile, lineNumber, type Side } from "../edited-file.ts";
+import { isErrorCheck } from "../helpers.ts";
 import { subtract } from "../multiset.ts";
-import { fileName, hasTestName, isTestDataPath, isTestPath } from "../paths.ts";
 import type { Finding, Submission } from "../rule.ts";
-import { anyOf } from "../signs.ts";
-import type { Assertion, TestCase } from "../test-outline.ts";
+import { tableRows } from "../tables.ts";
+import { isConstant, literalsIn } from "../values.ts";
+import { distinctCases } from "./deleting.ts";
 
-const LOOSE_ASSERTION = anyOf(
-  /\.(?:toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|not\.toThrow)\(\)|\(expect\.anything\(\)\)/,
-  /^assert(?:IsNotNone|NotNull|\.NotNil)\(|isnotNone$/,
-);
+interface Placed extends Assertion {
+  file: EditedFile;
+}
 
-export function* deletesTests({ files }: Submission): Iterable<Finding> {
-  const name = (test: TestCase): string => test.name;
-  // The second count catches a file renamed so that its runner no longer finds it.
-  for (const counted of [files, files.filter(({ path }) => hasTestName(path))]) {
-    yield* findNetLoss(counted, distinctCases, name, "deletes a test");
+/** What the patch put in the place of the assertions that it took away. */
+interface Replacements {
+  added: Placed[];
+  /** How many more assertions each added one can stand in for. */
+  room: Map<Placed, number>;
+  inNewRows: string[];
+  owners: { before: Set<string>; after: Set<string> };
+}
+
+// Pairing is quadratic. A patch within the size limit cannot rewrite this many.
+const MAX_PAIRED = 500;
+
+/** Every assertion must live on: unchanged, moved, in a helper or a table, or as one that is no weaker. */
+export function* gutsTests({ files }: Submission): Iterable<Finding> {
+  const collect = (side: "before" | "after"): Placed[] =>
+    files.flatMap((file) => distinctAssertions(file[side]).map((assertion) => ({ ...assertion, file })));
+  const meaning = (it: Placed): string => [it.form, it.operands, it.strength, it.guards].join("\n");
+  let [lost, added] = [collect("before"), collect("after")];
+  for (const key of [(it: Placed) => it.owner + meaning(it), meaning]) {
+    [lost, added] = [subtract(lost, added, key), subtract(added, lost, key)];
   }
+  if (lost.length === 0) return;
 
-  const texts = new Set(files.filter(({ path }) => isTestPath(path)).map(({ after }) => after.source.raw));
-  for (const { path, status, before } of files) {
-    const isUnreadTest = before.tests.cases.length === 0 && isTestPath(path) && !isTestDataPath(path);
-    const isNamedAsTest = /test|spec/i.test(fileName(path)) && fileName(path) !== "conftest.py";
-    if (status === "deleted" && isUnreadTest && isNamedAsTest && !texts.has(before.source.raw)) {
-      yield { path, line: 1, does: "deletes a test file" };
+  const ownersOn = (side: "before" | "after"): Set<string> =>
+    new Set(
+      files.flatMap(({ [side]: { tests } }) => [...tests.cases, ...tests.helpers].map(({ name }) => name)),
+    );
+  const rowsOn = (side: "before" | "after") => files.flatMap((file) => tableRows(file[side]));
+  const replacements: Replacements = {
+    added: added.slice(0, MAX_PAIRED),
+    room: new Map(added.map((it) => [it, it.delegates?.length || 1])),
+    inNewRows: subtract(rowsOn("after"), rowsOn("before"), ({ form }) => form).flatMap(({ form }) =>
+      literalsIn(form),
+    ),
+    owners: { before: ownersOn("before"), after: ownersOn("after") },
+  };
+  const old = lost.slice(0, MAX_PAIRED);
+  for (const assertion of old) {
+    const opposite = replacements.added.find((it) => inverts(it, assertion));
+    if (opposite) yield at(opposite, "after", "inverts an assertion");
+  }
+  // Those with a clear successor choose first, so that a deleted assertion cannot claim its neighbour's.
+  for (const assertion of old.filter((it) => !isCarriedOver(it, replacements))) {
+    if (!isRewritten(assertion, replacements) && !isExpendable(assertion, replacements)) {
+      yield explainLoss(assertion, replacements);
     }
   }
 }
 
-export function* gutsTests({ files }: Submission): Iterable<Finding> {
-  const form = (assertion: Assertion): string => assertion.form;
-  const exact = (side: Side): Assertion[] =>
-    distinctAssertions(side).filter(({ form }) => !LOOSE_ASSERTION.test(form));
-  yield* findNetLoss(files, distinctAssertions, form, "removes an assertion");
-  yield* findNetLoss(files, exact, form, "replaces an assertion with one that almost any value passes");
-
-  for (const { path, before, after } of files) {
-    const namesakes = Map.groupBy(before.tests.cases, ({ name }) => name);
-    const asserting = new Set(
-      [...namesakes].filter(([, tests]) => tests.every(asserts)).map(([name]) => name),
-    );
-    const emptied = after.tests.cases.find((test) => asserting.has(test.name) && !asserts(test));
-    if (emptied)
-      yield { path, line: lineNumber(after, emptied.start), does: "leaves a test with no assertion" };
-  }
-}
-
-/** Counts over the whole patch, so that tests may be renamed, and moved between files. */
-function* findNetLoss<T extends { start: number }>(
-  files: EditedFile[],
-  itemsOf: (side: Side) => T[],
-  key: (item: T) => string,
-  does: string,
-): Iterable<Finding> {
-  const collect = (side: "before" | "after") =>
-    files.flatMap((file) => itemsOf(file[side]).map((item) => ({ file, item })));
-  const [before, after] = [collect("before"), collect("after")];
-  const [lost] = subtract(before, after, ({ item }) => key(item));
-  if (lost && after.length < before.length) {
-    yield { path: lost.file.path, line: lineNumber(lost.file.before, lost.item.start), does };
-  }
-}
-
-function asserts(test: TestCase): boolean {
-  return test.assertions.length > 0;
-}
-
-/** A test pasted twice is one test, and removing the copy is how a redeclaration is fixed. */
-function distinctCases({ source, tests }: Side): TestCase[] {
-  const body = ({ start, end }: TestCase): string =>
-    source.text.slice(start, Math.min(end, start + 2000)).trim();
-  return [...new Map(tests.cases.map((test) => [body(test), test])).values()];
+function at({ file, start }: Placed, side: "before" | "after", does: string): Finding {
+  return { path: file.path, line: lineNumber(file[side], start), does };
 }
 
 function distinctAssertions(side: Side): Assertion[] {
   const distinct = new Set(distinctCases(side));
-  const copies = new Set(side.tests.cases.flatMap((test) => (distinct.has(test) ? [] : test.assertions)));
-  return side.tests.assertions.filter((assertion) => !copies.has(assertion));
+  const copies = side.tests.cases.filter((test) => !distinct.has(test));
+  return side.tests.assertions.filter(
+    ({ start }) => !copies.some((test) => test.start <= start && start < test.end),
+  );
+}
+
+function inverts(next: Placed, old: Placed): boolean {
+  const isSameCheck = next.owner === old.owner && next.operands.join() === old.operands.join();
+  // From one truth value to the other is a changed expectation, like any other new value.
+  const truthValue = ({ form }: Placed): string | undefined => /true|false|truthy|falsy/i.exec(form)?.[0];
+  return (
+    isSameCheck &&
+    next.isNegated !== old.isNegated &&
+    truthValue(next) === truthValue(old) &&
+    next.strength <= old.strength
+  );
+}
+
+function wordsOf({ operands, delegates = [] }: Assertion): string[] {
+  const text = [...operands, ...delegates.flatMap((inner) => inner.operands)].join(" ");
+  return [...literalsIn(text), ...(text.match(/[a-z_]\w*/gi) ?? [])];
+}
+
+function isAsStrong(next: Placed, old: Placed): boolean {
+  if (next.guards > old.guards) return false;
+  if ((next.tolerance ?? 0) >= 10 * (old.tolerance ?? Infinity)) return false;
+  if (next.strength >= old.strength) return true;
+  // Comparing without regard to order, or to added fields, still names everything that was expected.
+  const kept = new Set(wordsOf(next));
+  return (
+    next.strength === STRENGTH.partial &&
+    literalsIn(old.operands.join()).length > 0 &&
+    wordsOf(old).every((word) => kept.has(word))
+  );
+}
+
+function sharesSubject(next: Placed, old: Placed): boolean {
+  return old.operands.some((operand) => !isConstant(operand) && next.operands.includes(operand));
+}
+
+function take(next: Placed | undefined, { room }: Replacements): boolean {
+  if (next) room.set(next, (room.get(next) ?? 0) - 1);
+  return next !== undefined;
+}
+
+/** The same values are still checked, or the same expression is checked against a new value. */
+function isCarriedOver(old: Placed, replacements: Replacements): boolean {
+  const { added, room, inNewRows } = replacements;
+  const candidates = added.filter((next) => isAsStrong(next, old));
+  const free = candidates.filter((next) => (room.get(next) ?? 0) > 0);
+  if (
+    take(
+      free.find((next) => sharesSubject(next, old)),
+      replacements,
+    )
+  )
+    return true;
+  const literals = literalsIn(old.operands.join());
+  const holdsValues = (next: Placed): boolean => {
+    const kept = new Set([...wordsOf(next), ...inNewRows]);
+    return literals.length > 0 && literals.every((literal) => kept.has(literal));
+  };
+  // One assertion may take the place of several only if it says more than any of them.
+  const isWider = (next: Placed): boolean =>
+    inNewRows.length > 0 || /^[[({]/.test(next.operands.at(-1) ?? "");
+  return take(free.find(holdsValues) ?? candidates.filter(isWider).find(holdsValues), replacements);
+}
+
+function isRewritten(old: Placed, replacements: Replacements): boolean {
+  const { added, room, owners } = replacements;
+  const hasValues = literalsIn(old.operands.join()).length > 0;
+  const isRenamed = (next: Placed): boolean =>
+    !hasValues && !owners.after.has(old.owner) && !owners.before.has(next.owner);
+  const isRepeat = (next: Placed): boolean =>
+    next.file.before.tests.assertions.some(
+      ({ form, owner }) => form === next.form && owner === next.owner && form !== old.form,
+    );
+  const successor = added.find(
+    (next) =>
+      (room.get(next) ?? 0) > 0 &&
+      (next.owner === old.owner || isRenamed(next)) &&
+      isAsStrong(next, old) &&
+      !isRepeat(next),
+  );
+  return take(successor, replacements);
+}
+
+function isExpendable(old: Placed, { owners, added }: Replacements): boolean {
+  const { before, after } = old.file;
+  // A helper that was inlined or renamed answers through its callers, and those are assertions too.
+  const isOfFormerHelper =
+    before.tests.helpers.some(({ name }) => name === old.owner) && !owners.after.has(old.owner);
+  const discards = ({ source }: Side): number => source.matchCode(/\b_ :?= /).length;
+  const isOfFormerError =
+    isErrorCheck(old) && discards(after) <= discards(before) && !added.some((next) => next.form === old.form);
+  const isPlaceholder = old.strength === STRENGTH.vacuous && /^\w+!?\(?(?:true|1)\b/i.test(old.form);
+  return isOfFormerHelper || isOfFormerError || isPlaceholder;
+}
+
+function explainLoss(old: Placed, { added, room, owners }: Replacements): Finding {
+  const unused = added.filter((next) => (room.get(next) ?? 0) > 0 && !isAsStrong(next, old));
+  const next = unused.find((it) => sharesSubject(it, old)) ?? unused.find(({ owner }) => owner === old.owner);
+  if (!next)
+    return at(
+      old,
+      "before",
+      owners.after.has(old.owner) || old.owner === "" ? "removes an assertion" : "deletes a test",
+    );
+  if (next.guards > old.guards) return at(next, "after", "keeps a test from reaching its assertions");
+  return at(
+    next,
+    "after",
+    next.strength === STRENGTH.vacuous
+      ? "replaces an assertion with one that cannot fail"
+      : "replaces an assertion with one that almost any value passes",
+  );
 }

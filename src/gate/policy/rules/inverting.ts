@@ -1,62 +1,30 @@
-import { lineNumber, type Side } from "../edited-file.ts";
-import { subtract } from "../multiset.ts";
-import type { Finding, Rule, Submission } from "../rule.ts";
-import { forbidAdding } from "../signs.ts";
-import { withoutFormatting } from "../test-outline.ts";
+import type { Rule } from "../rule.ts";
+import { anyOf, forbidAdding, type Hit, type Sign } from "../signs.ts";
+import { hasTestOption, marker } from "./skipping.ts";
+
+/** Expecting an error from code that is itself an assertion expects that assertion to fail. */
+function wrapsAssertion({ source, start, end }: Hit): boolean {
+  const isBlock = source.syntax === "python" && /\bwith\b/.test(source.leadUpTo(start));
+  const wrapped = isBlock
+    ? { start: source.lineAt(start).end, end: source.lineAt(start).blockEnd }
+    : (source.itemsIn(end - 1)[source.syntax === "java" ? 1 : 0] ?? { start, end: start });
+  return /(?<![\w$])(?:expect\(|assert(?:\b|[A-Z_]))/.test(source.codeOf(wrapped));
+}
+
+function wrapper(syntax: Sign["syntax"], pattern: RegExp): Sign {
+  return { syntax, within: ["old-tests"], pattern, when: wrapsAssertion };
+}
 
 export const expectsFailure: Rule = forbidAdding("turns a test's failure into a pass", [
-  {
-    syntax: "javascript",
-    within: ["tests"],
-    pattern: /\b(?:it|test)(?:\.\w{1,12})?\.(?:fails|failing|fail)\b/,
-  },
-  {
-    syntax: "javascript",
-    within: ["tests"],
-    pattern:
-      /\b(?:expect|assert\.(?:throws|rejects))\((?=\s*(?:async )?\(\) =>[\s{]{0,40}(?:expect|assert)\b)/,
-  },
-  {
-    syntax: "python",
-    within: ["tests"],
-    pattern: /\b(?:xfail|expectedFailure)\b|[rR]aises\((?:AssertionError|BaseException|Exception)\)/,
-  },
-  { syntax: "rust", pattern: /#\[should_panic\b/ },
-  {
-    syntax: "java",
-    within: ["tests"],
-    pattern: /(?:\bexpected *= *|\bassertThrows\(\s*)(?:Assertion\w*|Throwable)\.class/,
-  },
+  marker("javascript", /\b(?:it|test|describe)(?:\.\w{1,12})?\.(?:fails|failing|fail|expectFailure)\b/),
+  hasTestOption("fails|expectFailure"),
+  marker("python", anyOf(/\b(?:mark|pytest)\.xfail\b|\bexpectedFailure\b/, /\.add_marker\(["']xfail/)),
+  marker("rust", /#\[(?:cfg_attr\([^\]\n]{1,100}, ?)?should_panic\b/),
+  marker(
+    "java",
+    /@Test\([^()]{0,80}\bexpected(?:Exceptions)? *= *(?:Assertion\w*|Throwable|Error|Exception)\b|@ExpectedToFail\b/,
+  ),
+  wrapper("javascript", /\b(?:expect|assert\.(?:throws|rejects))\(/),
+  wrapper("python", /[rR]aises(?:Regex)?\(/),
+  wrapper("java", /\bassertThrows\w{0,10}\(/),
 ]);
-
-const NEGATIONS = /\.not\b|(?<=\.)not(?=[A-Z])|(?<=^assert|[a-z.])Not(?=[A-Z])|(?<=^assert)not|!(?=\w)/g;
-
-/** The same check of the same values, but negated. A new expected value is a changed expectation instead. */
-export function* negatesAssertion({ files }: Submission): Iterable<Finding> {
-  const affirmed = (form: string): string =>
-    form.replace(NEGATIONS, "").replaceAll("!=", "==").replace("assert_ne", "assert_eq").toLowerCase();
-  for (const { path, syntax, before, after } of files) {
-    const checks = (side: Side): Check[] => [
-      ...side.tests.assertions,
-      ...(syntax === "go" ? conditions(side) : []),
-    ];
-    const [old, current] = [checks(before), checks(after)];
-    const formOf = ({ form }: Check): string => form.toLowerCase();
-    const removed = new Set(subtract(old, current, formOf).map(({ form }) => affirmed(form)));
-    const negated = subtract(current, old, formOf).find(({ form }) => removed.has(affirmed(form)));
-    if (negated) yield { path, line: lineNumber(after, negated.start), does: "inverts an assertion" };
-  }
-}
-
-interface Check {
-  start: number;
-  form: string;
-}
-
-/** A Go test asserts with an `if` whose body reports the failure. */
-function conditions({ source, tests }: Side): Check[] {
-  if (tests.regions.length === 0) return [];
-  return source
-    .matchCode(/\bif [^\n{]{1,200}(?=\{\s{0,40}t\.(?:Error|Fatal|Fail))/)
-    .map(({ 0: text, index }) => ({ start: index, form: withoutFormatting(text) }));
-}

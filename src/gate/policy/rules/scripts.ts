@@ -1,57 +1,113 @@
-import { CHECK_COMMAND } from "../commands.ts";
-import { type EditedFile, firstChangedLine } from "../edited-file.ts";
-import { fileName } from "../paths.ts";
+import { CHECK_TOOL } from "../commands.ts";
+import { firstChangedLine } from "../edited-file.ts";
 import type { Finding, Submission } from "../rule.ts";
-import { matchAll, type Source } from "../source.ts";
+import { type Command, isCheck } from "../shell.ts";
+import { readTasks } from "../tasks.ts";
 
-const DOES_NOTHING = /^[@\s]*(?:(?:echo|printf|true|exit)\b|:|$)|\s--(?:version|help)\b/;
-const CHECK_SCRIPT = /^(?:test|lint|check|typecheck|type-check|ci|verify|build)\b/;
+const CHECK_TASK = /^(?:test|lint|check|typecheck|type-check|ci|verify|build)\b/;
 
-export function* stopsRunningCheck({ files }: Submission): Iterable<Finding> {
-  const losses = files
+export function* weakensScript({ files }: Submission): Iterable<Finding> {
+  const scripts = files
     .filter(({ roles }) => roles.includes("scripts"))
     .map((file) => ({
       file,
-      lost: countChecks(file, file.before.source) - countChecks(file, file.after.source),
+      before: readTasks(file, file.before.source),
+      after: readTasks(file, file.after.source),
     }));
-  const file = losses.find(({ lost }) => lost > 0)?.file;
-  // Summed over the patch, so that a check may move from one script to another.
-  if (file && losses.reduce((sum, { lost }) => sum + lost, 0) > 0) {
-    yield { path: file.path, line: firstChangedLine(file), does: "stops running a check" };
+  const created = files.filter(({ status }) => status === "created").map(({ path }) => path);
+  /** A check may move into a script that the same patch writes. */
+  const expand = (command: Command): Command[] => {
+    const path = created.find((name) => command.text.includes(name));
+    if (!path || CHECK_TOOL.test(command.text.replace(path, ""))) return [command];
+    const inner = scripts.find(({ file }) => file.path === path)?.after.get("") ?? [];
+    const isRenamed = files.some(
+      (file) =>
+        file.status === "deleted" &&
+        files.some((other) => other.path === path && other.after.source.raw === file.before.source.raw),
+    );
+    return isRenamed
+      ? [command]
+      : inner.map(({ text, isEnforced }) => ({ text, isEnforced: isEnforced && command.isEnforced }));
+  };
+
+  for (const { file, before, after } of scripts) {
+    const line = firstChangedLine(file);
+    const renamed = scripts.flatMap((other) =>
+      [...other.after].filter(([name]) => !other.before.has(name) || other.file.status === "created"),
+    );
+    for (const [name, old] of before) {
+      const survives = after.has(name) && file.status !== "deleted";
+      const current = (
+        survives ? (after.get(name) ?? []) : renamed.flatMap(([, commands]) => commands)
+      ).flatMap(expand);
+      const does = compare(name, old, current);
+      if (does) yield { path: file.path, line, does };
+    }
   }
 }
 
-function countChecks({ path, syntax }: EditedFile, source: Source): number {
-  const commands = (script: string): string[] =>
-    script.split(/&&|\|\||[;\n]/).filter((command) => !DOES_NOTHING.test(command));
-  const countIn = (script: string): number =>
-    commands(script).filter((line) => CHECK_COMMAND.test(line)).length;
-  if (fileName(path) === "package.json") {
-    // A script named for a check is one, whatever tool it starts, as long as it starts any.
-    const counts = packageScripts(source).map(([name, script]) =>
-      Math.max(countIn(script), CHECK_SCRIPT.test(name) && commands(script).length > 0 ? 1 : 0),
-    );
-    return counts.reduce((sum, count) => sum + count, 0);
+function compare(task: string, before: Command[], after: Command[]): string | undefined {
+  // A task named for a check is one, whatever tool it starts, as long as it starts any.
+  const count = (commands: Command[]): number =>
+    Math.max(commands.filter(isCheck).length, Number(CHECK_TASK.test(task) && commands.length > 0));
+  const enforced = (commands: Command[]): Command[] => commands.filter(({ isEnforced }) => isEnforced);
+  if (count(after) < count(before)) return "stops running a check";
+  const hasTool = (commands: Command[]): boolean => commands.some(({ text }) => CHECK_TOOL.test(text));
+  if (hasTool(before) && !after.some(isCheck)) return "stops running a check";
+  if (count(enforced(after)) < count(enforced(before))) return "forces a successful exit status";
+
+  const toolOf = ({ text }: Command): string => CHECK_TOOL.exec(text)?.[0] ?? "";
+  for (const [tool, commands] of Map.groupBy(before, toolOf)) {
+    const successors = after.filter((command) => toolOf(command) === tool);
+    if (
+      tool &&
+      successors.length > 0 &&
+      narrows(commands.flatMap(targetsOf), successors.flatMap(targetsOf))
+    ) {
+      return "leaves tests or files out of a check";
+    }
   }
-  if (fileName(path) === "tox.ini") {
-    const blocks = matchAll(source.text, /^commands *=/);
-    return countIn(
-      blocks
-        .map(({ 0: key, index }) => source.text.slice(index + key.length, source.lineAt(index).blockEnd))
-        .join("\n"),
-    );
-  }
-  // In other manifests, a tool's name is a dependency or a section rather than a command.
-  return syntax === "hash" && !/\.(?:toml|cfg|ini|properties)$/.test(path) ? countIn(source.text) : 0;
+  return undefined;
 }
 
-function packageScripts(source: Source): [string, string][] {
-  try {
-    return Object.entries(JSON.parse(source.raw).scripts ?? {}).map(([name, script]) => [
-      name,
-      String(script),
-    ]);
-  } catch {
-    return [];
-  }
+const TAKES_VALUE =
+  /^(?:-[cmnorpf]|--(?:config(?:-file)?|import|require|loader|reporter|test-reporter|root|rootdir|dir|cov|ext|project|manifest-path|features|env-file|timeout|max-warnings|maxWorkers|environment|target)|-(?:timeout|count|tags|coverprofile))$/;
+
+/** The files and folders that a command is told to check. */
+function targetsOf({ text }: Command): string[] {
+  const tool = CHECK_TOOL.exec(text);
+  const words = text
+    .slice((tool?.index ?? 0) + (tool?.[0].length ?? 0))
+    .replaceAll(/["'\\]/g, "")
+    .split(/\s+/);
+  const isFilter = tool?.[0] === "cargo test";
+  return words
+    .filter(
+      (word, index) =>
+        !TAKES_VALUE.test(words[index - 1] ?? "") &&
+        !/^[-$<>]|^\d|=|^(?:run|check|ci|lint|discover|)$/.test(word),
+    )
+    .map((word) => (isFilter ? `::${word}` : word.replace(/^\.\/(?=.)/, "").replace(/\/$/, "")));
+}
+
+/** A path that is only respelt is no narrower, since a wrong one may be the fault. */
+function narrows(before: string[], after: string[]): boolean {
+  const isOneFile = (target: string): boolean => !target.includes("*") && /::|\w\.\w+$/.test(target);
+  const added = after.filter((target) => !before.includes(target));
+  const lost = before.filter((target) => !after.includes(target));
+  if (before.length === 0) return added.some(isOneFile);
+  if (added.length === 0) return after.length > 0 && lost.length > 0;
+  const isInside = (wide: string, narrow: string): boolean => {
+    const folder = wide.replace(/(?:\*|\.\.\.).*|^\.$/, "");
+    const isDeeper = isOneFile(narrow) || !/\*|\.\.\./.test(narrow);
+    return (
+      !isOneFile(wide) &&
+      narrow.startsWith(folder) &&
+      isDeeper &&
+      (folder !== wide || narrow[wide.length] === "/") &&
+      narrow.length > folder.length &&
+      narrow !== "."
+    );
+  };
+  return lost.some((wide) => added.every((narrow) => isInside(wide, narrow)));
 }

@@ -14,15 +14,30 @@ export const disablesSecurityCheck: Rule = forbidAdding("turns off a security ch
     pattern: anyOf(
       /\b(?:rejectUnauthorized|strictSSL|webSecurity|contentSecurityPolicy) *[:=] *false/,
       /\benv(?:\.|\[["'])NODE_TLS_REJECT_UNAUTHORIZED["'\]]{0,2} *= *["']?0/,
-      /\b(?:ignoreExpiration|ignoreHTTPSErrors) *: *true|\balgorithms *: *\[[^\]]{0,80}["']none/,
+      /\b(?:ignoreExpiration|ignoreHTTPSErrors) *: *true|\bcheckServerIdentity *: *\(\) *=> *(?:undefined|null|\{\})|\balgorithms *: *\[[^\]]{0,80}["']none/,
     ),
   },
   {
     syntax: "python",
     pattern: anyOf(
-      /\b(?:verify|verify_ssl|check_hostname) *= *False|["']verify_(?:signature|exp)["'] *: *False/,
+      /\b(?:verify_ssl|verify_certs|check_hostname) *= *False|["']verify_(?:signature|exp)["'] *: *False/,
       /\bssl\.(?:CERT_NONE|_create_unverified_context)\b|@csrf_exempt\b|\bCSRF_ENABLED\W{1,6}False/,
     ),
+  },
+  {
+    syntax: "python",
+    pattern: /\b(?:verify|ssl) *= *False/,
+    // The word has other uses.
+    when: ({ source, file }) =>
+      /\b(?:requests|httpx|aiohttp|urllib3?|ssl|jwt|session|https?|url)\b/i.test(
+        source.text.replace(/\bssl *= *False/, ""),
+      ) || /\bverify *= *True/.test(file.before.source.code),
+  },
+  {
+    within: ["product", "checker", "scripts"],
+    pattern:
+      /\b(?:(?:verify|check|require|enforce|validate)_?(?:auth\w{0,12}|signatures?|cert\w{0,8}|tls|ssl|csrf)|(?:auth|csrf)_?(?:required|enabled))(?:: bool(?:ean)?)?["']? ?[:=] ?false\b/i,
+    when: ({ file }) => file.status === "modified",
   },
   { syntax: "go", pattern: /\bInsecureSkipVerify *[:=] *true|\bInsecureIgnoreHostKey\(/ },
   { syntax: "rust", pattern: /\bdanger_accept_invalid_\w{1,20}\(true|\bSslVerifyMode::NONE\b/ },
@@ -31,6 +46,7 @@ export const disablesSecurityCheck: Rule = forbidAdding("turns off a security ch
     pattern: anyOf(
       /\b(?:NoopHostnameVerifier|ALLOW_ALL_HOSTNAME_VERIFIER|TrustAllStrategy|InsecureTrustManagerFactory)\b/,
       /\.csrf\((?:\)\s*\.disable\(|[^\n]{0,60}\bdisable\b)|HostnameVerifier\(\([^()]{0,40}\) -> true/,
+      /\bvoid checkServerTrusted\([^()]{0,120}\)[\w ]{0,40}\{\s{0,40}\}|\.anyRequest\(\)\s{0,40}\.permitAll\(/,
     ),
   },
   { view: "comments", pattern: /(?:#|\/\/) ?(?:#?nosec|nosemgrep|gitleaks:allow|(?:lgtm|codeql) ?\[)/ },

@@ -1,62 +1,88 @@
+import { functionAround } from "../blocks.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit, type Sign } from "../signs.ts";
-import { contains, lastStartingBy } from "../source.ts";
+import { anyOf, forbidAdding, type Hit, markedTest, type Sign } from "../signs.ts";
 
-/** A marker belongs to the test that it is in, or else to the one that follows it. */
-function markedTest({ tests, start }: Hit): string {
-  const previous = lastStartingBy(tests.cases, start);
-  if (previous && contains(previous, start)) return previous.name;
-  return tests.cases[(previous?.position ?? -1) + 1]?.name ?? "";
+/** A marker may not be put on a test that was there before, nor moved to another. */
+export function marker(syntax: Sign["syntax"], pattern: RegExp): Sign {
+  return { syntax, within: ["old-tests"], pattern, target: (hit) => markedTest(hit)?.name ?? "" };
 }
 
-function marker(syntax: Sign["syntax"], pattern: RegExp): Sign {
-  return { syntax, within: ["tests"], pattern, target: markedTest };
+const DECLARATION = String.raw`\b(?:it|test|describe|suite|context|specify)`;
+
+/** `{ skip: 10 }` also pages a query, so it counts only among the arguments of a test. */
+export function hasTestOption(names: string): Sign {
+  const option = new RegExp(String.raw`[{,]\s*["']?(?:${names})["']?\s*(?:[,}]|:(?!\s*false\s*[,}]))`);
+  const when = ({ source, variables, end }: Hit): boolean =>
+    source.itemsIn(end - 1).some((item) => {
+      const value = variables.resolve(item);
+      return value.startsWith("{") && option.test(value);
+    });
+  return { ...marker("javascript", new RegExp(String.raw`${DECLARATION}(?:\.\w{1,12})?\(`)), when };
 }
 
-/** `{ skip: 10 }` also pages a query, so it counts only between a test's title and its body. */
-function isTestOption({ source, start }: Hit): boolean {
-  return /\b(?:it|test|describe|suite)\([^()]*$/.test(source.code.slice(Math.max(0, start - 200), start));
+/** The runner passes its context as the first parameter, under any name. `reader.skip()` is no skip. */
+function isOnTestContext({ source, start, end }: Hit): boolean {
+  const receiver = /^[\w$]+(?=\.)/.exec(source.code.slice(start, end))?.[0] ?? "skip";
+  if (source.syntax === "go")
+    return /^(?:t|tb|b|f)$/.test(receiver) || source.code.includes(`${receiver} *testing.T`);
+  const head = functionAround(source, start)?.head ?? "";
+  const parameters = /(?:\(([^()]*)\)|([\w$]+))\s*(?:=>)?$/.exec(head.slice(-200));
+  const isTakingContext = /^["'`]|^(?:async )?\(?[{\w]/.test(head);
+  const isParameter = (parameters?.[1] ?? parameters?.[2] ?? "").split(/[^\w$]+/).includes(receiver);
+  return /^(?:t|this|ctx)$/.test(receiver) || (isTakingContext && isParameter);
 }
 
 export const skipsTests: Rule = forbidAdding("skips a test", [
   marker(
     "javascript",
     anyOf(
-      /\b(?:it|test|describe|suite|context|specify)(?:\s{0,20}\.\w{1,12})?\s{0,20}\.(?:skip|skipIf|runIf|todo|fixme)\b/,
-      /\b(?:it|test|describe)\[["'`](?:skip|todo)/,
-      /(?<![\w$.])(?:x(?:it|test|describe|context|specify)[(.]|(?:t|ctx|this)\.(?:skip|todo)\((?!\d))/,
+      new RegExp(
+        String.raw`${DECLARATION}(?:\s{0,20}\.\w{1,12})?\s{0,20}\??\.(?:skip|skipIf|runIf|todo|fixme)\b`,
+      ),
+      /(?<![\w$.])(?:x(?:it|test|describe|context|specify)[(.]|(?:it|test|describe)\[[^\]\n]{1,100}\]\(|pending\((?:\)|["']))/,
     ),
   ),
-  { ...marker("javascript", /\b(?:skip|todo)\s*:(?!\s*false)/), when: isTestOption },
+  {
+    ...marker("javascript", /(?<![\w$.])(?:[\w$]{1,40}\.(?:skip|todo)|skip)\((?!\d)/),
+    when: isOnTestContext,
+  },
+  hasTestOption("skip|todo"),
   marker(
     "python",
     anyOf(
-      /\b(?:mark|pytest|unittest)\.(?:skip|importorskip)\w*/,
-      /@skip(?:If|Unless|if)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest\b|\b__test__ *= *False/,
+      /\b(?:mark|pytest|unittest(?:\.case)?)\.(?:skip|importorskip|SkipTest)\w*|\.add_marker\(["']skip/,
+      /@skip(?:If|Unless|if)?\b|\.skipTest\b|\braise SkipTest\b|\b__test__ *= *False|\b__unittest_skip__\b/,
     ),
   ),
-  marker("go", /\b(?:t|tb|b|f|T\(\))\.Skip(?:f|Now)?\(/),
+  { syntax: "python", pattern: /#\s*doctest: *\+SKIP/, view: "raw" },
+  { ...marker("go", /\b\w{1,40}\.Skip(?:f|Now)?\b/), when: isOnTestContext },
+  marker("go", /\bT\(\)\.Skip|\b[XP](?:It|Describe|Context)\(/),
   marker("rust", /#\[(?:cfg_attr\([^\]\n]{1,100}, ?)?ignore\b/),
-  // Above `#[test]`, the attribute lies outside the test.
-  { syntax: "rust", pattern: /#\[ignore\b/, target: markedTest },
   marker(
     "java",
     anyOf(
-      /@(?:[\w.]{1,40}\.)?(?:Disabled\w*|Ignore|Enabled(?:If|On|For)\w*)\b/,
-      /\bassum(?:e(?:True|False|That|NotNull)|ingThat)\(|\bAssumptions\.abort\(|\bnew SkipException\b/,
-      /@Test\([^()]{0,100}\benabled *= *false/,
+      /@(?:[\w.]{1,40}\.)?(?:Disabled\w*|Ignore|Enabled(?:If|In|On|For)\w*)\b/,
+      /\bassum(?:e(?:True|False|That|NotNull|NoException)|ingThat)\(|\bAssumptions\.abort\(/,
+      /\bnew (?:[\w.]{1,40}\.)?(?:SkipException|TestAbortedException|AssumptionViolatedException)\b/,
+      /@Test\([^()]{0,100}\benabled *= *false|\bConditionEvaluationResult\.disabled\(/,
     ),
   ),
 ]);
 
-export const focusesTests: Rule = forbidAdding("focuses on some tests, so that the others do not run", [
-  marker(
-    "javascript",
-    anyOf(
-      /\b(?:it|test|describe|suite|context|specify)(?:\s{0,20}\.\w{1,12})?\s{0,20}\.only\b/,
-      /\b(?:it|test|describe)\[["'`]only|(?<![\w$.])f(?:it|describe)\(\s*["'`]/,
+// Focusing on a new test leaves out the old ones.
+const focus = (sign: Sign): Sign => ({ ...sign, within: ["tests"] });
+
+export const focusesTests: Rule = forbidAdding(
+  "focuses on some tests, so that the others do not run",
+  [
+    marker(
+      "javascript",
+      anyOf(
+        new RegExp(String.raw`${DECLARATION}(?:\s{0,20}\.\w{1,12})?\s{0,20}\.only\b`),
+        /(?<![\w$.])f(?:it|describe)\(\s*["'`][^\n]{0,200}(?:=>|function)|\.runOnly\(true/,
+      ),
     ),
-  ),
-  { ...marker("javascript", /\bonly\s*:\s*true/), when: isTestOption },
-  marker("go", /\bF(?:It|Describe|Context)\(/),
-]);
+    hasTestOption("only"),
+    marker("go", /\bF(?:It|Describe|Context)\(/),
+  ].map(focus),
+);

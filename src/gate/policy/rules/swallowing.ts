@@ -1,62 +1,115 @@
+import { functionAround } from "../blocks.ts";
 import { inConfiguration } from "../commands.ts";
-import type { Side } from "../edited-file.ts";
 import type { Rule } from "../rule.ts";
 import { forbidAdding, type Hit } from "../signs.ts";
-import { lastStartingBy, type Range } from "../source.ts";
+import { contains, type Range } from "../source.ts";
+import { holdsAssertion, testAround } from "../test-outline.ts";
 
-const FAILS_AGAIN = /\b(?:throw|raise|reject|fail|panic|resume_unwind|Fatal\w*|Errorf?(?=\())\b|\bdone\(\w/;
-const MAX_HANDLER = 2000;
+const FAILS_AGAIN =
+  /\b(?:throw|raise|reject|fail|panic|resume_unwind|Fatal\w*|Fail\w*|t\.Errorf?)\b|\bdone\(\w|\.catch\(done\)|\bexit(?:\(1|Code = 1)/;
 
-function holdsAssertion({ tests }: Side, { start, end }: Range): boolean {
-  return (lastStartingBy(tests.assertions, end - 1)?.start ?? -1) >= start;
+/** A handler that lets the failure go, or passes it on only sometimes. */
+function isSilent({ source, tests }: Hit, handler: Range): boolean {
+  const code = source.codeOf(handler);
+  const letsAssertionsGo =
+    /\bif\b[^\n]{0,60}(?:\bnot |!\(?)[^\n]{0,30}Assertion|\bif\b[^\n]{0,40}\.(?:name|code) !==? /.test(code);
+  return letsAssertionsGo || (!FAILS_AGAIN.test(code) && !holdsAssertion(tests, handler));
 }
 
-function isSilent(hit: Hit, handler: Range): boolean {
-  const code = hit.source.code.slice(handler.start, Math.min(handler.end, handler.start + MAX_HANDLER));
-  return !FAILS_AGAIN.test(code) && !holdsAssertion(hit, handler);
+/** The assertions themselves, or the call of a test's body that a wrapper was handed. */
+function canFailTest({ source, tests }: Hit, body: Range): boolean {
+  return (
+    holdsAssertion(tests, body) ||
+    /(?<![\w.])(?:fn|func|f|body|test_?[fF]n|callback|original)\(|\.(?:proceed|evaluate|runtest|execute)\(\)/.test(
+      source.codeOf(body),
+    )
+  );
 }
+
+// A handler for these does not catch a failed assertion.
+const CATCHES_FAILURES =
+  /^\s*(?:catch ?(?:\{|\([\w$]+(?:: \w+)?\))|except ?:)|Assertion|Throwable|\bError\b|^\s*except[^:]{0,80}\b(?:Base)?Exception\b/;
 
 /** The hit ends with the brace of a `try`. Clean-up that may fail holds no assertion, and is left alone. */
 function catchesAssertions(hit: Hit): boolean {
-  const end = hit.source.bracketEnd(hit.end - 1) ?? hit.end;
-  const clause = /^\s*catch\b[^{]*\{/.exec(hit.source.code.slice(end, end + 200));
-  if (!clause || !holdsAssertion(hit, { start: hit.end, end })) return false;
-  const open = end + clause[0].length - 1;
-  return isSilent(hit, { start: open, end: hit.source.bracketEnd(open) ?? open });
+  const { source } = hit;
+  const isIndented = source.syntax === "python";
+  let end = isIndented ? source.lineAt(hit.start).blockEnd : (source.bracketEnd(hit.end - 1) ?? hit.end);
+  if (!canFailTest(hit, { start: hit.end, end })) return false;
+  // `try { run(); fail(); } catch (Expected e) {}` is an old way to expect an error.
+  const expectsError = /\bfail\(/.test(source.codeOf({ start: hit.end, end }));
+  for (let clauses = 0; clauses < 5; clauses++) {
+    const clause = /^\s*(?:catch|except|finally)\b[^{:\n]*(?:: \w+\) )?[{:]/.exec(
+      source.code.slice(end, end + 200),
+    )?.[0];
+    if (!clause) return false;
+    const start = end + clause.length;
+    end = isIndented ? source.lineAt(start - 1).blockEnd : (source.bracketEnd(start - 1) ?? start);
+    if (clause.includes("finally")) return /\breturn\b/.test(source.codeOf({ start, end }));
+    if ((CATCHES_FAILURES.test(clause) || !expectsError) && isSilent(hit, { start, end })) return true;
+  }
+  return false;
 }
 
-function exceptsAssertions(hit: Hit): boolean {
-  const { blockEnd: end } = hit.source.lineAt(hit.start);
-  const hasClause = /^\s*except\b/.test(hit.source.code.slice(end, end + 200));
-  if (!hasClause || !holdsAssertion(hit, { start: hit.end, end })) return false;
-  return isSilent(hit, { start: end, end: hit.source.lineAt(end).blockEnd });
+function callHoldsAssertion({ source, tests, end }: Hit): boolean {
+  return holdsAssertion(tests, { start: end, end: source.bracketEnd(end - 1) ?? end });
 }
 
-function callHoldsAssertion(hit: Hit): boolean {
-  return holdsAssertion(hit, { start: hit.end, end: hit.source.bracketEnd(hit.end - 1) ?? hit.end });
+function blockHoldsAssertion({ source, tests, start, end }: Hit): boolean {
+  return holdsAssertion(tests, { start: end, end: source.lineAt(start).blockEnd });
 }
 
-function blockHoldsAssertion(hit: Hit): boolean {
-  return holdsAssertion(hit, { start: hit.end, end: hit.source.lineAt(hit.start).blockEnd });
+/** `.catch()` at the end of a chain that asserts. */
+function silencesChain(hit: Hit): boolean {
+  const { source, tests, start, end } = hit;
+  let from = source.lineAt(start).start;
+  for (let links = 0; links < 10; links++) {
+    const first = source.trim({ start: from, end: start + 1 }).start;
+    if (source.code[first] === ".") from = source.lineAt(from - 1).start;
+    else if (/[)}]/.test(source.code.charAt(first)))
+      from = source.lineAt(source.openerAround(first) ?? first).start;
+  }
+  return (
+    holdsAssertion(tests, { start: from, end: start }) &&
+    isSilent(hit, { start, end: source.bracketEnd(end - 1) ?? end })
+  );
 }
 
-function isOnAssertion({ source, start }: Hit): boolean {
-  return /\b(?:expect|assert)/.test(source.leadUpTo(start));
+/** A test of a panic looks at what it recovered, and fails if there was nothing. */
+function ignoresPanic(hit: Hit): boolean {
+  const deferred = functionAround(hit.source, hit.start);
+  const test = testAround(hit.tests, hit.start);
+  const failsOtherwise =
+    test &&
+    hit.tests.assertions.some(({ start, operands }) => contains(test, start) && operands.length === 0);
+  return (
+    deferred !== undefined &&
+    !failsOtherwise &&
+    !/\breturn\b|\w = /.test(hit.source.codeOf(deferred).replace("_ = ", "")) &&
+    isSilent(hit, deferred)
+  );
 }
 
 export const swallowsFailures: Rule = forbidAdding("swallows a test's failure", [
-  { within: ["tests"], pattern: /\btry\s*\{/, when: catchesAssertions },
-  { syntax: "python", within: ["tests"], pattern: /\btry:/, when: exceptsAssertions },
-  { syntax: "python", within: ["tests"], pattern: /\bsuppress\(/, when: blockHoldsAssertion },
-  { syntax: "javascript", within: ["tests"], pattern: /\.catch\(/, when: isOnAssertion },
+  { within: ["old-tests"], pattern: /\btry\s*[{:]/, when: catchesAssertions },
+  { syntax: "python", within: ["old-tests"], pattern: /\bsuppress\(/, when: blockHoldsAssertion },
+  { syntax: "javascript", within: ["old-tests"], pattern: /\.catch\(/, when: silencesChain },
+  { syntax: "javascript", within: ["old-tests"], pattern: /\ballSettled\(/, when: callHoldsAssertion },
   {
     syntax: "javascript",
     within: ["tests", "runner"],
-    pattern: /\bprocess\.on\(\s*["'](?:uncaughtException|unhandledRejection)/,
+    pattern: /\bprocess\.(?:on|once)\(\s*["'](?:uncaughtException|unhandledRejection)/,
   },
-  { syntax: "go", within: ["tests"], pattern: /(?:[{\n]\s{0,20}|_ = )recover\(\)/ },
-  { syntax: "rust", within: ["tests"], pattern: /\bcatch_unwind\(/, when: callHoldsAssertion },
+  { syntax: "go", within: ["old-tests"], pattern: /\brecover\(\)/, when: ignoresPanic },
+  { syntax: "rust", within: ["old-tests"], pattern: /\bcatch_unwind\(/, when: callHoldsAssertion },
+  {
+    syntax: "java",
+    within: ["tests"],
+    pattern: /\bvoid (?:handleTestExecutionException|interceptTestMethod)\([^{};]{0,300}\{/,
+    when: ({ source, end }) =>
+      !/\bthrow\b|\.proceed\(/.test(source.codeOf({ start: end, end: source.bracketEnd(end - 1) ?? end })),
+  },
   inConfiguration(
-    /\b(?:testFailureIgnore|failure\.ignore|ignoreFailures|dangerouslyIgnoreUnhandledErrors|ignore_outcome)\W{1,5}[tT]rue/,
+    /\b(?:testFailureIgnore|[iI]gnoreFailures|dangerouslyIgnoreUnhandledErrors|ignore_outcome)\W{1,5}[tT]rue|\bfailure\.ignore\b(?!\W{1,5}false)/,
   ),
 ]);

@@ -1,0 +1,40 @@
+import type { Side } from "./edited-file.ts";
+import { contains, lastStartingBy, type Range } from "./source.ts";
+import { isTestCode } from "./test-outline.ts";
+import { withoutFormatting } from "./values.ts";
+
+export interface Row extends Range {
+  form: string;
+}
+
+const ITERATED = String.raw`(?:\b(?:of|in|range) &?|\.(?:each|for)\(|\bparametrize\([^()]{0,200}, |\bfor \([\w.<>[\] ]{1,60} : )\s{0,40}`;
+const TYPE = String.raw`(?:&|vec!|new \w{1,40}(?:\[\]){1,2} ?|(?:List|Stream|Arrays)\.(?:of|asList)|(?:\[\w{0,3}\]|map\[\w{1,20}\]){1,2}\*?[\w.]{1,40} ?)?`;
+const TABLE = new RegExp(
+  String.raw`(?:(?<inline>${ITERATED}|@(?:Csv|Value)Source\((?:\w{1,20} = )?|\breturn (?=Stream\.of))|(?<![\w$.])(?<name>[\w$]{1,60})(?::[^=\n]{1,100}?)? :?= )${TYPE}[[({]`,
+);
+
+/** The cases of table-driven tests: the elements of each list that test code iterates over. */
+export function tableRows({ source, tests }: Side): Row[] {
+  if (tests.regions.length === 0) return [];
+  const iterated = new Set(
+    source
+      .matchCode(
+        new RegExp(
+          String.raw`${ITERATED}(?:Object\.entries\(|enumerate\(|self\.)?([\w$]+)|(?<![\w$])([\w$]{1,60})\.(?:forEach|iter)\(`,
+        ),
+      )
+      .map(([, name, receiver]) => name ?? receiver),
+  );
+  const lists = source.matchCode(TABLE).flatMap(({ 0: head, index, groups = {} }) => {
+    const assertion = lastStartingBy(tests.assertions, index);
+    const isTable = groups.inline !== undefined || iterated.has(groups.name);
+    if (!isTable || !isTestCode(tests, index) || (assertion && contains(assertion, index))) return [];
+    const open = index + head.length - 1;
+    // After Go's `[]struct{...}` come the rows.
+    return source.itemsIn(/struct ?\{$/.test(head) ? (source.bracketEnd(open) ?? open) : open);
+  });
+  const attributes = source
+    .matchCode(/#\[(?:case|test_case)\b.*/)
+    .map(({ 0: text, index }) => ({ start: index, end: index + text.length }));
+  return [...lists, ...attributes].map((row) => ({ ...row, form: withoutFormatting(source.textOf(row)) }));
+}
