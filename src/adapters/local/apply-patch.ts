@@ -38,9 +38,8 @@ export async function changesFromPatch(
   for (const reading of readingsOf(text, subfolder)) {
     const folder = mkdtempSync(join(store.scratch, "patch-"));
     const result = await apply(store, snapshot, reading, folder).finally(() => remove(folder));
-    if (result.kind === "changes") return result;
+    if (result.kind !== "invalid") return result;
     first ??= result;
-    if (first.kind === "forbidden") break;
   }
   return first ?? invalid("it is not a patch.");
 }

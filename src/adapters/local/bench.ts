@@ -18,13 +18,13 @@ export interface Bench {
   mountAt(path: string): string[];
 }
 
-export function writeChanges(bench: Bench, tree: Tree, changes: FileChange[], installed: string[]): void {
+export function writeChanges(bench: Bench, tree: Tree, changes: FileChange[], fixtures: string[]): void {
   const deleted = new Set(changes.filter(({ after }) => after === null).map(({ path }) => path));
   const written = changes.filter(({ after }) => after !== null);
   const kept =
     deleted.size === 0
       ? []
-      : [...tree.listing.entries.keys(), ...installed].filter((path) => !deleted.has(path));
+      : [...tree.listing.entries.keys(), ...fixtures].filter((path) => !deleted.has(path));
   const erased = new Set(withEmptiedFolders([...deleted], [...kept, ...written.map(({ path }) => path)]));
   for (const path of erased) bench.erase(path);
   for (const { path, after, executable, encoding } of written) {

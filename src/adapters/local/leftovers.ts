@@ -29,7 +29,8 @@ export function findLeftovers(root: string, installed: string[], passEnv: string
       for (const output of MAVEN_OUTPUT) hidden.add(join(path, output));
     }
     const text = SETTINGS_FILE.test(name) ? textOf(join(root, path)) : null;
-    if (text !== null) scrubbed.set(path, scrubSettings(text, passEnv));
+    const safe = text && scrubSettings(text, passEnv);
+    if (safe && safe !== text) scrubbed.set(path, safe);
   }
   return { hidden, scrubbed };
 }

@@ -28,10 +28,11 @@ export async function coverUserFiles(
   { repository, store, snapshot }: Materials,
   tree: Tree,
   hidden: Set<string>,
+  fixtures: string[],
 ): Promise<void> {
   const { entries } = await store.list(snapshot.head);
   const gone = [...entries.keys()].filter((path) => !tree.listing.entries.has(path));
-  const kept = [...tree.listing.entries.keys(), ...snapshot.installed.filter((path) => !hidden.has(path))];
+  const kept = [...tree.listing.entries.keys(), ...fixtures];
   const whiteouts = new Whiteouts();
   for (const path of [".git", ...withEmptiedFolders(gone, kept), ...hidden]) {
     const isCovered =

@@ -12,6 +12,7 @@ const ASK_FOR_SITES = "import site; print(*site.getsitepackages(), site.getusers
 const ASK_MS = 10_000;
 /** Where Poetry, Pipenv and virtualenvwrapper keep every project's virtualenv. */
 const SHARED_VENV_FOLDERS = [".cache/pypoetry/virtualenvs", ".local/share/virtualenvs", ".virtualenvs"];
+const PYTEST_SETTINGS = ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"];
 const originSchema = z.object({
   url: z.string().startsWith("file:///"),
   dir_info: z.object({ editable: z.boolean().optional() }),
@@ -101,7 +102,9 @@ export function unredirected(root: string, sites: Sites, command: string[]): Bli
 }
 
 /** The repository's packages that are installed as a copy, or from another checkout. */
-export function pythonBlindSpots(root: string, { active }: Sites): BlindSpot[] {
+export function pythonBlindSpots(root: string, { active }: Sites, env: NodeJS.ProcessEnv): BlindSpot[] {
+  const settings = PYTEST_SETTINGS.map((name) => textOf(join(root, name)) ?? "").join("\n");
+  if (/\bsrc\b/.test(env.PYTHONPATH ?? "") || /^pythonpath\b/m.test(settings)) return [];
   const installs = active.flatMap((site) =>
     namesIn(site)
       .filter((name) => name.endsWith(".dist-info"))

@@ -6,11 +6,11 @@ import { oneLine } from "../../core/text.ts";
 import type { Bench } from "./bench.ts";
 import type { Materials } from "./checkout.ts";
 import { existing, findCredentials, homesOf } from "./credentials.ts";
-import { isWithin, namesIn, putFile, realPathOf, statOf, textOf } from "./files.ts";
+import { isWithin, namesIn, putFile, realPathOf, repoint, statOf, textOf } from "./files.ts";
 import { OverlayBench } from "./overlay-bench.ts";
 import { findProgram, pathFolders } from "./programs.ts";
 import { scrubSettings } from "./secrets.ts";
-import type { Launch } from "./supervise.ts";
+import type { Command, Launch } from "./supervise.ts";
 
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"];
 const SYSTEM = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
@@ -33,7 +33,7 @@ export interface Sandbox {
   /** Whether the copy can be an overlay. Bubblewrap has them since 0.11. */
   overlays: boolean;
   objects: string[];
-  launch(bench: Bench, argv: string[], env: Record<string, string>): Launch;
+  launch(bench: Bench, command: Command): Launch;
 }
 
 export interface SandboxOptions {
@@ -95,14 +95,14 @@ export async function openSandbox(materials: Materials, options: SandboxOptions)
   return {
     overlays,
     objects: OBJECT_MOUNTS,
-    launch(bench, argv, env) {
+    launch(bench, { argv, env, folder }) {
       // A mount must come after those that it lies in.
       const all = [...mounts, { at: root, args: bench.mountAt(root) }].sort(
         (a, b) => a.at.length - b.at.length,
       );
-      const cwd = join(root, repository.subfolder);
+      const cwd = join(root, folder);
       const PATH = pathFolders(env)
-        .map((folder) => (isWithin("/run", folder) ? (realPathOf(folder) ?? folder) : folder))
+        .map((bin) => (isWithin("/run", bin) ? (realPathOf(bin) ?? bin) : bin))
         .join(delimiter);
       const variables = Object.entries({ ...env, PATH, TMPDIR: "/tmp", TMP: "/tmp", TEMP: "/tmp" }).flatMap(
         (pair) => ["--setenv", ...pair],
@@ -132,15 +132,9 @@ async function trialOverlay(root: string, scratch: string): Promise<string[] | n
 
 /** The sandbox has its own /tmp. Of the real one it sees the top-level entries that the command may need. */
 function keptInTemp(temps: string[], mentions: string[]): string[] {
-  return temps.flatMap((temp) => {
-    const texts = mentions.filter((text) => text.includes(`${temp}/`)).map((text) => `${text}/`);
-    const isNamed = (path: string): boolean =>
-      texts.some((text) => new RegExp(`${RegExp.escape(path)}(?![\\w.-])`).test(text));
-    const named = namesIn(temp)
-      .map((name) => join(temp, name))
-      .filter((path) => texts.some((text) => text.includes(path)) && isNamed(path));
-    return named.filter((path) => !statOf(path)?.isSocket());
-  });
+  const text = mentions.join("\n");
+  const paths = temps.flatMap((temp) => namesIn(temp).map((name) => join(temp, name)));
+  return paths.filter((path) => repoint(text, path, "") !== text && !statOf(path)?.isSocket());
 }
 
 /** Writable in memory, and forgotten after the run. */

@@ -1,4 +1,5 @@
 import { redact } from "../../failures/redact.ts";
+import { isPlaceholder } from "../../failures/redaction/mask.ts";
 
 /** Lateral's own settings, and the files through which a step commands the Actions runner. */
 const PLATFORM_NAME = /^(?:OPENAI|INPUT|ACTIONS)_|^GITHUB_(?:TOKEN|ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$/i;
@@ -10,7 +11,7 @@ const SECRET_NAME =
 const ESSENTIAL = new Set(["PATH", "HOME"]);
 /** A shorter secret, such as `postgres`, turns up in harmless values too. */
 const TELLING_LENGTH = 12;
-const SETTING = /^\s*(?:export )?([^\s=#]+)\s*[=:](.*)$/;
+const SETTING = /^([ \t]*(?:export )?([^\s=#<]{1,300}?)[ \t]{0,20}(?:=|: ))(.*)/;
 
 function isSecret(name: string, value: string): boolean {
   const assignment = `${name}=${value}`;
@@ -38,12 +39,12 @@ export function scrubEnvironment(env: NodeJS.ProcessEnv, passed: string[]): Reco
 /** A settings file such as `.npmrc` or `.env` without its credentials. The rest still tells tools where things are. */
 export function scrubSettings(text: string, passed: string[]): string {
   const masked = redact(text).split("\n");
-  const lines = text.split("\n").flatMap((line, at) => {
-    const [, name, value = ""] = SETTING.exec(line.trimEnd()) ?? [];
-    if (name !== undefined && passed.includes(name)) return [line];
-    return name !== undefined && value !== "" && !name.startsWith("<") && isSecret(name, value)
-      ? []
-      : [masked[at] ?? ""];
+  const lines = text.split("\n").map((line, at) => {
+    const [, lead = "", name = "", value = ""] = SETTING.exec(line) ?? [];
+    if (passed.includes(name)) return line;
+    // The setting stays, without a value, so that a script around it still parses.
+    const isNamedSecret = SECRET_NAME.test(name) && masked[at] === line && !isPlaceholder(value.trim());
+    return isNamedSecret && value.trim() !== "" ? lead : (masked[at] ?? "");
   });
   return lines.join("\n");
 }

@@ -5,7 +5,7 @@ import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { nulEnded } from "./git.ts";
 import { type Alias, collectOutput } from "./output.ts";
-import { startWatchdog, type Traces } from "./watchdog.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 export interface RunResult {
   ended: "passed" | "failed" | "timed-out" | "too-much-output";
@@ -15,8 +15,15 @@ export interface RunResult {
   logPath: string;
 }
 
+export interface Command {
+  argv: string[];
+  env: Record<string, string>;
+  /** Where it runs, from the repository's root. */
+  folder: string;
+}
+
 export type Launch =
-  | { kind: "plain"; argv: string[]; cwd: string; env: NodeJS.ProcessEnv; traces: Traces; aliases: Alias[] }
+  | { kind: "plain"; argv: string[]; cwd: string; env: NodeJS.ProcessEnv; place: string; aliases: Alias[] }
   | { kind: "sandboxed"; argv: string[]; bwrap: string; options: string[] };
 
 export interface Supervised extends RunResult {
@@ -37,14 +44,14 @@ export async function supervise(
   const { promise: stopped, resolve: stop } = Promise.withResolvers<"timed-out" | "stopped">();
   const interrupt = (): void => stop("stopped");
   const output = collectOutput(logPath, launch.kind === "plain" ? launch.aliases : [], interrupt);
-  const watchdog = startWatchdog(launch.kind === "plain" ? launch.traces : null);
+  const watchdog = startWatchdog(launch.kind === "plain" ? launch.place : "");
   const timer = setTimeout(() => stop("timed-out"), Math.min(timeoutMs, 2 ** 31 - 1));
   signal.addEventListener("abort", interrupt);
   const startedAt = performance.now();
   let end: number | null | "timed-out" | "stopped" | Error;
   let status = Promise.resolve("");
   try {
-    const child = start(launch, output.fd);
+    const child = start(launch, output.fd, watchdog.mark);
     if (child.pid !== undefined) watchdog.watch(child.pid);
     if (launch.kind === "sandboxed" && child.pid !== undefined)
       status = text(child.stdio[4] as Readable).catch(() => "");
@@ -72,12 +79,12 @@ export async function supervise(
   return { ...run, ended: end === 0 ? "passed" : "failed", exitCode: end };
 }
 
-function start(launch: Launch, output: number): ChildProcess {
+function start(launch: Launch, output: number, mark: string): ChildProcess {
   if (launch.kind === "plain") {
     const [program = "", ...args] = launch.argv;
     return spawn(program, args, {
       cwd: launch.cwd,
-      env: launch.env,
+      env: { ...launch.env, [mark]: "1" },
       detached: true,
       stdio: ["ignore", output, output],
     });
@@ -85,6 +92,7 @@ function start(launch: Launch, output: number): ChildProcess {
   // Bubblewrap is the command's parent and process 1. It has no environment, and no variable is in its arguments.
   const args = ["--args", "3", "--json-status-fd", "4", "--", ...launch.argv];
   const child = spawn(launch.bwrap, args, {
+    argv0: `${mark}=bwrap`,
     cwd: "/",
     env: {},
     detached: true,

@@ -1,6 +1,7 @@
 import { copyFileSync, lutimesSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { FileChange } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Materials } from "./checkout.ts";
 import { putFile } from "./files.ts";
@@ -78,7 +79,7 @@ export async function addGitDir(
   { repository, store }: Materials,
   tree: Tree,
   folder: string,
-  changed: string[],
+  changes: FileChange[],
   objects: string[],
 ): Promise<void> {
   const gitDir = join(folder, ".git");
@@ -87,10 +88,18 @@ export async function addGitDir(
   copyFileSync(tree.index, join(gitDir, "index"));
   utimesSync(join(gitDir, "index"), atime, mtime);
   let commit = tree.commit;
-  if (changed.length > 0) {
+  if (changes.length > 0) {
     const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_OBJECT_DIRECTORY: store.objects };
     const git = store.plain.with({ cwd: folder, env });
-    await git.bytes(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], nulEnded(changed));
+    const update = async (flag: string, files: FileChange[] = []): Promise<void> => {
+      const paths = nulEnded(files.map(({ path }) => path));
+      if (files.length > 0) await git.bytes(["update-index", flag, "--replace", "-z", "--stdin"], paths);
+    };
+    const { deleted, written } = Object.groupBy(changes, ({ after }) =>
+      after === null ? "deleted" : "written",
+    );
+    await update("--force-remove", deleted);
+    await update("--add", written);
     commit = store.putCommit(await git.text(["write-tree", "--missing-ok"]), [commit], "Trial");
   }
   const { branchRef, refs } = repository;

@@ -1,27 +1,23 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { shortHash } from "../../core/text.ts";
 import type { Bench } from "./bench.ts";
 import { isWithin, repoint, textOf } from "./files.ts";
 import { redirectEditables, type Sites } from "./python.ts";
-import type { Repository } from "./repository.ts";
 import { remove } from "./scratch.ts";
-import type { Launch } from "./supervise.ts";
+import type { Command, Launch } from "./supervise.ts";
 
 /** Without a sandbox the copy has a path of its own, so all that names the repository is made to name the copy. */
 export async function plainLaunch(
-  { root, subfolder }: Repository,
+  root: string,
   sites: Sites,
   { folder: copy }: Bench,
-  argv: string[],
-  given: Record<string, string>,
+  { argv, env: given, folder }: Command,
 ): Promise<Launch> {
   const place = dirname(copy);
   const temp = join(place, ".tmp");
   await remove(temp);
   mkdirSync(temp);
-  const cwd = join(copy, subfolder);
-  const variable = `LATERAL_RUN_${shortHash(place)}`;
+  const cwd = join(copy, folder);
   const env = Object.fromEntries(
     Object.entries(given).map(([name, value]) => [name, repoint(value, root, copy)]),
   );
@@ -35,9 +31,8 @@ export async function plainLaunch(
       ...(sharesCargoOutput(env, copy) ? { CARGO_TARGET_DIR: join(copy, "target") } : {}),
       PWD: cwd,
       TMPDIR: temp,
-      [variable]: "1",
     },
-    traces: { variable, folder: place },
+    place,
     aliases: [[copy, root]],
   };
 }

@@ -1,36 +1,30 @@
 import { setMaxListeners } from "node:events";
-import { mkdirSync, mkdtempSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
-import type { Sha } from "../../core/history.ts";
-import { oneLine, unique } from "../../core/text.ts";
-import { memoize } from "../memo.ts";
-import { type Bench, writeChanges } from "./bench.ts";
+import { listSome, oneLine, unique } from "../../core/text.ts";
+import type { Bench } from "./bench.ts";
 import type { Checkout } from "./checkout.ts";
-import { CopyBench } from "./copy-bench.ts";
-import { changeBetween, storedVersion, versionIn } from "./file-change.ts";
-import { foldersAbove, putFile, statOf, textOf } from "./files.ts";
+import { changesOn, copiesOf, type Job, type LendCopy } from "./copies.ts";
+import { foldersAbove, isWithin, realPathOf, statOf, textOf } from "./files.ts";
 import { findLeftovers } from "./leftovers.ts";
 import { linkedFolders, nodeBlindSpots } from "./links.ts";
-import { coverUserFiles, OverlayBench } from "./overlay-bench.ts";
-import { Pool } from "./pool.ts";
 import { findProgram, pathFolders, requireProgram } from "./programs.ts";
 import { findSites, pythonBlindSpots, unredirected } from "./python.ts";
 import { openSandbox } from "./sandbox.ts";
 import { makeScratch, removeSoon } from "./scratch.ts";
 import { scrubEnvironment } from "./secrets.ts";
 import { SetupError } from "./setup-error.ts";
-import { obstacleAt } from "./source.ts";
-import { type RunResult, type Supervised, supervise } from "./supervise.ts";
-import { addGitDir, writeOutTree } from "./trees.ts";
+import { MODE } from "./store.ts";
+import { type Command, type RunResult, type Supervised, supervise } from "./supervise.ts";
+import { unbuiltOutput } from "./unbuilt.ts";
 import { plainLaunch } from "./unsandboxed.ts";
 
 export { MAX_OUTPUT_BYTES } from "./output.ts";
 export type { RunResult } from "./supervise.ts";
 
-/** Without overlays, each run that goes on at once needs its own copy of the dependencies. */
-const MOST_COPIES = 2;
+/** Such a command replaces what is installed before it uses it. */
+const INSTALLS = /\b(?:install|npm ci|tox|nox|uv (?:run|sync))\b/;
 
 export interface WorkshopOptions {
   /** Run as it is, without a shell. */
@@ -44,11 +38,6 @@ export interface WorkshopOptions {
   env: NodeJS.ProcessEnv;
 }
 
-export interface Job {
-  commit: Sha;
-  changes: FileChange[];
-}
-
 export interface Workshop {
   sandboxed: boolean;
   warnings: string[];
@@ -56,8 +45,8 @@ export interface Workshop {
   blindSpots(paths: string[]): string[];
   /** Runs the command on a pristine copy of the commit with the changes. Runs queue for their turn. */
   run(job: Job): Promise<RunResult>;
-  /** What a fixer changes in a copy of the head; null if it is not installed. */
-  runTool(argv: string[]): Promise<FileChange[] | null>;
+  /** What a fixer changes in a copy of the head; null if it is not installed. `folder` starts at the root. */
+  runTool(argv: string[], folder?: string): Promise<FileChange[] | null>;
   /** Ends all runs, which then reject. */
   close(): Promise<void>;
 }
@@ -79,131 +68,92 @@ async function furnish(
   options: WorkshopOptions,
   { env, program, scratch }: { env: Record<string, string>; program: string; scratch: string },
 ): Promise<Workshop> {
-  const { repository, store, snapshot } = materials;
-  const { installed } = snapshot;
-  const cwd = join(root, subfolder);
-  const { entries } = await store.list(head);
+  const { command, passEnv } = options;
+  const { installed } = materials.snapshot;
+  const { entries } = await materials.store.list(head);
   const paths = [...entries.keys()];
   const venvs = installed.map((path) => join(root, path)).filter((path) => statOf(join(path, "pyvenv.cfg")));
-  const { TMPDIR: _, ...settings } = env;
-  const mentions = [program, ...options.command, ...Object.values(settings)];
-  const [opened, sites] = await Promise.all([
-    options.sandbox
-      ? openSandbox(materials, { ...options, scratch, mentions, linked: linkedFolders(root, installed) })
-      : null,
+  const links = paths.filter((path) => entries.get(path)?.mode === MODE.link);
+  const linkTargets = [...installed, ...links].flatMap((path) => realPathOf(join(root, path)) ?? []);
+  const mentions = [
+    program,
+    ...command,
+    ...Object.values({ ...env, TMPDIR: "" }),
+    ...linkTargets.filter((target) => !isWithin(root, target)),
+  ];
+  const linked = linkedFolders(root, [...installed, ...links]);
+  const [opened, sites, unbuilt] = await Promise.all([
+    options.sandbox ? openSandbox(materials, { ...options, scratch, mentions, linked }) : null,
     paths.some((path) => path.endsWith(".py"))
-      ? findSites(program, venvs, cwd, env)
+      ? findSites(program, venvs, join(root, subfolder), env)
       : { active: [], others: [] },
+    unbuiltOutput(materials, command),
   ]);
   const sandbox = typeof opened === "string" ? null : opened;
   const blindSpots = [
-    ...nodeBlindSpots(root, paths),
-    ...pythonBlindSpots(root, sites),
-    ...(sandbox ? [] : unredirected(root, sites, options.command)),
+    ...(INSTALLS.test(command.join(" "))
+      ? []
+      : [...nodeBlindSpots(root, paths), ...pythonBlindSpots(root, sites, env)]),
+    ...(sandbox ? [] : unredirected(root, sites, command)),
+    ...unbuilt,
   ];
-  const { hidden, scrubbed } = findLeftovers(root, installed, options.passEnv);
 
   const closing = new AbortController();
   const { signal } = closing;
   setMaxListeners(0, signal);
-  const treeAt = memoize(async (commit: Sha) => {
-    const tree = await writeOutTree(materials, commit, scratch);
-    const isFree = (path: string): boolean =>
-      [...foldersAbove(path), path].every((at) => !tree.listing.entries.has(at));
-    for (const [path, text] of scrubbed) if (isFree(path)) putFile(join(tree.folder, path), text);
-    mkdirSync(join(tree.folder, subfolder), { recursive: true });
-    if (sandbox?.overlays) await coverUserFiles(materials, tree, hidden);
-    return tree;
-  });
-  const most = !sandbox || options.network ? 1 : sandbox.overlays ? Number.POSITIVE_INFINITY : MOST_COPIES;
-  const benches = new Pool<Bench>(
-    Math.max(1, Math.min(most, options.parallel ?? availableParallelism())),
-    () => {
-      const place = mkdtempSync(join(scratch, "bench-"));
-      return sandbox?.overlays
-        ? new OverlayBench(place, root)
-        : new CopyBench(place, { root, installed, hidden, isMoved: !sandbox, signal });
-    },
-  );
-
-  let logs = 0;
-  async function runOn(
-    bench: Bench,
-    { commit, changes }: Job,
-    argv: string[],
-    variables: Record<string, string>,
-  ): Promise<Supervised> {
-    signal.throwIfAborted();
-    const tree = await treeAt(commit);
-    const changed = changes.map(({ path }) => path);
-    for (const path of changed) {
-      const obstacle = obstacleAt(path, tree.listing);
-      if (obstacle !== null) throw new Error(`${path} ${obstacle}`);
-    }
-    signal.throwIfAborted();
-    await bench.reset(tree);
-    writeChanges(bench, tree, changes, installed);
-    await addGitDir(
-      materials,
-      tree,
-      bench.folder,
-      changed,
-      sandbox?.objects ?? [repository.objects, store.objects],
-    );
-    const launch =
-      sandbox?.launch(bench, argv, variables) ??
-      (await plainLaunch(repository, sites, bench, argv, variables));
-    return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
-  }
-
+  const leftovers = findLeftovers(root, installed, passEnv);
+  // Runs that share a network or a /tmp would take each other's ports and files.
+  const parallel = sandbox && !options.network ? Math.max(1, options.parallel ?? availableParallelism()) : 1;
+  const lendCopy = copiesOf(materials, { scratch, sandbox, leftovers, parallel, signal });
   const inFlight = new Set<Promise<unknown>>();
-  async function queue<T>(use: (bench: Bench) => Promise<T>): Promise<T> {
+  const onCopy: LendCopy = async (job, use) => {
     signal.throwIfAborted();
-    const work = benches.lend(use);
+    const work = lendCopy(job, use);
     inFlight.add(work);
     return work.finally(() => inFlight.delete(work));
+  };
+  let logs = 0;
+  async function execute(bench: Bench, what: Command): Promise<Supervised> {
+    const launch = sandbox?.launch(bench, what) ?? (await plainLaunch(root, sites, bench, what));
+    return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
   }
 
   return {
     sandboxed: sandbox !== null,
-    warnings:
-      typeof opened === "string"
+    warnings: [
+      ...(typeof opened === "string"
         ? [`${opened}, so the command runs without a sandbox and can reach your files and the network.`]
-        : [],
+        : []),
+      ...(leftovers.scrubbed.size > 0
+        ? [
+            `the command sees ${listSome([...leftovers.scrubbed.keys()], 3)} without the keys and passwords in it.`,
+          ]
+        : []),
+    ],
     blindSpots: (changed) =>
       unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
     run: (job) =>
-      queue(async (bench) => {
-        const { started, ...result } = await runOn(bench, job, options.command, env);
+      onCopy(job, async (bench) => {
+        const { started, ...result } = await execute(bench, { argv: command, env, folder: subfolder });
         // A patch or an older commit may well lack the script that the command names.
-        if (started || job.commit !== head || job.changes.length > 0) return result;
-        const cause = oneLine(textOf(result.logPath) ?? "", 200);
-        throw new SetupError(
-          `the command could not be started (${cause}). Check that it and its interpreter run here.`,
-        );
+        if (!started && job.commit === head && job.changes.length === 0) {
+          const cause = oneLine(textOf(result.logPath) ?? "", 200);
+          throw new SetupError(
+            `the command could not be started (${cause}). Check that it and its interpreter run here.`,
+          );
+        }
+        return result;
       }),
-    async runTool(argv) {
-      const bins = ["", ...foldersAbove(`${subfolder}/`)]
+    async runTool(argv, folder = subfolder) {
+      const bins = ["", ...foldersAbove(`${folder}/`)]
         .reverse()
-        .map((folder) => join(root, folder, "node_modules/.bin"));
+        .map((at) => join(root, at, "node_modules/.bin"));
       const PATH = [...bins, ...venvs.map((venv) => join(venv, "bin")), ...pathFolders(env)].join(delimiter);
-      if (findProgram(argv[0] ?? "", cwd, { PATH }) === null) return null;
-      return queue(async (bench) => {
-        const { started, exitCode } = await runOn(bench, { commit: head, changes: [] }, argv, {
-          ...env,
-          PATH,
-        });
-        if (!started) return null;
+      if (findProgram(argv[0] ?? "", join(root, folder), { PATH }) === null) return null;
+      return onCopy({ commit: head, changes: [] }, async (bench) => {
+        const { started, exitCode } = await execute(bench, { argv, env: { ...env, PATH }, folder });
         // A fixer may fail over what it cannot fix, but one that was stopped may have left a file half written.
-        if (exitCode === null) return [];
-        const listing = await store.list(head);
-        const touched = (await bench.touched()).filter((path) => obstacleAt(path, listing) === null).sort();
-        const ignored = await snapshot.ignored(touched);
-        const kept = touched.filter((path) => !ignored.has(path));
-        const blobs = await store.blobs(kept.flatMap((path) => entries.get(path)?.sha ?? []));
-        return kept.flatMap((path) =>
-          changeBetween(path, storedVersion(entries.get(path), blobs), versionIn(bench.folder, path)),
-        );
+        return !started ? null : exitCode === null ? [] : changesOn(bench, materials);
       });
     },
     async close() {
