@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
 import { z } from "zod";
 import { GitHubConnector } from "../adapters/github/connect.ts";
-import { once } from "../adapters/github/memo.ts";
+import { once } from "../adapters/memo.ts";
 import { personaFiles } from "../adapters/persona-files.ts";
 import type { Model } from "../core/model.ts";
 import { tick } from "../engine/tick.ts";
@@ -9,6 +9,8 @@ import { redact } from "../failures/redact.ts";
 import { parsePersona } from "../think/personas.ts";
 import { onPullActivity, type PullAddress } from "./events.ts";
 import { Scheduler } from "./scheduler.ts";
+
+const OUTAGE_PAUSES_MS = [60_000, 5 * 60_000, 20 * 60_000];
 
 /** Makes a Probot instance be Lateral. Webhooks are answered at once; the returned scheduler does the work. */
 export function loadLateral(app: Probot, model: Model | null): Scheduler {
@@ -31,8 +33,11 @@ export function loadLateral(app: Probot, model: Model | null): Scheduler {
     const self = { login: await ownLogin(), personas: personas.map(({ name }) => name) };
     return tick({
       ...github.ports(api, number, self),
+      lab: null,
       model,
       personas,
+      experiments: true,
+      outagePausesMs: OUTAGE_PAUSES_MS,
       now: Date.now,
       onDecision: ({ directive, reason }, { pullRequest }) =>
         app.log.info({ pull, head: pullRequest.head, directive, reason }, `${directive} ${pull}`),

@@ -2,11 +2,13 @@ import { Command, CommanderError } from "commander";
 import { redact } from "../failures/redact.ts";
 import type { CliCommand } from "./command.ts";
 import { EXIT, type ExitCode, UsageError } from "./exit.ts";
+import { gate } from "./gate.ts";
 import { printError, printResult, watchOutput } from "./output.ts";
+import { run } from "./run.ts";
 import { triage } from "./triage.ts";
 import { version } from "./version.ts";
 
-const COMMANDS: CliCommand[] = [triage];
+const COMMANDS: CliCommand[] = [triage, gate, run];
 
 export async function runProgram(args: string[]): Promise<ExitCode> {
   watchOutput();
@@ -17,12 +19,12 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .exitOverride();
   explainMisuse(program, "lateral");
 
-  for (const { name, declare, run } of COMMANDS) {
+  for (const { name, declare, run: perform } of COMMANDS) {
     const command = program.command(name).option("--json", "print one JSON document and nothing else");
     explainMisuse(command, `lateral ${name}`);
     declare(command);
     command.action(async () => {
-      const result = await run(command);
+      const result = await perform(command);
       printResult(result, command.opts().json === true);
       exitCode = result.exitCode;
     });

@@ -5,6 +5,7 @@ import { oneLine } from "./text.ts";
 
 export const CONFIG_PATH = ".github/lateral.yml";
 export const MAX_CONFIG_BYTES = 100_000;
+export const TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
 
 const whole = (min: number, max: number, fallback: number) => z.int().min(min).max(max).default(fallback);
 
@@ -53,7 +54,7 @@ export const DEFAULT_CONFIG: Config = settingsSchema.parse({});
 export function parseConfig(text: string | null): ConfigResult {
   if (text === null) return { ok: true, config: DEFAULT_CONFIG };
   if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) {
-    return { ok: false, problems: [`The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`] };
+    return { ok: false, problems: [TOO_LARGE] };
   }
   let settings: unknown;
   try {

@@ -27,11 +27,13 @@ export interface JobEvidence {
   name: string;
   result: "passed" | "failed" | "skipped" | "cancelled";
   reading: LogReading | null;
+  /** Why the runner ended a job that failed, such as "it ran for over 30 minutes". */
+  stoppedBecause?: string;
 }
 
 export interface FinishedRun {
   state: "finished";
-  url: string;
+  url: string | null;
   seconds: number;
   jobs: JobEvidence[];
 }

@@ -24,6 +24,12 @@ export interface TestCount {
 
 export type TestOutcome = "passed" | "failed" | "skipped";
 
+/** `suite-passed`: its suite passed without naming any test. `vanished`: every test was named, and it was not. */
+export type WatchedOutcome = TestOutcome | "suite-passed" | "vanished";
+
+/** A log's bytes, as they were written. */
+export type LogStream = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** What one log says. Every string in it is already redacted. */
 export interface LogReading {
   kind: FailureKind;
@@ -33,6 +39,6 @@ export interface LogReading {
   excerpt: string;
   /** Null when no test runner printed a summary. */
   tests: TestCount | null;
-  /** How the tests that the caller asked about ended, for those that the log names. */
-  watched: { test: string; outcome: TestOutcome }[];
+  /** How the tests that the caller asked about ended, for those that the log tells of. */
+  watched: { test: string; outcome: WatchedOutcome }[];
 }

@@ -21,7 +21,9 @@ export interface Check {
   name: string;
   /** `silent` is a skipped or cancelled job, which says nothing. */
   result: "passed" | "failed" | "pending" | "silent";
-  url: string;
+  url: string | null;
+  /** What `LogArchive.open` takes. */
+  logId: string;
   /** What `Subject.retry` takes to run this check again. */
   runId: number;
   /** How often its run has been started again. */
@@ -51,5 +53,5 @@ export interface History {
   /** Failures that have both failed and passed on one commit. */
   flakes: string[];
   /** The base branch's latest results in the workflows that are red on the head; null when it has none. */
-  base: { green: boolean; url: string; failures: string[] } | null;
+  base: { green: boolean; url: string | null; failures: string[] } | null;
 }

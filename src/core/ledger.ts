@@ -12,7 +12,10 @@ const usageSchema = z.object({
   requests: count,
   inputTokens: count,
   outputTokens: count,
+  /** Runs of a patch, which a round has a cap on. */
   trials: count,
+  /** Every run: trials, controls and experiments. */
+  runs: count,
   runnerSeconds: count,
 });
 
@@ -46,6 +49,7 @@ const candidateSchema = z.object({
   dropsChange: z.boolean(),
   /** Straight green runs so far. */
   passes: count,
+  greenUrl: url.nullable(),
   trial: runningTrialSchema.nullable(),
   verdict: verdictSchema.nullable(),
   /** What its failed trial printed, for the personas that proposed it. */
@@ -77,8 +81,26 @@ const targetSchema = z.object({
 
 /** What the control showed, which every trial is held against. */
 const baselineSchema = z.object({
-  jobs: z.array(z.object({ name: z.string(), testsRun: count.nullable() })),
+  jobs: z.array(z.object({ name: z.string(), tests: z.object({ run: count, skipped: count }).nullable() })),
   tests: strings,
+});
+
+/** How reliably the failure has shown itself in the gate. */
+const steadinessSchema = z.object({
+  /** Controls that failed as CI did. */
+  red: count,
+  /** Controls that did anything else. */
+  other: count,
+  /** Some patch passed, and then met the same failure again. */
+  wavered: z.boolean(),
+});
+
+/** What an experiment found out. One that is not `notable` found nothing amiss. */
+const findingSchema = z.object({
+  persona: z.string(),
+  text: z.string(),
+  url: url.nullable(),
+  notable: z.boolean(),
 });
 
 const roundSchema = z.object({
@@ -93,9 +115,12 @@ const roundSchema = z.object({
   /** False when there is no gate: personas may then think, but nothing can be verified. */
   gated: z.boolean(),
   tree: treeSchema.nullable(),
-  control: runningTrialSchema.nullable(),
+  /** The controls that are running. */
+  controls: z.array(runningTrialSchema),
+  steadiness: steadinessSchema,
   baseline: baselineSchema.nullable(),
   experimented: z.boolean(),
+  findings: z.array(findingSchema),
   /** Fan-outs that were started and never recorded, as after a crash. */
   unrecordedFanOuts: count,
   /** The model answered nobody. A null `retryAt` means that Lateral has stopped asking. */
@@ -151,6 +176,8 @@ export type Candidate = z.infer<typeof candidateSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
 export type Target = z.infer<typeof targetSchema>;
 export type Baseline = z.infer<typeof baselineSchema>;
+export type Steadiness = z.infer<typeof steadinessSchema>;
+export type Finding = z.infer<typeof findingSchema>;
 export type Round = z.infer<typeof roundSchema>;
 export type RoundEnd = NonNullable<Round["end"]>;
 export type Notice = z.infer<typeof noticeSchema>;
@@ -163,6 +190,7 @@ export function totalUsage(parts: Partial<Usage>[]): Usage {
     inputTokens: sum("inputTokens"),
     outputTokens: sum("outputTokens"),
     trials: sum("trials"),
+    runs: sum("runs"),
     runnerSeconds: sum("runnerSeconds"),
   };
 }

@@ -1,8 +1,9 @@
 import type { FileChange, FileDiff, SourceFile } from "./change.ts";
 import type { CommandRequest } from "./command.ts";
 import type { Config, ConfigResult } from "./config.ts";
-import type { Evidence, EvidenceQuery, GateStatus, Trial } from "./evidence.ts";
-import type { History, PullRequest, Sha } from "./history.ts";
+import type { Evidence, EvidenceQuery, FinishedRun, GateStatus, Trial } from "./evidence.ts";
+import type { LogStream } from "./failure.ts";
+import type { Check, History, PullRequest, Sha } from "./history.ts";
 import type { Ledger, Tree } from "./ledger.ts";
 
 /** A refusal that trying again will not change. Passing trouble is thrown instead. */
@@ -10,6 +11,9 @@ export type Outcome = { ok: true } | { ok: false; reason: string };
 
 export type Pinning =
   { state: "pinned"; tree: Tree } | { state: "pending" } | { state: "impossible"; reason: string };
+
+/** What merging the base branch's tip into a tree that is not yet a merge gives. */
+export type BaseMerge = { state: "up-to-date" | "conflict" | "unknown" } | { state: "merged"; commit: Sha };
 
 /** The pull request and its CI. */
 export interface Subject {
@@ -19,11 +23,20 @@ export interface Subject {
   history(config: Config, everyCheck: boolean): Promise<History>;
   /** Finds the tree that the head's failed checks ran on. */
   pinTree(): Promise<Pinning>;
-  retry(runId: number): Promise<Outcome>;
+  mergeBase(tree: Tree): Promise<BaseMerge>;
+  retry?(runId: number): Promise<Outcome>;
   /** Adds one commit to the branch, only if it still stands at `head`. */
-  apply(head: Sha, changes: FileChange[], message: string): Promise<Outcome>;
+  apply?(head: Sha, changes: FileChange[], message: string): Promise<Outcome>;
   /** Requests left to the platform, and when they are renewed; null where it does not say. */
   quota(): { remaining: number; resetAt: number } | null;
+}
+
+/** Whole logs, for the few questions that a reading does not answer. */
+export interface LogArchive {
+  /** Null when the log is gone. */
+  open(logId: string): Promise<LogStream | null>;
+  /** The latest run in which this check passed: on the pull request, or else on the base branch. */
+  lastGreen(check: Check): Promise<{ logId: string; url: string | null } | null>;
 }
 
 export interface Hit {
@@ -50,8 +63,19 @@ export interface Runner {
   cleanup(): Promise<void>;
 }
 
+/** Runs things and waits for them. Only a runner on which runs are cheap has one. */
+export interface Lab {
+  run(commit: Sha, changes: FileChange[], watch: string[]): Promise<FinishedRun>;
+  /** Runs a tool on a copy of the head, and gives what it changed; null when it is not installed. */
+  fix(argv: string[], folder: string): Promise<FileChange[] | null>;
+  /** Reasons why a run would not see changes to these files. */
+  blindSpots(paths: string[]): string[];
+}
+
 /** Where Lateral keeps its ledger, shows its report and takes commands. */
 export interface Board {
+  /** In characters: one patch, the encoded ledger past which no patch is taken, and the ledger with its report. */
+  readonly room: { patch: number; ledger: number; total: number };
   /** `posted` says whether there is a comment to edit. Commands are the unacknowledged ones, oldest first. */
   load(): Promise<{ ledger: Ledger; posted: boolean; commands: CommandRequest[] }>;
   /** Whether a comment was ever posted, which outlives the comment. */

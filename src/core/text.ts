@@ -41,3 +41,9 @@ export function fenced(text: string, language = ""): string {
   const fence = backticksAround(text, 3);
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
 }
+
+/** Windows PowerShell writes UTF-16 when output is redirected to a file. */
+export function decodeText(bytes: Uint8Array): string {
+  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}

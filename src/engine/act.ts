@@ -8,8 +8,9 @@ import type { Step } from "../loop/plan.ts";
 import { endRound } from "../loop/rounds.ts";
 import { appliedReply, commitMessage } from "../report/notice.ts";
 import { type Context, updateLedger } from "./context.ts";
+import { advanceControl } from "./control.ts";
 import { think } from "./think.ts";
-import { advanceControl, advanceTrials } from "./trials.ts";
+import { advanceTrials } from "./trials.ts";
 
 const COMMANDS_REMEMBERED = 50;
 
@@ -47,8 +48,8 @@ async function perform(step: Step, context: Context): Promise<void> {
     case "end-round":
       return updateLedger(context, endRound(facts.ledger, step.end));
     case "retry": {
-      const outcome = await ports.subject.retry(step.runId);
-      if (!outcome.ok) ports.onWarning(outcome.reason);
+      const outcome = await ports.subject.retry?.(step.runId);
+      if (outcome?.ok === false) ports.onWarning(outcome.reason);
       return;
     }
     case "compact":
@@ -79,6 +80,7 @@ async function markHandled(
 
 /** The ledger can be edited and the config can change, so the policy judges the patch once more. */
 async function applyIdea(idea: Candidate, { ports: { source, subject }, config }: Context): Promise<Outcome> {
+  if (!subject.apply) return { ok: false, reason: "Lateral cannot commit here. Use `git apply`." };
   const changes =
     idea.patch === null ? null : await resolvePatch(idea.patch, (path) => source.read(idea.head, path));
   if (!changes)

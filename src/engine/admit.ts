@@ -1,11 +1,11 @@
 import type { FileChange } from "../core/change.ts";
 import type { Candidate, Verdict } from "../core/ledger.ts";
-import { MAX_PATCH_CHARS, resolvePatch, toPatch } from "../core/patch.ts";
+import { resolvePatch, toPatch } from "../core/patch.ts";
 import { oneLine, plural, shortHash, unique } from "../core/text.ts";
 import { redact } from "../failures/redact.ts";
 import { judgePatch, type PolicyResult } from "../gate/policy/judge.ts";
 import { settle } from "../gate/trial.ts";
-import { encodeLedger, MAX_LEDGER_CHARS } from "../loop/ledger-block.ts";
+import { encodeLedger } from "../loop/ledger-block.ts";
 import type { Dossier } from "../think/dossier.ts";
 import type { Proposal } from "../think/proposal.ts";
 import { type Context, currentRound, updateLedger } from "./context.ts";
@@ -16,7 +16,12 @@ export function tidy(text: string, maxChars: number): string {
 }
 
 export function policyFor(changes: FileChange[], dossier: Dossier, { config }: Context): PolicyResult {
-  return judgePatch({ changes, pullRequest: dossier.diff, protectedPaths: config.protectedPaths });
+  return judgePatch({
+    changes,
+    pullRequest: dossier.diff,
+    tests: dossier.failingTests,
+    protectedPaths: config.protectedPaths,
+  });
 }
 
 /** Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key. */
@@ -56,7 +61,7 @@ async function screen(
 ): Promise<Candidate> {
   const round = currentRound(context);
   const paths = proposal.changes.map(({ path }) => path);
-  const patch = toPatch(proposal.changes);
+  const patch = toPatch(proposal.changes, context.ports.board.room.patch);
   const candidate: Candidate = {
     key,
     round: round.number,
@@ -73,6 +78,7 @@ async function screen(
     changesExpectations: false,
     dropsChange: proposal.dropsChange,
     passes: 0,
+    greenUrl: null,
     trial: null,
     verdict: null,
     excerpt: null,
@@ -86,26 +92,33 @@ async function screen(
   if (patch === null)
     return turnDown(
       "rejected",
-      `It is over the limit of ${plural(MAX_PATCH_CHARS, "character")} for a patch.`,
+      `It is over the limit of ${plural(context.ports.board.room.patch, "character")} for a patch.`,
     );
   const policy = policyFor(proposal.changes, dossier, context);
   if (!policy.allowed) return turnDown("rejected", policy.reason);
   if (!round.gated) return turnDown("inconclusive", "There is no gate that may run it.");
+  const [blindSpot] = context.ports.lab?.blindSpots(paths) ?? [];
+  if (blindSpot) return turnDown("inconclusive", blindSpot);
   if (!fits(candidate, context))
     return turnDown("inconclusive", "The comment has no room left to keep this patch.");
 
   const onHead = await resolvePatch(patch, (path) => context.ports.source.read(round.head, path));
   const caveats = [
     ...(proposal.dropsChange ? ["It drops part of this pull request's change."] : []),
+    ...(proposal.caveats ?? []),
     ...policy.caveats,
     ...(onHead ? [] : [`It applies only after \`${round.baseBranch}\` is merged into the branch.`]),
+    ...(/^GIT binary patch$/m.test(patch)
+      ? ["A file is not UTF-8, so its change is in git's binary form. Read it after applying."]
+      : []),
     ...(patch.includes("\r") ? ["It has CRLF line ends, which copying from this page loses."] : []),
   ];
   return { ...candidate, caveats, changesExpectations: policy.changesExpectations };
 }
 
-function fits(candidate: Candidate, { facts: { ledger } }: Context): boolean {
+function fits(candidate: Candidate, { facts: { ledger }, ports }: Context): boolean {
   return (
-    encodeLedger({ ...ledger, candidates: [...ledger.candidates, candidate] }).length <= MAX_LEDGER_CHARS
+    encodeLedger({ ...ledger, candidates: [...ledger.candidates, candidate] }).length <=
+    ports.board.room.ledger
   );
 }

@@ -1,18 +1,24 @@
 import type { Config } from "../core/config.ts";
-import type { Ledger, Round } from "../core/ledger.ts";
+import { type Ledger, type Round, totalUsage, type Usage } from "../core/ledger.ts";
 import type { Model } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
-import type { Board, Runner, Source, Subject } from "../core/ports.ts";
+import type { Board, Lab, LogArchive, Runner, Source, Subject } from "../core/ports.ts";
 import type { Decision, Facts } from "../loop/plan.ts";
 
 /** What an entry point gives the engine for one pull request. */
 export interface Ports {
   subject: Subject;
   source: Source;
+  logs: LogArchive;
   runner: Runner;
+  lab: Lab | null;
   board: Board;
   model: Model | null;
   personas: Persona[];
+  /** Whether rounds run the experiments. */
+  experiments: boolean;
+  /** How long to wait before each new try when the model answers nobody. */
+  outagePausesMs: number[];
   now(): number;
   onDecision(decision: Decision, facts: Facts): void;
   /** Something was refused that a person should hear of, and the tick went on. */
@@ -42,4 +48,8 @@ export function currentRound({ facts }: Context): Round {
 export function updateRound(context: Context, change: Partial<Round>): void {
   const rounds = context.facts.ledger.rounds.with(-1, { ...currentRound(context), ...change });
   updateLedger(context, { rounds });
+}
+
+export function addUsage(context: Context, usage: Partial<Usage>): void {
+  updateRound(context, { usage: totalUsage([currentRound(context).usage, usage]) });
 }

@@ -35,6 +35,7 @@ export async function gather({ subject, board, runner, model, personas }: Ports)
     commands,
     configProblems: parsed.ok ? [] : parsed.problems,
     gate: needsGate ? await runner.status() : null,
+    canApply: subject.apply !== undefined && !pullRequest.fromStranger,
     personas,
     model: model?.name ?? null,
     quota: subject.quota(),

@@ -2,33 +2,22 @@ import { type Attempt, type Round, totalUsage } from "../core/ledger.ts";
 import type { Model } from "../core/model.ts";
 import { allowance } from "../loop/rounds.ts";
 import { prepareBriefing } from "../think/briefing.ts";
-import { compileDossier, type Dossier } from "../think/dossier.ts";
-import { proposeRemovals } from "../think/experiments/simplifier.ts";
+import { type Dossier, sharpenExcerpts } from "../think/dossier.ts";
 import { fanOut, type PersonaThought } from "../think/fan-out.ts";
 import { Meter } from "../think/meter.ts";
-import { admit, policyFor, tidy } from "./admit.ts";
-import { type Context, currentRound, updateRound } from "./context.ts";
+import { admit, tidy } from "./admit.ts";
+import { type Context, currentRound, type Ports, updateRound } from "./context.ts";
+import { experiment, openDossier } from "./experiment.ts";
 
 /** A fan-out lost to a crash is repeated once. More would be spending that nobody can see. */
 const MOST_UNRECORDED_FAN_OUTS = 2;
-const OUTAGE_PAUSES_MS = [60_000, 5 * 60_000, 20 * 60_000];
 
 /** Runs the experiments if they are still to do, asks the personas, and enters every result in the ledger. */
 export async function think(names: string[], context: Context): Promise<void> {
-  const { ports, facts } = context;
-  const { tree, gated, experimented, unrecordedFanOuts } = currentRound(context);
-  if (!tree) throw new Error("A round cannot think before its tree is pinned.");
-  const dossier = await compileDossier(ports.source, facts.pullRequest, facts.history, tree);
-
-  if (gated && !experimented) {
-    const removals = await proposeRemovals(
-      dossier,
-      ports.source,
-      (changes) => policyFor(changes, dossier, context).allowed,
-    );
-    for (const proposal of removals) await admit("simplifier", proposal, dossier, context);
-  }
-  updateRound(context, { experimented: true });
+  const { ports } = context;
+  const { experimented, unrecordedFanOuts } = currentRound(context);
+  const dossier = await openDossier(context);
+  if (!experimented) await experiment(dossier, context);
   if (names.length === 0) return;
 
   if (ports.model && unrecordedFanOuts < MOST_UNRECORDED_FAN_OUTS)
@@ -51,7 +40,7 @@ async function askPersonas(names: string[], model: Model, dossier: Dossier, cont
     config: { limits },
   } = context;
   const round = currentRound(context);
-  const briefing = await prepareBriefing(dossier, ports.source, round.hint);
+  const briefing = await prepareBriefing(await sharpenExcerpts(dossier, ports.logs), ports.source, round);
   const personas = names.flatMap((name) => facts.personas.filter((persona) => persona.name === name));
   const meter = new Meter(allowance(facts.ledger, round, limits), limits.replyTokens, personas.length);
   updateRound(context, { unrecordedFanOuts: round.unrecordedFanOuts + 1 });
@@ -61,21 +50,21 @@ async function askPersonas(names: string[], model: Model, dossier: Dossier, cont
   const thoughts = await fanOut(personas, facts.ledger, setting);
   updateRound(context, { unrecordedFanOuts: 0, usage: totalUsage([round.usage, meter.used]) });
 
-  const outage = outageIn(thoughts, round, ports.now());
+  const outage = outageIn(thoughts, round, ports);
   updateRound(context, { outage, lostRequests: round.lostRequests + (outage ? meter.used.requests : 0) });
   if (!outage) await enter(thoughts, dossier, context);
 }
 
 /** Silence from every persona is the model's fault, not an answer. */
-function outageIn(thoughts: PersonaThought[], round: Round, now: number): Round["outage"] {
+function outageIn(thoughts: PersonaThought[], round: Round, ports: Ports): Round["outage"] {
   const silences = thoughts.flatMap(({ thought }) => (thought.outcome === "unanswered" ? [thought] : []));
   if (!silences[0] || silences.length < thoughts.length) return null;
   const times = round.outage?.times ?? 0;
-  const pause = silences.some(({ temporary }) => temporary) ? OUTAGE_PAUSES_MS[times] : undefined;
+  const pause = silences.some(({ temporary }) => temporary) ? ports.outagePausesMs[times] : undefined;
   return {
     times: times + 1,
     detail: tidy(silences[0].detail, 300),
-    retryAt: pause === undefined ? null : now + pause,
+    retryAt: pause === undefined ? null : ports.now() + pause,
   };
 }
 

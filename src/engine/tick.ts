@@ -4,7 +4,7 @@ import { encodeLedger } from "../loop/ledger-block.ts";
 import type { Decision } from "../loop/plan.ts";
 import { failedChecks } from "../loop/pushes.ts";
 import { assess, deservesComment } from "../loop/situation.ts";
-import { MAX_COMMENT_CHARS, renderComment } from "../report/comment.ts";
+import { renderComment } from "../report/comment.ts";
 import { act } from "./act.ts";
 import { type Context, type Ports, updateLedger } from "./context.ts";
 import { gather } from "./gather.ts";
@@ -60,6 +60,6 @@ function record(context: Context): Promise<void> {
   const { ports, facts, config } = context;
   const red = failedChecks(facts.history.head).map(({ id }) => id);
   if (red.length > 0) updateLedger(context, { redChecks: red.sort().slice(0, MOST_RED_CHECKS) });
-  const room = MAX_COMMENT_CHARS - encodeLedger(facts.ledger).length;
+  const room = ports.board.room.total - encodeLedger(facts.ledger).length;
   return ports.board.save(facts.ledger, renderComment(facts, config, room));
 }

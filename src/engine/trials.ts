@@ -1,148 +1,85 @@
-import type { Evidence, FinishedRun, Trial } from "../core/evidence.ts";
-import { type Candidate, type RunningTrial, totalUsage, type Usage } from "../core/ledger.ts";
+import type { Candidate, RunningTrial } from "../core/ledger.ts";
 import { resolvePatch } from "../core/patch.ts";
 import { plural } from "../core/text.ts";
-import { judgeControl } from "../gate/control.ts";
+import { passesNeeded, planRuns } from "../gate/luck.ts";
 import { ranked } from "../gate/ranking.ts";
-import { afterRun, passesNeeded, runsEveryCheck, settle } from "../gate/trial.ts";
-import { candidatesOf, endRound, isVerified } from "../loop/rounds.ts";
-import { canVerify } from "../loop/situation.ts";
+import { afterRun, runsEveryCheck, settle, wavers } from "../gate/trial.ts";
+import { candidatesOf } from "../loop/rounds.ts";
 import { type Context, currentRound, updateLedger, updateRound } from "./context.ts";
+import { collectControls, repeatControls } from "./control.ts";
+import { pollRun, startRun } from "./gate-runs.ts";
 
-const MINUTE = 60_000;
-const TIME_TO_APPEAR = 5 * MINUTE;
-
-type Started = { trial: RunningTrial } | { problem: string };
-type Polled = { run: FinishedRun } | { problem: string } | null;
-
-/** Pins the tree, starts the control and judges it, as far as each is possible now. */
-export async function advanceControl(context: Context): Promise<void> {
-  const { ports, facts } = context;
-  const giveUp = (reason: string, url: string | null = null): void =>
-    updateLedger(context, endRound(facts.ledger, { kind: "inconclusive", reason, url }));
-  const round = currentRound(context);
-
-  if (round.tree === null) {
-    const pinning = await ports.subject.pinTree();
-    if (pinning.state === "impossible") return giveUp(pinning.reason);
-    if (pinning.state === "pending") {
-      if (ports.now() - round.startedAt > TIME_TO_APPEAR)
-        giveUp("GitHub did not prepare the merge with the base branch.");
-      return;
-    }
-    // An earlier control on the same tree has shown all that a new one would.
-    const earlier = facts.ledger.rounds.findLast(
-      ({ tree, target }) =>
-        tree?.commit === pinning.tree.commit && target.fingerprint === round.target.fingerprint,
-    );
-    updateRound(context, { tree: pinning.tree, baseline: round.gated ? (earlier?.baseline ?? null) : null });
-    // Were the tree pinned anew after a crash, a control that is already running would be of another tree.
-    await context.record();
-  }
-  const { gated, baseline, control, target } = currentRound(context);
-  if (!gated || baseline !== null) return;
-
-  if (control === null) {
-    const started = await start(context, "control", { changes: [], checks: target.checks });
-    return "problem" in started ? giveUp(started.problem) : updateRound(context, { control: started.trial });
-  }
-  const polled = await poll(context, control, target.checks, []);
-  if (polled === null) return;
-  if ("problem" in polled) return giveUp(polled.problem);
-  const result = judgeControl(target, polled.run);
-  if (!result.faithful) return giveUp(result.reason, polled.run.url);
-  updateRound(context, { control: null, baseline: result.baseline });
-}
-
-/** Judges the runs that have finished, then starts those that are due. */
+/** Judges the runs that have finished, starts those that are due, and gives the verdicts once all are in. */
 export async function advanceTrials(context: Context): Promise<void> {
   const pending = (): Candidate[] =>
     ranked(context.facts.ledger.candidates.filter(({ verdict }) => verdict === null));
   for (const candidate of pending()) {
     if (candidate.trial) replace(context, await judge(candidate, candidate.trial, context));
   }
-  // Confirmations go first, so that the cap on runs never leaves a winner unconfirmed for a newcomer's sake.
-  for (const candidate of pending().sort((a, b) => b.passes - a.passes)) {
-    if (!candidate.trial) replace(context, await launch(candidate, context));
+  await collectControls(context);
+
+  const round = currentRound(context);
+  const tried = candidatesOf(context.facts.ledger, round).filter(
+    ({ verdict }) => verdict?.kind !== "rejected",
+  );
+  const needed = passesNeeded(round.target, round.steadiness, tried.length);
+  const cap = context.config.limits.trialsPerRound;
+  // A run that cannot be started leaves room for another patch's, so the plan is made until it is empty.
+  for (let due = true; due; ) {
+    const { launch, giveUp } = planRuns(pending(), needed, cap - currentRound(context).usage.trials);
+    for (const candidate of launch) replace(context, await start(candidate, context));
+    for (const candidate of giveUp) replace(context, inconclusive(candidate, outOfRuns(needed, cap)));
+    due = launch.length > 0;
   }
+  if (pending().some(({ passes }) => passes > 0)) await repeatControls(context);
+
+  // Any run that is still going could show that the failure comes and goes, and so raise the bar.
+  const { controls, steadiness } = currentRound(context);
+  if (controls.length > 0 || pending().some(({ trial }) => trial !== null)) return;
+  if (steadiness !== round.steadiness) return advanceTrials(context);
+  for (const candidate of pending()) verify(candidate, context);
 }
 
 async function judge(candidate: Candidate, trial: RunningTrial, context: Context): Promise<Candidate> {
-  const round = currentRound(context);
-  const { baseline } = round;
+  const { baseline, target, steadiness } = currentRound(context);
   if (!baseline) return inconclusive(candidate, "There was no control run to compare with.");
-  const polled = await poll(
-    context,
-    trial,
-    baseline.jobs.map(({ name }) => name),
-    baseline.tests,
-  );
+  const polled = await pollRun(context, trial, {
+    checks: baseline.jobs.map(({ name }) => name),
+    tests: baseline.tests,
+  });
   if (polled === null) return candidate;
   if ("problem" in polled) return inconclusive(candidate, polled.problem);
-  return afterRun(candidate, polled.run, {
-    baseline,
-    passesNeeded: passesNeeded(round.target, candidatesOf(context.facts.ledger, round).length),
-    ciChecks: context.facts.history.head.checks
-      .filter(({ result }) => result !== "silent")
-      .map(({ name }) => name),
-  });
+  if (wavers(candidate.passes, polled.run, target))
+    updateRound(context, { steadiness: { ...steadiness, wavered: true } });
+  const ciChecks = context.facts.history.head.checks
+    .filter(({ result }) => result !== "silent")
+    .map(({ name }) => name);
+  return afterRun(candidate, polled.run, baseline, ciChecks);
 }
 
-async function launch(candidate: Candidate, context: Context): Promise<Candidate> {
-  const { usage, target } = currentRound(context);
-  const { trialsPerRound } = context.config.limits;
-  // A first run is of no use without room for the one that confirms it.
-  if (usage.trials + (candidate.passes === 0 ? 2 : 1) > trialsPerRound) {
-    return inconclusive(candidate, `The round reached its limit of ${plural(trialsPerRound, "gate run")}.`);
-  }
+async function start(candidate: Candidate, context: Context): Promise<Candidate> {
   const { source } = context.ports;
   const changes = await resolvePatch(candidate.patch ?? "", (path) =>
     source.read(candidate.tree.commit, path),
   );
   if (!changes?.length) return inconclusive(candidate, "The patch does not apply to the tree that failed.");
-  const checks = runsEveryCheck(candidate) ? null : target.checks;
-  const started = await start(context, `${candidate.key}-${candidate.passes + 1}`, { changes, checks });
+  const checks = runsEveryCheck(candidate) ? null : currentRound(context).target.checks;
+  const started = await startRun(context, `${candidate.key}-${candidate.passes + 1}`, { changes, checks });
   return "problem" in started
     ? inconclusive(candidate, started.problem)
     : { ...candidate, trial: started.trial };
 }
 
-async function start(
-  context: Context,
-  name: string,
-  what: Pick<Trial, "changes" | "checks">,
-): Promise<Started> {
-  const { tree, number, startedAt } = currentRound(context);
-  if (!tree || !canVerify(context.facts)) return { problem: "The gate workflow is no longer safe to run." };
-  // The start time keeps keys apart even when a deleted comment has reset the round numbers.
-  const key = `${number}.${startedAt.toString(36)}-${name}`;
-  const outcome = await context.ports.runner.start({ key, commit: tree.commit, ...what }, startedAt);
-  if (!outcome.ok) return { problem: outcome.reason };
-  addUsage(context, { trials: 1 });
-  return { trial: { key, startedAt: context.ports.now() } };
+function outOfRuns(needed: number, cap: number): string {
+  const why = needed > 2 ? `The failure comes and goes, so a patch needs ${needed} passes in a row. ` : "";
+  return `${why}The round's limit of ${plural(cap, "trial")} left no room to confirm it.`;
 }
 
-/** Null while there is still hope of a result. */
-async function poll(
-  context: Context,
-  trial: RunningTrial,
-  checks: string[],
-  tests: string[],
-): Promise<Polled> {
-  const since = currentRound(context).startedAt;
-  const evidence: Evidence = await context.ports.runner.poll({ key: trial.key, since, checks, tests });
-  if (evidence.state === "finished") {
-    addUsage(context, { runnerSeconds: evidence.seconds });
-    return { run: evidence };
-  }
-  const waited = context.ports.now() - trial.startedAt;
-  const { trialMinutes } = context.config.limits;
-  if (evidence.state === "absent" && waited > TIME_TO_APPEAR) {
-    return { problem: "The gate's run never appeared. Check that Actions may run the gate workflow." };
-  }
-  return waited > trialMinutes * MINUTE
-    ? { problem: `The gate's run took over ${plural(trialMinutes, "minute")}.` }
-    : null;
+function verify(candidate: Candidate, context: Context): void {
+  const number = context.facts.ledger.nextIdeaNumber;
+  const reason = `It passed ${candidate.passes} runs in a row.`;
+  replace(context, { ...settle(candidate, { kind: "verified", reason, url: candidate.greenUrl }), number });
+  updateLedger(context, { nextIdeaNumber: number + 1 });
 }
 
 function inconclusive(candidate: Candidate, reason: string): Candidate {
@@ -150,14 +87,8 @@ function inconclusive(candidate: Candidate, reason: string): Candidate {
 }
 
 function replace(context: Context, candidate: Candidate): void {
-  const { candidates, nextIdeaNumber } = context.facts.ledger;
-  const numbered = isVerified(candidate) ? { ...candidate, number: nextIdeaNumber } : candidate;
+  const { candidates } = context.facts.ledger;
   updateLedger(context, {
-    candidates: candidates.map((other) => (other.key === candidate.key ? numbered : other)),
-    nextIdeaNumber: nextIdeaNumber + Number(isVerified(candidate)),
+    candidates: candidates.map((other) => (other.key === candidate.key ? candidate : other)),
   });
-}
-
-function addUsage(context: Context, usage: Partial<Usage>): void {
-  updateRound(context, { usage: totalUsage([currentRound(context).usage, usage]) });
 }

@@ -1,16 +1,19 @@
-import type { FinishedRun } from "../core/evidence.ts";
+import type { FileDiff } from "../core/change.ts";
+import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
+import type { TestCount } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
 import { chooseLogs } from "../core/jobs.ts";
 import type { Baseline, Target } from "../core/ledger.ts";
 import { listSome, shortHash, unique } from "../core/text.ts";
 import { fingerprintOf } from "../failures/fingerprint.ts";
+import { isTestPath } from "./policy/paths.ts";
 
 /** The ledger keeps a sample of the failures and failing tests; the fingerprint covers the rest. */
 const SAMPLE_SIZE = 40;
 
 export type ControlResult = { faithful: true; baseline: Baseline } | { faithful: false; reason: string };
 
-export function targetOf(failed: Check[], flakes: string[]): Target {
+export function targetOf(failed: Pick<Check, "name" | "reading">[], flakes: string[]): Target {
   const read = failed.filter((check) => check.reading !== null);
   const ids = unique(read.flatMap((check) => check.reading?.failures.map(({ id }) => id) ?? []));
   return {
@@ -35,7 +38,7 @@ export function judgeControl(target: Target, run: FinishedRun): ControlResult {
       );
     }
     return unfaithful(
-      "The unpatched code passed in the gate. The failure is flaky, the base branch has fixed it since, or the gate workflow differs from CI.",
+      "The unpatched code passed this time. The failure is flaky, or the gate does not run the check as it ran before.",
     );
   }
   const read = failed.flatMap(({ name, reading }) => (reading ? [{ name, ...reading }] : []));
@@ -55,14 +58,36 @@ export function judgeControl(target: Target, run: FinishedRun): ControlResult {
     const instead =
       failures.length > 0 ? ` It shows ${listSome(unique(failures.map(({ id }) => id)), 2)}.` : "";
     return unfaithful(
-      `The unpatched code does not fail in the gate as it does in CI.${instead} Check that the gate workflow mirrors the failed jobs.`,
+      `The unpatched code failed in another way this time.${instead} The failure is unsteady, or the gate does not run the check as it ran before.`,
     );
   }
   return {
     faithful: true,
     baseline: {
-      jobs: read.map((job) => ({ name: job.name, testsRun: job.tests?.run ?? null })),
+      jobs: read.map((job) => ({ name: job.name, tests: job.tests })),
       tests: unique(failures.flatMap(({ test }) => test ?? [])).slice(0, SAMPLE_SIZE),
     },
   };
+}
+
+/** A control that broke off before its tests, as on a compile error, gives no count worth holding a trial to. */
+export function ranItsTests({ reading }: JobEvidence): boolean {
+  return reading?.tests != null && reading.failures.every(({ test }) => test !== null);
+}
+
+/** Raises a job's count to that of its last green run, unless the pull request itself has taken tests away. */
+export function withGreenCount(
+  baseline: Baseline,
+  job: string,
+  green: TestCount | null,
+  diff: FileDiff[],
+): Baseline {
+  const removesTests = diff.some(({ path, hunks }) =>
+    (isTestPath(path) ? /^-/m : /^-.*(?:#\[[\w:]*test\b|```|>>>)/m).test(hunks ?? "-"),
+  );
+  if (green === null || removesTests) return baseline;
+  const jobs = baseline.jobs.map((entry) =>
+    entry.name === job && green.run > (entry.tests?.run ?? 0) ? { ...entry, tests: green } : entry,
+  );
+  return { ...baseline, jobs };
 }

@@ -126,7 +126,8 @@ function faceDeadEnd(
     case "ledger-lost":
       return decision("CANCEL", `${reason} No automatic round is left.`);
     case "no-gate":
-      return decision("UNSTUCK", `${reason} No gate can verify a patch, so no round starts.`);
+      // A round that asks nobody still brings the findings that need neither a model nor a run.
+      return startRound(reason, { personas: [], hint: null, request: null }, facts, config, now);
     case "on-command":
     case "stranger":
       return decision("UNSTUCK", `${reason} A round needs a maintainer's /lateral.`);

@@ -16,6 +16,8 @@ export interface Facts {
   configProblems: string[];
   /** Null when nothing depends on it, so that it was not looked up. */
   gate: GateStatus | null;
+  /** Whether Lateral can commit an idea to the branch. */
+  canApply: boolean;
   personas: Persona[];
   /** The model's name; null when there is none. */
   model: string | null;

@@ -11,11 +11,11 @@ const TRIALS_PER_IDEA = 2;
 export function advanceRound(round: Round, facts: Facts, config: Config, now: number): Decision {
   if (round.tree === null) {
     const wakeAt = pollAt(round.startedAt, now, 2_000);
-    return decision("UNSTUCK", "Finding the tree that failed.", [{ do: "control" }], wakeAt);
+    return decision("UNSTUCK", "Pinning the tree that failed.", [{ do: "control" }], wakeAt);
   }
   if (round.gated && round.baseline === null) {
-    const wakeAt = pollAt(round.control?.startedAt ?? now, now);
-    return decision("UNSTUCK", "The control run must fail as CI did.", [{ do: "control" }], wakeAt);
+    const wakeAt = pollAt(round.controls[0]?.startedAt ?? now, now);
+    return decision("UNSTUCK", "The control must fail in the same way.", [{ do: "control" }], wakeAt);
   }
 
   const candidates = candidatesOf(facts.ledger, round);
@@ -66,7 +66,8 @@ function think(directive: "UNSTUCK" | "EVOLVE", personas: string[], facts: Facts
     ...(round.experimented ? [] : ["running the experiments"]),
     ...(personas.length > 0 ? [`asking ${personas.join(", ")}`] : []),
   ].join(" and ");
-  const cause = directive === "EVOLVE" ? "Nothing passed" : "The failure is real";
+  const cause =
+    directive === "EVOLVE" ? "Nothing passed" : round.gated ? "The failure is real" : "With no gate";
   return decision(directive, `${cause}: ${work}.`, [{ do: "think", personas }]);
 }
 
@@ -87,7 +88,7 @@ function limitReached(round: Round, facts: Facts, { limits }: Config): string | 
   if (left.requests <= 0) return plural(limits.requestsPerRound, "model request");
   if (left.tokens <= 0) return "tokens";
   const noRoom = round.gated && round.usage.trials + TRIALS_PER_IDEA > limits.trialsPerRound;
-  return noRoom ? plural(limits.trialsPerRound, "gate run") : null;
+  return noRoom ? plural(limits.trialsPerRound, "trial") : null;
 }
 
 function closing(end: RoundEnd): Step[] {

@@ -20,9 +20,11 @@ export function newRound(ledger: Ledger, pullRequest: PullRequest, plan: RoundPl
     head: pullRequest.head,
     baseBranch: pullRequest.baseBranch,
     tree: null,
-    control: null,
+    controls: [],
+    steadiness: { red: 0, other: 0, wavered: false },
     baseline: null,
     experimented: false,
+    findings: [],
     unrecordedFanOuts: 0,
     outage: null,
     lostRequests: 0,
@@ -63,18 +65,18 @@ export function endRound(ledger: Ledger, end: RoundEnd): Ledger {
   } as const;
   return {
     ...ledger,
-    rounds: ledger.rounds.map((round) => (round.end ? round : { ...round, control: null, end })),
+    rounds: ledger.rounds.map((round) => (round.end ? round : { ...round, controls: [], end })),
     candidates: ledger.candidates
       .map((candidate) => (candidate.verdict ? candidate : settle(candidate, unjudged)))
       .map((candidate) => (isVerified(candidate) ? candidate : { ...candidate, patch: null, excerpt: null })),
   };
 }
 
-/** A round that the model never answered, or that a push overtook before it tried anything, is not used up. */
+/** A round is not used up if it had no gate, the model never answered, or a push overtook it at its start. */
 export function countsAsAutomatic(round: Round): boolean {
   const unanswered = round.outage !== null && round.attempts.length === 0;
   const stillborn = round.end?.kind === "overtaken" && !round.experimented;
-  return round.automatic && !unanswered && !stillborn;
+  return round.automatic && round.gated && !unanswered && !stillborn;
 }
 
 export function automaticFingerprints(ledger: Ledger): (string | null)[] {

@@ -23,7 +23,7 @@ export type Situation =
   | { kind: "bad-config"; problems: string[] }
   /** Nothing is red, but checks that were have not passed: they were skipped, cancelled or removed. */
   | { kind: "unproven"; checks: string[] }
-  | { kind: "base-broken" | "needs-person"; url: string; failures: Failure[] }
+  | { kind: "base-broken" | "needs-person"; url: string | null; failures: Failure[] }
   | RedSituation;
 
 export function assess(facts: Facts, config: Config): Situation {
@@ -50,7 +50,7 @@ export function assess(facts: Facts, config: Config): Situation {
   if (read.length > 0 && read.every((check) => unfixable.includes(check) || inherited.includes(check))) {
     return history.base && inherited.length > 0
       ? { kind: "base-broken", url: history.base.url, failures: failuresIn(inherited) }
-      : { kind: "needs-person", url: unfixable[0]?.url ?? "", failures: failuresIn(unfixable) };
+      : { kind: "needs-person", url: unfixable[0]?.url ?? null, failures: failuresIn(unfixable) };
   }
   const streak = redStreak(history, config.retries);
   const stagnation = findStagnation(streak, config.stuckAfter);

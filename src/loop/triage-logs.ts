@@ -57,7 +57,9 @@ function pushOf(reading: LogReading, index: number): Push {
     diffId: null,
     state: "red",
     unfinished: false,
-    checks: [{ id: "ci", name: "CI", result: "failed", url: "", runId: index, retries: 0, reading }],
+    checks: [
+      { id: "ci", name: "CI", result: "failed", url: null, logId: "", runId: index, retries: 0, reading },
+    ],
   };
 }
 
@@ -81,6 +83,7 @@ function factsOf(pushes: Push[]): Facts {
     commands: [],
     configProblems: [],
     gate: { state: "ready", unsafeForStrangers: [] },
+    canApply: false,
     personas: [],
     model: null,
     quota: null,

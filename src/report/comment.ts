@@ -6,13 +6,17 @@ import { isCurrent, isVerified } from "../loop/rounds.ts";
 import { assess, type Situation } from "../loop/situation.ts";
 import { baseFinding } from "../think/experiments/contrarian.ts";
 import { describeIdeas } from "./ideas.ts";
-import { bullets, code, folded, link, personaNames, text } from "./markdown.ts";
+import { code, folded } from "./markdown.ts";
 import { describeNotice } from "./notice.ts";
-import { describeCost, describeDiscarded, describeQuestions, describeRound, roundHeadline } from "./round.ts";
+import {
+  describeCost,
+  describeDiscarded,
+  describeFindings,
+  describeQuestions,
+  describeRound,
+  roundHeadline,
+} from "./round.ts";
 import { describeHold, describeSituation, situationHeadline } from "./wall.ts";
-
-/** GitHub refuses more than 65,536. */
-export const MAX_COMMENT_CHARS = 65_000;
 
 /** How much is shown. When room is short, everything else goes before a verified diff does. */
 interface Detail {
@@ -48,16 +52,12 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
   const rounds = ledger.rounds.filter((round) => isCurrent(round, pullRequest));
   const round = rounds.at(-1);
   const why = describeSituation(situation, facts, config);
-  const { text: finding, persona, url } = baseFinding(history.base, failedChecks(history.head));
-  const findings =
-    detail.extras && situation.kind === "red" && (round || situation.stagnation)
-      ? [
-          "**Findings**",
-          bullets([
-            `${personaNames([persona])}: ${text(finding)}${url ? ` ${link("See the run.", url)}` : ""}`,
-          ]),
-        ]
-      : [];
+  const found =
+    round?.findings ??
+    (situation.kind === "red" && situation.stagnation
+      ? [baseFinding(history.base, failedChecks(history.head))]
+      : []);
+  const findings = detail.extras ? describeFindings(found) : [];
 
   if (!round) {
     const hold = situation.kind === "red" && situation.hold ? [describeHold(situation.hold)] : [];
@@ -65,6 +65,15 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
   }
   const candidates = ledger.candidates.filter((candidate) => isCurrent(candidate, pullRequest));
   const ideas = candidates.filter(isVerified);
+  if (round.automatic && !round.gated) {
+    return [
+      situationHeadline(situation),
+      ...why,
+      describeHold("no-gate"),
+      ...findings,
+      ...staleIdeas(facts, detail),
+    ];
+  }
   const stopped = ["closed", "off", "bad-config"].includes(situation.kind);
   const extras = [
     ...describeQuestions(rounds),
@@ -75,7 +84,7 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
     stopped ? situationHeadline(situation) : roundHeadline(round, ideas.length),
     ...why,
     ...(stopped ? [] : describeRound(round, facts, ideas.length)),
-    ...describeIdeas(ideas, detail.diffs, { stale: false, canApply: !pullRequest.fromStranger }),
+    ...describeIdeas(ideas, detail.diffs, { stale: false, canApply: facts.canApply }),
     ...findings,
     ...(detail.extras ? extras : []),
   ];

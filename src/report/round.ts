@@ -1,4 +1,4 @@
-import type { Attempt, Candidate, Ledger, Round, Usage } from "../core/ledger.ts";
+import type { Attempt, Candidate, Finding, Ledger, Round, Usage } from "../core/ledger.ts";
 import { plural, unique } from "../core/text.ts";
 import type { Facts } from "../loop/plan.ts";
 import { isVerified, spent } from "../loop/rounds.ts";
@@ -7,13 +7,13 @@ import { bullets, folded, link, personaNames, text } from "./markdown.ts";
 const MOST_LISTED = 20;
 const MOST_QUESTIONS = 4;
 
-const VERDICT_WORDS = {
+export const VERDICT_WORDS = {
   verified: "passed",
   failed: "stayed red",
   rejected: "rejected",
   inconclusive: "not verified",
 };
-const OUTCOME_WORDS: Record<Attempt["outcome"], string> = {
+export const OUTCOME_WORDS: Record<Attempt["outcome"], string> = {
   proposed: "proposed a patch",
   "no-fix": "found no honest fix",
   unusable: "gave no usable patch",
@@ -64,6 +64,22 @@ function progress(round: Round, { candidates }: Ledger): string {
   return `Running CI on ${plural(pending, "idea")}.`;
 }
 
+export function describeFindings(findings: Finding[]): string[] {
+  const list = (notable: boolean): string =>
+    bullets(
+      findings
+        .filter((finding) => finding.notable === notable)
+        .map(
+          ({ persona, text: words, url }) =>
+            `${personaNames([persona])}: ${text(words)}${url ? ` ${link("See the run.", url)}` : ""}`,
+        ),
+    );
+  return [
+    ...(list(true) ? ["**Findings**", list(true)] : []),
+    ...(list(false) ? [folded("Ruled out, or unknown", [list(false)])] : []),
+  ];
+}
+
 export function describeQuestions(rounds: Round[]): string[] {
   const asked = rounds
     .toReversed()
@@ -111,10 +127,10 @@ export function describeCost({ ledger, model }: Facts, round: Round): string[] {
   return [folded("What it cost", [bullets(items)])];
 }
 
-export function costOf({ requests, inputTokens, outputTokens, trials, runnerSeconds }: Usage): string {
+export function costOf({ requests, inputTokens, outputTokens, runs, runnerSeconds }: Usage): string {
   const minutes =
-    runnerSeconds < 60 && trials > 0
+    runnerSeconds < 60 && runs > 0
       ? "under 1 runner minute"
       : plural(Math.ceil(runnerSeconds / 60), "runner minute");
-  return `${plural(requests, "model request")}, ${plural(inputTokens + outputTokens, "token")}, ${plural(trials, "gate run")}, ${minutes}`;
+  return `${plural(requests, "model request")}, ${plural(inputTokens + outputTokens, "token")}, ${plural(runs, "run")}, ${minutes}`;
 }

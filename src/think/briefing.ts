@@ -1,12 +1,12 @@
 import type { FileDiff } from "../core/change.ts";
 import type { SourceLocation } from "../core/failure.ts";
+import type { Round } from "../core/ledger.ts";
 import type { Source } from "../core/ports.ts";
 import { clip, listSome, oneLine, shortSha, unique } from "../core/text.ts";
 import { redact } from "../failures/redact.ts";
 import { failedChecks, failuresIn } from "../loop/pushes.ts";
 import type { Dossier } from "./dossier.ts";
 import { quote, shareOut, showFile } from "./excerpts.ts";
-import { baseFinding } from "./experiments/contrarian.ts";
 import { isGenerated, placesInLogs, subjectOf } from "./suspects.ts";
 
 const MOST_FILES = 8;
@@ -33,7 +33,7 @@ export type Briefing = (maxChars: number) => string;
 export async function prepareBriefing(
   dossier: Dossier,
   source: Source,
-  hint: string | null,
+  { hint, findings }: Pick<Round, "hint" | "findings">,
 ): Promise<Briefing> {
   const { pullRequest, failed, tree } = dossier;
   const paths = await source.paths(tree.commit);
@@ -74,7 +74,7 @@ export async function prepareBriefing(
         ),
       ),
     },
-    { heading: "Findings", weight: 1, pieces: [plain(baseFinding(dossier.base, failed).text)] },
+    { heading: "Findings", weight: 2, pieces: findings.map(({ text }) => plain(text)) },
     { heading: "What each push tried, oldest first", weight: 2, pieces: dossier.pushes.map(pushPiece) },
     {
       heading: "The pull request's diff",
@@ -166,7 +166,7 @@ function pushPiece({ push, changes }: Dossier["pushes"][number]): Piece {
 
 /** What the logs point at, then what those tests are named after, then what the author last touched. */
 function implicated(dossier: Dossier, paths: string[]): SourceLocation[] {
-  const inLogs = placesInLogs(dossier, paths);
+  const inLogs = placesInLogs(dossier.failed, paths);
   const subjects = new Set(inLogs.map(({ path }) => subjectOf(path)));
   const namesakes = paths.filter((path) => subjects.has(subjectOf(path)));
   const touched = [...(dossier.pushes.at(-1)?.changes ?? []), ...dossier.diff]

@@ -7,7 +7,7 @@ import { clip } from "../core/text.ts";
 import { ask } from "./ask.ts";
 import type { Briefing } from "./briefing.ts";
 import { applyEdits } from "./edits.ts";
-import { lookUp } from "./lookups.ts";
+import { lookUp, stillUnseen } from "./lookups.ts";
 import type { Meter } from "./meter.ts";
 import { type EarlierAttempt, openingMessages } from "./prompt.ts";
 import type { Proposal } from "./proposal.ts";
@@ -61,7 +61,6 @@ async function talk(
 ): Promise<Thought | null> {
   const { model, meter, source, commit } = setting;
   const messages = [...opening];
-  const shown = new Set<string>();
   const left = { lookups: LOOKUP_TURNS, rewrites: 1, editRepairs: 1 };
   for (;;) {
     const answer = await ask(model, meter, messages, signal);
@@ -90,19 +89,23 @@ async function talk(
 
     const { reply } = parsed;
     const said = JSON.stringify(reply);
-    const asked = [...reply.read.map((path) => `read ${path}`), ...reply.grep.map((text) => `grep ${text}`)];
-    if (asked.some((lookup) => !shown.has(lookup)) && left.lookups > 0) {
-      for (const lookup of asked) shown.add(lookup);
+    const asksToSee = reply.read.length + reply.grep.length > 0;
+    const unseen = stillUnseen(reply, messages.map(({ content }) => content).join("\n"));
+    const hasNews = unseen.read.length + unseen.grep.length > 0;
+    if (left.lookups > 0 && (hasNews || (asksToSee && reply.edits.length === 0))) {
       const next =
         --left.lookups === 0
           ? 'That was your last look. Answer now, with "read" and "grep" empty.'
           : "Reply with the JSON object.";
-      goOn(said, `${await lookUp(source, commit, reply, lookupChars)}\n\n${next}`);
+      const shown = hasNews
+        ? await lookUp(source, commit, unseen, lookupChars)
+        : "All of that is shown above.";
+      goOn(said, `${shown}\n\n${next}`);
       continue;
     }
     const { title, diagnosis, assumption, questions } = reply;
     if (reply.edits.length === 0) {
-      if (asked.length === 0) return { outcome: "no-fix", detail: diagnosis || title, questions };
+      if (!asksToSee) return { outcome: "no-fix", detail: diagnosis || title, questions };
       return { outcome: "unusable", detail: "It kept asking for files and gave no answer." };
     }
 

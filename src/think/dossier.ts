@@ -1,10 +1,15 @@
 import type { FileDiff } from "../core/change.ts";
-import type { Check, History, PullRequest, Push } from "../core/history.ts";
+import type { Check, History, PullRequest, Push, Sha } from "../core/history.ts";
 import type { Tree } from "../core/ledger.ts";
-import type { Source } from "../core/ports.ts";
+import type { LogArchive, Source } from "../core/ports.ts";
+import { unique } from "../core/text.ts";
+import { learnGreenLog, readLog } from "../failures/read-log.ts";
+import { isTestPath } from "../gate/policy/paths.ts";
 import { failedChecks } from "../loop/pushes.ts";
+import { type Failed, placesInLogs } from "./suspects.ts";
 
 const PUSHES_SHOWN = 5;
+const TEST_FILES_READ = 5;
 
 /** The facts of a dead end, from which both the briefing and the experiments start. */
 export interface Dossier {
@@ -15,6 +20,8 @@ export interface Dossier {
   pushes: { push: Push; changes: FileDiff[] | null }[];
   diff: FileDiff[];
   base: History["base"];
+  /** The test files that the logs point at. */
+  failingTests: { path: string; text: string }[];
 }
 
 export async function compileDossier(
@@ -36,12 +43,33 @@ export async function compileDossier(
       return { push, changes: changes?.filter(({ path }) => ownPaths.has(path)) ?? null };
     }),
   );
-  return { pullRequest, tree, failed: failedChecks(history.head), pushes, diff, base: history.base };
+  const failed = failedChecks(history.head);
+  const failingTests = await readFailingTests(source, tree.commit, failed);
+  return { pullRequest, tree, failed, pushes, diff, base: history.base, failingTests };
 }
 
-/** All that the failed checks printed about their failures, for looking names up in. */
-export function failureText({ failed }: Dossier): string {
-  return failed
-    .flatMap(({ reading }) => (reading ? [reading.excerpt, ...reading.failures.map(({ id }) => id)] : []))
-    .join("\n");
+export async function readFailingTests(
+  source: Source,
+  at: Sha,
+  failed: Failed[],
+): Promise<Dossier["failingTests"]> {
+  const paths = unique(placesInLogs(failed, await source.paths(at)).map(({ path }) => path)).filter(
+    isTestPath,
+  );
+  const files = await Promise.all(
+    paths.slice(0, TEST_FILES_READ).map(async (path) => ({ path, file: await source.read(at, path) })),
+  );
+  return files.flatMap(({ path, file }) => (file.kind === "text" ? [{ path, text: file.text }] : []));
+}
+
+/** Reads the first failed log again beside a green one of the same job, which tells its cause from its noise. */
+export async function sharpenExcerpts(dossier: Dossier, logs: LogArchive): Promise<Dossier> {
+  const first = dossier.failed.find(({ reading }) => reading !== null);
+  const lastGreen = first && (await logs.lastGreen(first));
+  const [red, green] =
+    first && lastGreen ? await Promise.all([logs.open(first.logId), logs.open(lastGreen.logId)]) : [];
+  if (!first?.reading || !red || !green) return dossier;
+  const { excerpt } = await readLog(red, { green: await learnGreenLog(green) });
+  const sharper = { ...first, reading: { ...first.reading, excerpt } };
+  return { ...dossier, failed: dossier.failed.map((check) => (check === first ? sharper : check)) };
 }

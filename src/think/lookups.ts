@@ -13,6 +13,14 @@ export interface Lookups {
   grep: string[];
 }
 
+/** What is left of a request once everything that the conversation has answered in full is taken out. */
+export function stillUnseen({ read, grep }: Lookups, conversation: string): Lookups {
+  return {
+    read: read.filter((path) => !conversation.includes(`### ${repositoryPath(path)}\n`)),
+    grep: grep.filter((text) => !conversation.includes(`### grep ${oneLine(text, 100)}\n`)),
+  };
+}
+
 /** Answers a persona's `read` and `grep` from the tree that failed, redacted and within `maxChars`. */
 export async function lookUp(source: Source, at: Sha, asked: Lookups, maxChars: number): Promise<string> {
   const reads = unique(asked.read).slice(0, MOST_LOOKUPS);

@@ -9,4 +9,5 @@ export interface Proposal {
   changes: FileChange[];
   /** It gets to green by leaving out part of the pull request. */
   dropsChange: boolean;
+  caveats?: string[];
 }

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import type { SourceLocation } from "../core/failure.ts";
-import { failuresIn } from "../loop/pushes.ts";
-import { type Dossier, failureText } from "./dossier.ts";
+import type { Check } from "../core/history.ts";
+
+/** A failed check, or a failed job of the gate. */
+export type Failed = Pick<Check, "reading">;
 
 const GENERATED =
   /(?:^|\/)(?:node_modules|vendor|dist)\/|(?:\.lock|-lock\.(?:json|yaml)|go\.sum|\.min\.js|\.map)$/;
@@ -10,14 +12,23 @@ export function isGenerated(path: string): boolean {
   return GENERATED.test(path);
 }
 
+/** All that the failed checks printed about their failures, for looking names up in. */
+export function failureText(failed: Failed[]): string {
+  return failed
+    .flatMap(({ reading }) => (reading ? [reading.excerpt, ...reading.failures.map(({ id }) => id)] : []))
+    .join("\n");
+}
+
 /** The repository's files that the logs point at, the failures' own locations first. */
-export function placesInLogs(dossier: Dossier, paths: string[]): SourceLocation[] {
+export function placesInLogs(failed: Failed[], paths: string[]): SourceLocation[] {
   const byName = Map.groupBy(paths, (path) => posix.basename(path));
-  const mentions = failureText(dossier)
+  const mentions = failureText(failed)
     .split(/[^\w@./\\:-]+/)
     .map((word) => /^(?:file:\/\/)?(?:[A-Z]:)?([^:]+\.\w+)(?::(\d+))?/.exec(word.slice(-300)))
     .flatMap((match) => (match?.[1] ? [{ path: match[1], line: match[2] ? Number(match[2]) : null }] : []));
-  const located = failuresIn(dossier.failed).flatMap(({ location }) => location ?? []);
+  const located = failed.flatMap(
+    ({ reading }) => reading?.failures.flatMap(({ location }) => location ?? []) ?? [],
+  );
 
   return [...located, ...mentions].flatMap(({ path: written, line }) => {
     const mention = `/${written.replaceAll("\\", "/").replace(/^\.?\//, "")}`;

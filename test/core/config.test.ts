@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/adapters/github/files.ts";
 import { DEFAULT_CONFIG, parseConfig } from "../../src/core/config.ts";
+import { decodeText } from "../../src/core/text.ts";
 
 test.each([null, "", "# nothing yet\n", "---\n", "limits:\nworkflows:\n"])(
   "%j means the defaults",

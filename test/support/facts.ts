@@ -7,6 +7,7 @@ import { fingerprintOf } from "../../src/failures/fingerprint.ts";
 import type { Facts } from "../../src/loop/plan.ts";
 import { newRound } from "../../src/loop/rounds.ts";
 import { currentTarget } from "../../src/loop/situation.ts";
+import type { Dossier } from "../../src/think/dossier.ts";
 import { parsePersona } from "../../src/think/personas.ts";
 
 /** Builders of valid facts, so that a test sets only what it is about. */
@@ -34,6 +35,7 @@ export function check(read: LogReading | null, extra: Partial<Check> = {}): Chec
     name: "test",
     result: "failed",
     url,
+    logId: "1",
     runId: 1,
     retries: 0,
     reading: read,
@@ -76,6 +78,7 @@ export function facts(specs: PushSpec[], extra: Partial<Facts> = {}): Facts {
     commands: [],
     configProblems: [],
     gate: { state: "ready", unsafeForStrangers: [] },
+    canApply: true,
     personas,
     model: "some-model",
     quota: null,
@@ -101,7 +104,8 @@ export function withRound(
   const added: Round = {
     ...newRound(given.ledger, given.pullRequest, plan, NOW),
     tree: TREE,
-    baseline: { jobs: [{ name: "test", testsRun: 10 }], tests: [] },
+    baseline: { jobs: [{ name: "test", tests: { run: 10, skipped: 0 } }], tests: [] },
+    steadiness: { red: 1, other: 0, wavered: false },
     experimented: true,
     attempts: [
       { persona: "hacker", outcome: "proposed", candidate: "key-0", detail: "An idea", questions: [] },
@@ -135,6 +139,7 @@ export function candidate(extra: Partial<Candidate> = {}): Candidate {
     changesExpectations: false,
     dropsChange: false,
     passes: 0,
+    greenUrl: null,
     trial: null,
     verdict: null,
     excerpt: null,
@@ -150,3 +155,19 @@ export const verified = (number: number): Partial<Candidate> => ({
   passes: 2,
   verdict: { kind: "verified", reason: "It passed.", url: "https://github.example/green" },
 });
+
+/** The facts of a dead end with one failure, whose log has this excerpt. */
+export function dossier(excerpt: string, diff: Dossier["diff"], extra: Partial<Dossier> = {}): Dossier {
+  const { pullRequest, history } = facts([{ checks: [check(reading(["the failure"], { excerpt }))] }]);
+  const pushes = [{ push: history.head, changes: null }];
+  return {
+    pullRequest,
+    tree: TREE,
+    failed: history.head.checks,
+    pushes,
+    diff,
+    base: null,
+    failingTests: [],
+    ...extra,
+  };
+}

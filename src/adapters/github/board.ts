@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { type Command, type CommandRequest, parseCommand } from "../../core/command.ts";
 import { emptyLedger, type Ledger } from "../../core/ledger.ts";
+import { MAX_PATCH_CHARS } from "../../core/patch.ts";
 import type { Board, Outcome } from "../../core/ports.ts";
-import { decodeLedger, encodeLedger, hasLedger } from "../../loop/ledger-block.ts";
+import { decodeLedger, encodeLedger, hasLedger, MAX_LEDGER_CHARS } from "../../loop/ledger-block.ts";
+import { memoize } from "../memo.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
-import { memoize } from "./memo.ts";
 
 /** A command from long before Lateral was installed is not a wish for today. */
 const COMMAND_LIFETIME_MS = 7 * 24 * 3_600_000;
@@ -27,6 +28,8 @@ type Written = { comment: Comment; command: Command };
 
 /** Keeps the ledger and the report in one comment on the pull request. An instance lasts one tick. */
 export class CommentBoard implements Board {
+  /** GitHub refuses a comment of more than 65,536 characters. */
+  readonly room = { patch: MAX_PATCH_CHARS, ledger: MAX_LEDGER_CHARS, total: 65_000 };
   readonly #api: Api;
   readonly #issue: { issue_number: number };
   readonly #login: string;

@@ -17,14 +17,24 @@ export async function createCommit(
   changes: FileChange[],
   message: string,
 ): Promise<Sha> {
-  const entries = changes.map(({ path, after, executable }) => ({
-    path,
-    mode: executable ? "100755" : "100644",
-    type: "blob",
-    ...(after === null ? { sha: null } : { content: after }),
-  }));
+  const entries = [];
+  for (const change of changes) {
+    const mode = change.executable ? "100755" : "100644";
+    entries.push({ path: change.path, mode, type: "blob", ...(await contentOf(api, change)) });
+  }
   const baseTree = (await fetchCommit(api, parent)).tree.sha;
   const tree = await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema);
   return (await api.write("POST", "/git/commits", { message, tree: tree.sha, parents: [parent] }, shaSchema))
     .sha;
+}
+
+/** A tree takes UTF-8 text directly. Other bytes need a blob of their own. */
+async function contentOf(
+  api: Api,
+  { after, encoding }: FileChange,
+): Promise<{ sha: Sha | null } | { content: string }> {
+  if (after === null) return { sha: null };
+  if (!encoding) return { content: after };
+  const content = Buffer.from(after, encoding).toString("base64");
+  return api.write("POST", "/git/blobs", { content, encoding: "base64" }, shaSchema);
 }

@@ -1,9 +1,10 @@
 import { DEFAULT_CONFIG } from "../../core/config.ts";
-import type { Board, Runner, Source, Subject } from "../../core/ports.ts";
+import type { Board, LogArchive, Runner, Source, Subject } from "../../core/ports.ts";
+import { once } from "../memo.ts";
 import { Api, ReplyCache, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
+import { gitHubLogArchive } from "./log-archive.ts";
 import { Logs, ReadingCache } from "./logs.ts";
-import { once } from "./memo.ts";
 import { fetchPull } from "./pull.ts";
 import { ciRunner } from "./runner.ts";
 import { gitHubSource } from "./source.ts";
@@ -12,6 +13,7 @@ import { gitHubSubject } from "./subject.ts";
 export interface GitHubPorts {
   subject: Subject;
   source: Source;
+  logs: LogArchive;
   runner: Runner;
   board: Board;
 }
@@ -37,6 +39,7 @@ export class GitHubConnector {
     return {
       subject,
       source: gitHubSource(api),
+      logs: gitHubLogArchive(api, pull, () => subject.watched().groups),
       runner: ciRunner(api, logs, pull, gateWorkflow),
       board: new CommentBoard(api, number, self.login, self.personas),
     };

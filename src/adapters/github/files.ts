@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { decodeText } from "../../core/text.ts";
 import { type Api, orNullOn } from "./api.ts";
 
 const contentSchema = z.union([
@@ -20,10 +21,4 @@ export async function readSettingsFile(api: Api, path: string, maxBytes: number)
     return { kind: "unusable", problem: `The file is over the limit of ${maxBytes} bytes. Shorten it.` };
   }
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
-}
-
-/** Windows PowerShell writes UTF-16 when output is redirected to a file. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
 }

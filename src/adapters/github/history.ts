@@ -8,6 +8,7 @@ import type { FailedJob, Logs } from "./logs.ts";
 import type { Pull } from "./pull.ts";
 import type { RunGroup } from "./run-groups.ts";
 import {
+  checkId,
   hasFailed,
   isUnfinished,
   type Job,
@@ -15,7 +16,6 @@ import {
   listJobs,
   listRuns,
   type Run,
-  workflowFile,
 } from "./runs.ts";
 
 /** The longest pattern spans five pushes. More are looked at only to get past those that say nothing. */
@@ -135,10 +135,11 @@ function toCheck(run: Run, job: Job, failed: FailedJob[]): Check {
   const failure = failed.find((entry) => entry.job === job);
   const otherwise = isUnfinished(job) ? "pending" : job.conclusion === "success" ? "passed" : "silent";
   return {
-    id: `${workflowFile(run)} / ${job.name}`,
+    id: checkId(run, job),
     name: job.name,
     result: failure ? "failed" : otherwise,
     url: job.html_url ?? run.html_url,
+    logId: String(job.id),
     runId: run.id,
     retries: run.run_attempt - 1,
     reading: failure?.reading ?? null,

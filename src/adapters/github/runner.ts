@@ -4,11 +4,11 @@ import type { Sha } from "../../core/history.ts";
 import type { Runner } from "../../core/ports.ts";
 import { shortHash } from "../../core/text.ts";
 import { auditGateWorkflow } from "../../gate/workflow-audit.ts";
+import { memoize, once } from "../memo.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
 import { createCommit } from "./commits.ts";
 import { readSettingsFile } from "./files.ts";
 import type { Logs } from "./logs.ts";
-import { memoize, once } from "./memo.ts";
 import type { Pull } from "./pull.ts";
 import { hasFailed, isUnfinished, type Job, listJobs, listRuns, type Run } from "./runs.ts";
 

@@ -94,3 +94,7 @@ export function waitedForFailure(job: Job, jobs: Job[]): boolean {
 export function workflowFile(run: Run): string {
   return run.path.split("@")[0]?.split("/").at(-1) ?? run.path;
 }
+
+export function checkId(run: Run, job: Job): string {
+  return `${workflowFile(run)} / ${job.name}`;
+}

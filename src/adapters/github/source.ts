@@ -3,10 +3,10 @@ import { z } from "zod";
 import type { SourceFile } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Source } from "../../core/ports.ts";
+import { memoize } from "../memo.ts";
 import type { Api } from "./api.ts";
 import { loadArchive, searchArchive } from "./archive.ts";
 import { compare } from "./diffs.ts";
-import { memoize } from "./memo.ts";
 
 export const MAX_FILE_BYTES = 1_000_000;
 
@@ -53,8 +53,11 @@ export function gitHubSource(api: Api): Source {
     if (entry.mode in NOT_A_FILE) return unreadable(`it is ${NOT_A_FILE[entry.mode]}`);
     if ((entry.size ?? 0) > MAX_FILE_BYTES) return unreadable(`it is over ${MAX_FILE_BYTES} bytes`);
     const bytes = Buffer.from((await blob(entry.sha)).content, "base64");
-    if (bytes.includes(0) || !isUtf8(bytes)) return unreadable("it is not UTF-8 text");
-    return { kind: "text", text: bytes.toString(), executable: entry.mode === "100755" };
+    if (bytes.includes(0)) return unreadable("it is binary");
+    const executable = entry.mode === "100755";
+    return isUtf8(bytes)
+      ? { kind: "text", text: bytes.toString(), executable }
+      : { kind: "text", text: bytes.toString("latin1"), executable, encoding: "latin1" };
   }
 
   return {

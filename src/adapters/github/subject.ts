@@ -1,17 +1,21 @@
 import { z } from "zod";
 import { CONFIG_PATH, MAX_CONFIG_BYTES, parseConfig } from "../../core/config.ts";
 import type { Subject } from "../../core/ports.ts";
+import { once } from "../memo.ts";
 import { type Api, attempt } from "./api.ts";
 import { createCommit } from "./commits.ts";
 import { readSettingsFile } from "./files.ts";
 import { HistoryReader } from "./history.ts";
 import type { Logs } from "./logs.ts";
-import { once } from "./memo.ts";
 import { isFork, type Pull, pinHead, pinMerge, toPullRequest } from "./pull.ts";
-import { fetchWatchedRuns } from "./run-groups.ts";
+import { fetchWatchedRuns, type WatchedRuns } from "./run-groups.ts";
 
-export function gitHubSubject(api: Api, logs: Logs, pull: () => Promise<Pull>): Subject {
-  let testsMerge = true;
+export function gitHubSubject(
+  api: Api,
+  logs: Logs,
+  pull: () => Promise<Pull>,
+): Subject & { watched(): WatchedRuns } {
+  let watched: WatchedRuns = { merged: true, groups: [] };
   return {
     config: once(async () => {
       const file = await readSettingsFile(api, CONFIG_PATH, MAX_CONFIG_BYTES);
@@ -22,12 +26,21 @@ export function gitHubSubject(api: Api, logs: Logs, pull: () => Promise<Pull>): 
     pullRequest: async () => toPullRequest(await pull()),
 
     async history(config, everyCheck) {
-      const { merged, groups } = await fetchWatchedRuns(api, await pull(), config);
-      testsMerge = merged;
-      return new HistoryReader(api, logs, await pull()).read(groups, everyCheck);
+      watched = await fetchWatchedRuns(api, await pull(), config);
+      return new HistoryReader(api, logs, await pull()).read(watched.groups, everyCheck);
     },
 
-    pinTree: async () => (testsMerge ? pinMerge : pinHead)(api, await pull()),
+    pinTree: async () => (watched.merged ? pinMerge : pinHead)(api, await pull()),
+
+    async mergeBase(tree) {
+      const merge = await pinMerge(api, await pull());
+      if (merge.state !== "pinned") return { state: merge.state === "pending" ? "unknown" : "conflict" };
+      return merge.tree.base === tree.base
+        ? { state: "up-to-date" }
+        : { state: "merged", commit: merge.tree.commit };
+    },
+
+    watched: () => watched,
 
     retry: (runId) =>
       attempt(() => api.postOnce("/actions/runs/{run_id}/rerun-failed-jobs", { run_id: runId }, z.unknown())),

@@ -29,15 +29,19 @@ export async function readLogFile(path: string, options?: ReadLogOptions): Promi
   } catch (error) {
     const problem = error instanceof NotALogError ? error.message : systemProblem(error);
     if (problem === null) throw error;
-    throw new LogFileError(`${isStandardInput ? "standard input" : `'${path}'`} ${problem}`);
+    throw new LogFileError(`${describeInput(path)} ${problem}`);
   } finally {
     stream.destroy();
   }
 }
 
-function systemProblem(error: unknown): string | null {
+export function describeInput(path: string): string {
+  return path === STANDARD_INPUT ? "standard input" : `'${path}'`;
+}
+
+export function systemProblem(error: unknown): string | null {
   const { errno = 0, syscall } = error as NodeJS.ErrnoException;
   if (syscall === undefined) return null;
   const [code, cause] = getSystemErrorMap().get(errno) ?? ["", `${syscall} failed`];
-  return SYSTEM_PROBLEMS[code] ?? `cannot be read: ${cause}. Check the path, or pass a copy of the log.`;
+  return SYSTEM_PROBLEMS[code] ?? `cannot be read: ${cause}. Check the path, or pass a copy.`;
 }

@@ -26,6 +26,8 @@ export interface Report {
   failure(failure: FoundFailure): void;
   /** Only for a line that names the test, in the form that `FoundFailure.test` has. */
   outcome(test: string, outcome: TestOutcome): void;
+  /** Tests ran and passed without being named. Their names would start with `prefix`. */
+  suitePassed(prefix: string): void;
   /** Once for each summary that the tool printed. */
   count(tests: TestCount): void;
   /** Keeps the current line in the excerpt; a `failure` brings the lines after it along. */

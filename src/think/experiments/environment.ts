@@ -1,8 +1,9 @@
+import type { LogStream } from "../../core/failure.ts";
 import { clip, listSome } from "../../core/text.ts";
 import { redact } from "../../failures/redact.ts";
 import { detach } from "../../failures/text.ts";
 import { action, container, KINDS, type Sighting, sightingsIn } from "./environment/sightings.ts";
-import { eachLine, type LogStream } from "./printed-diff/log-lines.ts";
+import { eachLine } from "./printed-diff/log-lines.ts";
 
 const MAX_COMPONENTS = 10_000;
 const MAX_VERSIONS = 20;

@@ -1,15 +1,14 @@
 import { posix } from "node:path";
 import type { FileChange, ReadFile } from "../../core/change.ts";
+import type { LogStream } from "../../core/failure.ts";
 import { detach } from "../../failures/text.ts";
 import { repositoryPath } from "../edits.ts";
 import { applyDiffs } from "./printed-diff/apply.ts";
 import { Collection, type DiffReader, type PrintedDiff, printedLine } from "./printed-diff/diff.ts";
-import { eachLine, type LogStream } from "./printed-diff/log-lines.ts";
+import { eachLine } from "./printed-diff/log-lines.ts";
 import { pathMatcher } from "./printed-diff/paths.ts";
 import { biomeReader, rustfmtReader } from "./printed-diff/uncounted.ts";
 import { spotlessReader, unifiedReader } from "./printed-diff/unified.ts";
-
-export type { LogStream };
 
 const READERS = [unifiedReader, spotlessReader, rustfmtReader, biomeReader];
 const MAX_TASKS = 200;

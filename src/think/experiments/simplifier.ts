@@ -1,133 +1,152 @@
-import { parsePatch, reversePatch, type StructuredPatchHunk } from "diff";
-import type { FileChange, FileDiff } from "../../core/change.ts";
-import { applyHunks } from "../../core/patch.ts";
-import type { Source } from "../../core/ports.ts";
-import { isDocumentationPath, isTestPath } from "../../gate/policy/paths.ts";
-import { failsOnBase } from "../../loop/pushes.ts";
-import { type Dossier, failureText } from "../dossier.ts";
+import type { FileChange } from "../../core/change.ts";
+import type { FinishedRun } from "../../core/evidence.ts";
+import type { Lab } from "../../core/ports.ts";
+import { listSome } from "../../core/text.ts";
+import { holdsInlineTests } from "../../gate/policy/inline-tests.ts";
+import { isTestPath } from "../../gate/policy/paths.ts";
+import { failsOnBase, failuresIn } from "../../loop/pushes.ts";
+import type { Dossier } from "../dossier.ts";
 import type { Proposal } from "../proposal.ts";
-import { placesInLogs, subjectOf } from "../suspects.ts";
+import { findCulprits, type Probe } from "./bisect.ts";
+import { type Bench, type ExperimentResult, found, NOTHING, ruledOut } from "./experiment.ts";
+import { type Part, partsOf, undo } from "./parts.ts";
+import { suspicionMeter } from "./suspicion.ts";
 
-/** Each part costs a CI run, so only the likeliest are tried. */
-const PARTS_TRIED = 2;
-const PARTS_CONSIDERED = 8;
+/** Without a lab each guess costs a CI run, so only the likeliest are tried. */
+const GUESSES_TRIED = 2;
+const GUESSES_CONSIDERED = 8;
+/** Below this, a hunk is documentation that no log mentions. */
+const LEAST_SUSPICION = -4;
 
-interface Part {
-  file: FileDiff;
-  hunks: StructuredPatchHunk[];
-  whole: boolean;
+interface Suspect {
+  parts: Part[];
   suspicion: number;
 }
 
-/** Proposes leaving out the parts of the pull request that the evidence points at. It never leaves out a test. */
-export async function proposeRemovals(
-  dossier: Dossier,
-  source: Source,
-  isAllowed: (changes: FileChange[]) => boolean,
-): Promise<Proposal[]> {
+/** Looks for the smallest part of the pull request whose removal turns the check green. It never removes a test. */
+export async function tryRemovals(bench: Bench): Promise<ExperimentResult> {
+  const { dossier, source, lab } = bench;
   const read = dossier.failed.filter((check) => check.reading !== null);
-  if (read.length > 0 && read.every((check) => failsOnBase(check, dossier.base))) return [];
+  if (read.length > 0 && read.every((check) => failsOnBase(check, dossier.base))) return NOTHING;
 
   const suspicionOf = suspicionMeter(dossier, await source.paths(dossier.tree.commit));
   const parts = dossier.diff
-    .filter(({ path }) => !isTestPath(path) && !isDocumentationPath(path))
-    .flatMap((file) => partsOf(file, suspicionOf))
+    .filter(({ path }) => !isTestPath(path) && !path.startsWith(".github/"))
+    .flatMap(partsOf);
+  const hunks = [...Map.groupBy(parts, ({ hunk }) => hunk).values()]
+    .map((inHunk) => ({ parts: inHunk, suspicion: inHunk[0] ? suspicionOf(inHunk[0]) : 0 }))
+    .sort((a, b) => b.suspicion - a.suspicion);
+  return lab ? bisect(hunks, lab, bench) : guess(hunks, bench);
+}
+
+async function guess(hunks: Suspect[], bench: Bench): Promise<ExperimentResult> {
+  // A whole file stands just behind its likeliest hunk, for hunks that only work together.
+  const files = [...Map.groupBy(hunks, ({ parts }) => parts[0]?.file).values()]
+    .filter((inFile) => inFile.length > 1)
+    .map((inFile) => ({
+      parts: inFile.flatMap(({ parts }) => parts),
+      suspicion: (inFile[0]?.suspicion ?? 0) - 1.5,
+    }));
+  const guesses = [...hunks, ...files]
+    .filter(({ suspicion }) => suspicion >= LEAST_SUSPICION)
     .sort((a, b) => b.suspicion - a.suspicion);
 
   const proposals: Proposal[] = [];
-  for (const part of parts.slice(0, PARTS_CONSIDERED)) {
-    const change = await undo(part, dossier, source);
-    if (change && isAllowed([change])) proposals.push(describe(part, change));
-    if (proposals.length === PARTS_TRIED) break;
+  for (const suspect of guesses.slice(0, GUESSES_CONSIDERED)) {
+    const parts = await withoutTests(suspect.parts, bench);
+    const changes = await undo(parts, bench.dossier.tree, bench.source);
+    if (changes?.length && bench.isAllowed(changes)) proposals.push(describe(parts, changes));
+    if (proposals.length === GUESSES_TRIED) break;
   }
-  return proposals;
+  return { findings: [], proposals };
 }
 
-type SuspicionMeter = (file: FileDiff, hunk: StructuredPatchHunk) => number;
+async function bisect(hunks: Suspect[], lab: Lab, bench: Bench): Promise<ExperimentResult> {
+  const { dossier, source } = bench;
+  const parts = await withoutTests(
+    hunks.flatMap((hunk) => hunk.parts),
+    bench,
+  );
+  if (parts.length === 0) return NOTHING;
+  const watch = failuresIn(dossier.failed).flatMap(({ test }) => test ?? []);
+  const green = new Set<string>();
+  const nameOf = (changes: FileChange[]): string =>
+    JSON.stringify(changes.map(({ path, after }) => [path, after]));
 
-/** Each hunk is a part. So is the whole file, just behind its likeliest hunk, for hunks that only work together. */
-function partsOf(file: FileDiff, suspicionOf: SuspicionMeter): Part[] {
-  const hunks = hunksOf(file);
-  const singles = hunks.map((hunk) => ({
-    file,
-    hunks: [hunk],
-    whole: hunks.length === 1,
-    suspicion: suspicionOf(file, hunk),
-  }));
-  if (singles.length <= 1) return singles;
-  const likeliest = Math.max(...singles.map((part) => part.suspicion));
-  return [...singles, { file, hunks, whole: true, suspicion: likeliest - 1.5 }];
+  const culprits = await findCulprits(
+    parts,
+    ({ file }) => file,
+    async (removed) => {
+      const changes = await undo(removed, dossier.tree, source);
+      if (!changes) return "masked";
+      const run = await lab.run(dossier.tree.commit, changes, watch);
+      if (run.jobs.every(({ result }) => result === "passed")) green.add(nameOf(changes));
+      return green.has(nameOf(changes)) ? "cleared" : readProbe(run, dossier);
+    },
+  );
+  const changes = culprits && (await undo(culprits, dossier.tree, source));
+  if (!culprits || !changes)
+    return ruledOut("No part of the pull request was found whose removal clears the failure.");
+
+  const place = placeOf(culprits);
+  if (!green.has(nameOf(changes)))
+    return found(`Leaving out the change to ${place} clears this failure, but other tests need that change.`);
+  if (!bench.isAllowed(changes))
+    return found(`The check passes without the change to ${place}, which cannot be left out.`);
+  return found(`The check passes without the change to ${place}.`, [describe(culprits, changes)]);
 }
 
-function hunksOf({ hunks }: FileDiff): StructuredPatchHunk[] {
-  try {
-    return parsePatch(hunks ?? "")[0]?.hunks ?? [];
-  } catch {
-    // GitHub cuts very long diffs off in mid-hunk.
-    return [];
+/** Removing code can break the pull request's own new tests. That still clears the failure, if all else ran. */
+function readProbe({ jobs }: FinishedRun, dossier: Dossier): Probe {
+  const target = failuresIn(dossier.failed);
+  const seen = jobs.flatMap(({ reading }) => reading?.failures ?? []);
+  const lasting = seen.filter(({ id }) => target.some((failure) => failure.id === id));
+  if (lasting.length > 0) {
+    // The same test failing with other words may be failing for want of what was removed.
+    return lasting.some(({ id, message }) =>
+      target.some((failure) => failure.id === id && failure.message === message),
+    )
+      ? "persists"
+      : "masked";
   }
+  if (seen.length === 0 && target.length === 0) return "persists";
+  const ranBefore = dossier.failed[0]?.reading?.tests?.run ?? Infinity;
+  const ranAll = jobs.every(({ reading }) => (reading?.tests?.run ?? 0) >= ranBefore);
+  return ranAll && seen.length > 0 && seen.every(({ test }) => test !== null) ? "cleared" : "masked";
 }
 
-function suspicionMeter(dossier: Dossier, paths: string[]): SuspicionMeter {
-  const places = placesInLogs(dossier, paths);
-  const subjects = new Set(places.map(({ path }) => subjectOf(path)));
-  const wordsInLogs = namesIn(failureText(dossier));
-  const attempts = dossier.pushes
-    .filter(({ push }) => push.state === "red")
-    .flatMap(({ changes }) => changes ?? []);
-  const attemptedLines = Map.groupBy(attempts, ({ path }) => path);
-
-  return ({ path, status }, hunk) => {
-    const here = places.filter((place) => place.path === path);
-    const inHunk = here.some(
-      ({ line }) => line !== null && line >= hunk.newStart && line < hunk.newStart + hunk.newLines,
+/** Rust and Python keep tests inside source files too. A file that cannot be read cannot be undone. */
+async function withoutTests(parts: Part[], { source, dossier }: Bench): Promise<Part[]> {
+  const kept: Part[] = [];
+  for (const [{ path }, inFile] of Map.groupBy(parts, ({ file }) => file)) {
+    const file = await source.read(dossier.tree.commit, path);
+    if (file.kind === "unreadable") continue;
+    kept.push(
+      ...inFile.filter(
+        ({ firstLine, lastLine }) =>
+          file.kind === "missing" || !holdsInlineTests(path, file.text, firstLine, lastLine),
+      ),
     );
-    const sharedNames = namesIn(hunk.lines.join("\n")).intersection(wordsInLogs).size;
-    const added = hunk.lines.filter((line) => line.startsWith("+") && line.trim().length > 8);
-    const reworked = (attemptedLines.get(path) ?? []).some(({ hunks }) =>
-      added.some((line) => hunks?.includes(line)),
-    );
-    return (
-      (inHunk ? 4 : 0) +
-      (here.length > 0 ? 2 : 0) +
-      (subjects.has(subjectOf(path)) ? 3 : 0) +
-      (reworked ? 3 : 0) +
-      Math.min(3, sharedNames) -
-      // Something usually depends on a new file, so that removing it alone seldom helps.
-      (status === "added" ? 2 : 0)
-    );
-  };
+  }
+  return kept;
 }
 
-/** Compound identifiers only: plain words such as `return` or `error` are in every log and every hunk. */
-function namesIn(text: string): Set<string> {
-  return new Set(text.split(/\W+/).filter((word) => /[a-z][A-Z]|[A-Za-z]_[A-Za-z]/.test(word)));
+function placeOf(parts: Part[]): string {
+  const places = [...Map.groupBy(parts, ({ file }) => file)].map(([file, inFile]) =>
+    inFile.length === partsOf(file).length
+      ? `\`${file.path}\``
+      : `\`${file.path}\` near line ${Math.min(...inFile.map(({ firstLine }) => firstLine))}`,
+  );
+  return listSome(places, 3);
 }
 
-async function undo({ file, hunks }: Part, dossier: Dossier, source: Source): Promise<FileChange | null> {
-  const now = await source.read(dossier.tree.commit, file.path);
-  if (now.kind === "unreadable") return null;
-  const before = now.kind === "text" ? now.text : null;
-  const names = {
-    oldFileName: file.path,
-    newFileName: file.path,
-    oldHeader: undefined,
-    newHeader: undefined,
-  };
-  const restored = applyHunks(before ?? "", reversePatch({ ...names, hunks }));
-  if (restored === null || restored === before) return null;
-  const original = now.kind === "text" ? now : await source.read(dossier.tree.base, file.path);
-  const executable = original.kind === "text" && original.executable;
-  return { path: file.path, before, after: file.status === "added" ? null : restored, executable };
-}
-
-function describe({ file, hunks, whole }: Part, change: FileChange): Proposal {
-  const place = whole ? `\`${file.path}\`` : `\`${file.path}\` near line ${hunks[0]?.newStart}`;
+function describe(parts: Part[], changes: FileChange[]): Proposal {
+  const place = placeOf(parts);
   return {
     title: `Leave out the change to ${place}`,
     diagnosis: `This puts ${place} back as it is on the base branch, and keeps the rest of the pull request and all its tests.`,
     assumption: "This part has to be in the pull request.",
-    changes: [change],
+    changes,
     dropsChange: true,
   };
 }

@@ -39,6 +39,10 @@ export class PackageRun {
     return this.#failed.entries().length > 0;
   }
 
+  get isVerbose(): boolean {
+    return this.#verbose;
+  }
+
   /** What follows comes from this test. */
   enter(test: string): void {
     this.#verbose = true;

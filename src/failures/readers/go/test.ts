@@ -81,6 +81,7 @@ class GoTestReader implements OpenReader {
     const failed = verdict[1] === "FAIL";
     run.end(verdict[2] ?? "", failed);
     if (failed) this.#report.highlight("summary");
+    else if (!run.isVerbose && !text.includes("[no tests to run]")) this.#report.suitePassed(`${verdict[2]} `);
     this.#runs.delete(key);
     this.#sawPackage = true;
   }

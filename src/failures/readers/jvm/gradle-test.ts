@@ -11,6 +11,8 @@ const EVENT = / (PASSED|FAILED|SKIPPED)(?: \([\d.ms ]+\))?$/;
 const WORKER = /^(?:Gradle (?:Test Run \S+|Test Executor \d+|suite|test) > )+/;
 const EXCEPTION = /^(?:[a-z]\w*\.)+[A-Z][\w$]*(?::| at |$)/;
 const SHORT_TRACE = /^(\S+) at ([\w$-]+\.\w+):(\d{1,9})$/;
+/** A task that did not run has a word such as SKIPPED or NO-SOURCE after its name. */
+const TEST_TASK = /:(?:test|(?!compile|process)[a-z]\w{0,80}Test)$/;
 const TOTAL = /^\d+ tests? completed, \d+ failed/;
 
 export const gradleTest: Reader = {
@@ -26,6 +28,7 @@ class GradleTestReader implements OpenReader {
   #trace: StackTrace | null = null;
   /** Other tools end lines with FAILED too, so nothing is reported without a line that only Gradle prints. */
   #isGradle = false;
+  #ranTestTask = false;
   /** Gradle prints a total only when tests fail. Where it lists the passing tests, they are counted. */
   #events = { PASSED: 0, FAILED: 0, SKIPPED: 0 };
   #totals = { run: 0, skipped: 0 };
@@ -47,9 +50,11 @@ class GradleTestReader implements OpenReader {
     else if (text.startsWith("> Task :")) {
       this.#isGradle = true;
       if (text.endsWith(" FAILED")) this.#report.highlight("detail");
+      this.#ranTestTask ||= TEST_TASK.test(text);
     } else if (/^BUILD \w+ in \d/.test(text)) {
       this.#isGradle = true;
       this.#held.endBuild(text.startsWith("BUILD SUCCESSFUL"));
+      if (this.#ranTestTask && text.startsWith("BUILD SUCCESSFUL")) this.#report.suitePassed("");
     } else if (TOTAL.test(text)) {
       this.#isGradle = true;
       this.#totals.skipped += tally(text, "skipped");

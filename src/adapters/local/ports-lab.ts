@@ -1,0 +1,56 @@
+import { createReadStream } from "node:fs";
+import type { FileChange } from "../../core/change.ts";
+import type { FinishedRun } from "../../core/evidence.ts";
+import type { Sha } from "../../core/history.ts";
+import type { Lab } from "../../core/ports.ts";
+import { oneLine, plural } from "../../core/text.ts";
+import { readLog } from "../../failures/read-log.ts";
+import { redact } from "../../failures/redact.ts";
+import type { Workshop } from "./workshop.ts";
+
+type Ran = Awaited<ReturnType<Workshop["run"]>>;
+
+/** The user's command as a check, run in the workshop. */
+export interface LocalLab extends Lab {
+  /** The check's name. */
+  name: string;
+  execute(commit: Sha, changes: FileChange[]): Promise<Ran>;
+  read(ran: Ran, watch: string[]): Promise<FinishedRun>;
+}
+
+/** `during` is told of each piece of work, for showing progress. */
+export function localLab(
+  workshop: Workshop,
+  command: string[],
+  during: <T>(what: string, work: Promise<T>) => Promise<T>,
+): LocalLab {
+  const name = oneLine(redact(command.join(" ")).replaceAll("`", "'"), 60);
+  const execute: LocalLab["execute"] = (commit, changes) => during("run", workshop.run({ commit, changes }));
+
+  async function read({ ended, seconds, logPath }: Ran, watch: string[]): Promise<FinishedRun> {
+    const reading = await readLog(createReadStream(logPath), { watch });
+    const stoppedBecause = {
+      passed: undefined,
+      failed: undefined,
+      "timed-out": `it ran for over ${plural(Math.floor(seconds), "second")}`,
+      "too-much-output": "it printed more than the limit",
+    }[ended];
+    const job = {
+      name,
+      result: ended === "passed" ? ("passed" as const) : ("failed" as const),
+      reading,
+      stoppedBecause,
+    };
+    return { state: "finished", url: null, seconds: Math.ceil(seconds), jobs: [job] };
+  }
+
+  return {
+    name,
+    execute,
+    read,
+    run: async (commit, changes, watch) => read(await execute(commit, changes), watch),
+    fix: (argv, folder) =>
+      during("fixer", workshop.runTool(folder === "" ? argv : ["env", "-C", folder, ...argv])),
+    blindSpots: (paths) => workshop.blindSpots(paths),
+  };
+}

@@ -1,0 +1,35 @@
+import type { Command, CommandRequest } from "../core/command.ts";
+import { emptyLedger, type Ledger } from "../core/ledger.ts";
+import type { Board, Outcome } from "../core/ports.ts";
+
+export const MAX_LOCAL_PATCH_CHARS = 2_000_000;
+
+/** A board for one command, whose ledger and report are kept only in memory. */
+export class MemoryBoard implements Board {
+  readonly room = { patch: MAX_LOCAL_PATCH_CHARS, ledger: Infinity, total: Infinity };
+  ledger: Ledger = emptyLedger();
+  report = "";
+  #commands: CommandRequest[];
+
+  constructor(command: Command) {
+    this.#commands = [{ id: 1, command, permitted: true }];
+  }
+
+  async load(): ReturnType<Board["load"]> {
+    return { ledger: this.ledger, posted: true, commands: this.#commands };
+  }
+
+  async wasEverPosted(): Promise<boolean> {
+    return false;
+  }
+
+  async save(ledger: Ledger, report: string): Promise<void> {
+    this.ledger = ledger;
+    this.report = report;
+  }
+
+  async acknowledge(): Promise<Outcome> {
+    this.#commands = [];
+    return { ok: true };
+  }
+}

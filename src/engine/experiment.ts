@@ -1,0 +1,57 @@
+import type { FinishedRun } from "../core/evidence.ts";
+import type { Finding } from "../core/ledger.ts";
+import type { Lab } from "../core/ports.ts";
+import { compileDossier, type Dossier } from "../think/dossier.ts";
+import { passedOnNewerBase } from "../think/experiments/architect.ts";
+import { EXPERIMENTS } from "../think/experiments/index.ts";
+import { admit, policyFor, tidy } from "./admit.ts";
+import { addUsage, type Context, currentRound, updateRound } from "./context.ts";
+
+export function openDossier(context: Context): Promise<Dossier> {
+  const { tree } = currentRound(context);
+  if (!tree) throw new Error("A round's facts cannot be read before its tree is pinned.");
+  return compileDossier(context.ports.source, context.facts.pullRequest, context.facts.history, tree);
+}
+
+/** Runs every experiment. Their findings go to the briefing and the report, and their patches to the gate. */
+export async function experiment(dossier: Dossier, context: Context): Promise<void> {
+  const { ports } = context;
+  const { gated } = currentRound(context);
+  const bench = {
+    dossier,
+    subject: ports.subject,
+    source: ports.source,
+    logs: ports.logs,
+    lab: ports.lab && metered(ports.lab, context),
+    isAllowed: (changes: Parameters<typeof policyFor>[0]) => policyFor(changes, dossier, context).allowed,
+  };
+  const findings: Finding[] = [];
+  for (const [persona, run] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
+    const result = await run(bench).catch((error: unknown) => {
+      ports.onWarning(`The ${persona}'s experiment broke off: ${tidy(String(error), 300)}`);
+      return { findings: [], proposals: [] };
+    });
+    findings.push(
+      ...result.findings.map((finding) => ({ ...finding, persona, text: tidy(finding.text, 600) })),
+    );
+    for (const proposal of gated ? result.proposals : []) await admit(persona, proposal, dossier, context);
+  }
+  updateRound(context, { experimented: true, findings });
+}
+
+/** A control that passes ends the round, but may itself be the answer: the base has moved and brought a fix. */
+export async function explainControl(control: FinishedRun, context: Context): Promise<void> {
+  const finding = await passedOnNewerBase(control, await openDossier(context), context.ports.logs);
+  if (finding) updateRound(context, { findings: [{ ...finding, persona: "architect" }] });
+}
+
+function metered(lab: Lab, context: Context): Lab {
+  return {
+    ...lab,
+    async run(commit, changes, watch) {
+      const run = await lab.run(commit, changes, watch);
+      addUsage(context, { runs: 1, runnerSeconds: run.seconds });
+      return run;
+    },
+  };
+}
