@@ -7,8 +7,12 @@ import { personaFiles } from "../src/adapters/persona-files.ts";
 import { version } from "../src/cli/version.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const { check, outdir: elsewhere } = parseArgs({
-  options: { check: { type: "boolean" }, outdir: { type: "string" } },
+const {
+  check,
+  outdir: elsewhere,
+  only,
+} = parseArgs({
+  options: { check: { type: "boolean" }, outdir: { type: "string" }, only: { type: "string" } },
 }).values;
 const outdir = elsewhere === undefined ? join(root, "dist") : resolve(elsewhere);
 
@@ -40,13 +44,18 @@ const BUNDLES: BuildOptions[] = [
   // The App runs from a checkout, and Probot finds its own static files beside its code.
   { entryPoints: { app: "src/app/main.ts" }, packages: "external" },
   { entryPoints: { cli: "src/cli/main.ts" }, ...selfContained, target: "node20" },
+  { entryPoints: { action: "src/action/main.ts" }, ...selfContained },
 ];
 
+/** A runner downloads the Action for every job. */
+const MOST_ACTION_BYTES = 2_000_000;
+
 // A folder that the caller named may hold other things, so only dist/ is ever emptied.
-if (!check && elsewhere === undefined) await rm(outdir, { recursive: true, force: true });
+if (!check && elsewhere === undefined && only === undefined)
+  await rm(outdir, { recursive: true, force: true });
 
 const results = await Promise.all(
-  BUNDLES.map((bundle) =>
+  BUNDLES.filter(({ entryPoints = {} }) => only === undefined || only in entryPoints).map((bundle) =>
     build({
       absWorkingDir: root,
       outdir,
@@ -60,10 +69,18 @@ const results = await Promise.all(
         englishOnly,
       ],
       write: !check,
+      metafile: true,
       ...bundle,
     }),
   ),
 );
+
+for (const [path, { bytes }] of results.flatMap(({ metafile }) => Object.entries(metafile?.outputs ?? {}))) {
+  if (path.endsWith("action.js") && bytes > MOST_ACTION_BYTES) {
+    console.error(`${path} has ${bytes} bytes, over the limit of ${MOST_ACTION_BYTES}. Drop a dependency.`);
+    process.exit(1);
+  }
+}
 
 if (check) {
   const outputFiles = results.flatMap((result) => result.outputFiles ?? []);
