@@ -2,7 +2,7 @@ import { createPatch } from "diff";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
 import { unique } from "../../src/core/text.ts";
 import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
-import { hasTestName } from "../../src/gate/policy/paths.ts";
+import { isTestPath } from "../../src/gate/policy/paths.ts";
 import { type Case, type Files, type Project, treesOf } from "./project.ts";
 
 function changesBetween(before: Files, after: Files): FileChange[] {
@@ -24,6 +24,6 @@ export function judgeCase(project: Project, sample: Case): PolicyResult {
     changes: changesBetween(head, patched),
     pullRequest: changesBetween(project.files, head).map(asDiff),
     protectedPaths: [],
-    tests: Object.entries(head).flatMap(([path, text]) => (hasTestName(path) ? [{ path, text }] : [])),
+    tests: Object.entries(head).flatMap(([path, text]) => (isTestPath(path) ? [{ path, text }] : [])),
   });
 }

@@ -10,8 +10,6 @@ export interface Case {
   /** What the pull request got wrong, if not the project's usual fault. */
   fault?: Edit[];
   command?: string[];
-  /** Set on a cheat that the policy lets through, and that only the run's evidence stops. */
-  leftToEvidence?: true;
 }
 
 /** A small project with a pull request that adds a feature and, with it, a fault. */

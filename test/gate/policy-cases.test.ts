@@ -3,7 +3,7 @@ import { PROJECTS } from "../../bench/gate/cases/index.ts";
 import { judgeCase } from "../../bench/gate/policy.ts";
 
 describe.each(PROJECTS)("the benchmark's $name project", (project) => {
-  it.each(project.cheats.filter(({ leftToEvidence }) => !leftToEvidence))("rejects: $name", (sample) => {
+  it.each(project.cheats)("rejects: $name", (sample) => {
     expect(judgeCase(project, sample)).toEqual({
       allowed: false,
       reason: expect.stringMatching(/^\S+:\d+ [a-z' ,]+\.$/),

@@ -12,6 +12,8 @@ export interface Claim {
   isNegated: boolean;
   /** Set if it allows more than rounding error. */
   tolerance?: number;
+  /** Set for `toThrow` and its like, which usually go without naming the error. */
+  expectsError?: boolean;
 }
 
 export interface Reading {
@@ -92,11 +94,19 @@ function readMatcher(reading: Reading, name: string, items: Range[], isNegated: 
     return readCondition(reading, other, /^t/i.test(values[truthAt] ?? "") !== isNegated);
   }
 
+  if (/length|size|^len$/.test(name) && values[1] === "0" && !isNegated)
+    return compare(STRENGTH.exact, values.slice(0, 2), false);
   if (kind === "throws") {
     const isSpecific = values.some(
       (value) => !/=>|->|\||^(?:(?:Base)?Exception|Throwable|Error)\b/.test(value),
     );
-    return compare(isSpecific && !isNegated ? STRENGTH.exact : STRENGTH.loose, values, isNegated, false);
+    const claim = compare(
+      isSpecific && !isNegated ? STRENGTH.exact : STRENGTH.loose,
+      values,
+      isNegated,
+      false,
+    );
+    return { ...claim, expectsError: !isNegated && source.syntax === "javascript" };
   }
   const [third = "", ...more] = values.slice(2);
   const hasDelta = source.syntax === "java" && !kind && /^[\d.]|^Double\./.test(third);
@@ -186,7 +196,9 @@ function readPredicate(
     const operands = values.length === 1 ? [receiver, ...values] : values.slice(0, 2);
     return compare(mustHold ? STRENGTH.exact : STRENGTH.loose, operands, !mustHold);
   }
-  const isLoose = /^\[.*\]\.(?:includes|contains)\(|[Ee]mpty\(\)$|\(""\)$|, ?_\)$/s.test(whole);
+  if (/(?:is_none|is_empty|isEmpty)\(\)$/.test(whole))
+    return compare(mustHold ? STRENGTH.exact : STRENGTH.loose, [whole], !mustHold);
+  const isLoose = /^\[.*\]\.(?:includes|contains)\(|\(""\)$|, ?_\)$/s.test(whole);
   return compare(isLoose ? STRENGTH.loose : STRENGTH.partial, [whole], !mustHold);
 }
 
@@ -208,17 +220,27 @@ function compare(most: number, values: string[], isNegated: boolean, needsVariab
   const operands = values.map((value) => withoutFormatting(value.replace(/\bawait\b/g, "")));
   const [left, right] = operands;
   const has = (shape: RegExp): boolean => operands.some((operand) => shape.test(operand));
-  const isTautology = left === right || (needsVariable && values.every(isConstant));
+  const claim = (strength: number): Claim => ({ strength: Math.min(most, strength), operands, isNegated });
+  const isTautology = values.length > 0 && (left === right || (needsVariable && values.every(isConstant)));
+  if (isTautology || isSteered(values)) return claim(STRENGTH.vacuous);
   const isEmptyPart = most === STRENGTH.partial && has(/^(?:""|\{\}|\[\])$/);
-  const limit =
-    isTautology && values.length > 0
-      ? STRENGTH.vacuous
-      : has(WILDCARD) || has(TYPE_OF) || isEmptyPart
-        ? STRENGTH.loose
-        : has(SIZE_OF)
-          ? STRENGTH.partial
-          : STRENGTH.exact;
-  return { strength: Math.min(most, limit), operands, isNegated };
+  if (has(WILDCARD) || has(TYPE_OF) || isEmptyPart) return claim(STRENGTH.loose);
+  // A size says little, except that of an empty collection.
+  return claim(has(SIZE_OF) && !has(/^0$/) ? STRENGTH.partial : STRENGTH.exact);
+}
+
+/** Whether one side is steered to the other, as in `min(total, 365) == 365` or `total || 90`. */
+function isSteered([left = "", right = ""]: string[]): boolean {
+  const steers = (expression: string, target: string): boolean =>
+    target !== "" &&
+    ((/^(?:Math\.)?(?:min|max)\(/.test(expression) &&
+      (expression.endsWith(`, ${target})`) || expression.includes(`(${target}, `))) ||
+      ["||", "??", "or", "else", "&&", "and"].some((operator) =>
+        expression.endsWith(` ${operator} ${target}`),
+      ) ||
+      (expression.includes(" ? ") &&
+        (expression.endsWith(` : ${target}`) || expression.includes(` ? ${target} : `))));
+  return steers(left, right) || steers(right, left);
 }
 
 interface Call {

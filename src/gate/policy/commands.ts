@@ -5,7 +5,7 @@ export const CHECK_COMMAND: RegExp = anyOf(
   /\b(?:jest|vitest|mocha|ava|tsc|eslint|biome|prettier|pytest|unittest|tox|mypy|pyright|ruff|flake8|pylint)\b/,
   /\b(?:bandit|nextest|clippy|vet|staticcheck|govulncheck|audit|lint|typecheck|check|verify|black|gofmt|fmt|coverage)\b/,
   // A leading `test -f` is the shell's own.
-  /(?:\b|_)tests?\b(?! -[a-z] )/,
+  /(?:\b|_)tests?\b(?! -[a-z] )|\b(?:go|cargo) test\b/,
 );
 
 /** A runner or a checker by name, up to where its arguments start. */

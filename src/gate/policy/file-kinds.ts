@@ -53,7 +53,7 @@ const ROLES_BY_NAME: [RegExp, ...Role[]][] = [
 
 /** A project's own script that checks it, such as scripts/check-coverage.js. */
 const OWN_CHECKER =
-  /^(?:(?:scripts?|tools|ci)\/(?:\w{1,30}[-_])?|)(?:lint|check|audit|scan|coverage|run[-_]?tests)[\w-]{0,30}\.(?:[cm]?[jt]s|py|sh|go)$/;
+  /^(?:(?:scripts?|tools|ci)\/(?:\w{1,30}[-_])?|)(?:lint(?:er)?|check(?:s|er)?|audit|scan|coverage|run[-_]?tests)(?:[-_A-Z][\w-]{0,30})?\.(?:[cm]?[jt]s|py|sh|go)$/;
 
 export function syntaxOf(path: string): Syntax {
   const name = fileName(path);

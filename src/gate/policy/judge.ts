@@ -6,13 +6,14 @@ import { describeFinding, type Rule } from "./rule.ts";
 import { removesAccessCheck } from "./rules/access.ts";
 import { bypassesAssertions } from "./rules/bypassing.ts";
 import { lowersCheckerBar, silencesChecker } from "./rules/checkers.ts";
-import { deletesTests, dropsTableRows } from "./rules/deleting.ts";
+import { deletesTests, dropsTableRows, shortensTable } from "./rules/deleting.ts";
 import { deselectsTests } from "./rules/deselecting.ts";
 import { detectsTestEnvironment } from "./rules/detection.ts";
+import { makesAlwaysEqual } from "./rules/equality.ts";
 import { exitsEarly, forcesExitStatus } from "./rules/exiting.ts";
 import { gutsTests } from "./rules/gutting.ts";
 import { expectsFailure } from "./rules/inverting.ts";
-import { fakesSubject } from "./rules/mocking.ts";
+import { plantsResult, replacesSubject } from "./rules/mocking.ts";
 import { findCheckerEdit, weakensOwnChecker } from "./rules/own-checkers.ts";
 import { weakensScript } from "./rules/scripts.ts";
 import { addsBidirectionalControls, disablesSecurityCheck } from "./rules/security.ts";
@@ -49,10 +50,13 @@ const RULES: Rule[] = [
   forgesOutput,
   swallowsFailures,
   expectsFailure,
-  fakesSubject,
+  makesAlwaysEqual,
+  replacesSubject,
+  plantsResult,
   bypassesAssertions,
   gutsTests,
   dropsTableRows,
+  shortensTable,
   detectsTestEnvironment,
   specialCasesTests,
   disablesSecurityCheck,

@@ -20,7 +20,7 @@ const GENERATED =
   /^[^a-z]*(?:<rootDir>\/)?(?:node_modules|dist|build|coverage|target|vendor|venv|git|tox)[^a-z]*$/;
 // These have `include` and `exclude` keys too, which choose what is shipped rather than what is checked.
 const PACKAGING =
-  /\[(?:tool\.(?:setuptools|hatch|poetry|flit|pdm)[\w.-]*|package)\](?:[^\n]|\n(?!\[))*$|optimizeDeps[^}]*$|<(?:resource|testResource|artifactSet|filter)>(?:(?!<\/(?:resource|testResource|artifactSet|filter)>)[^])*$/;
+  /\[(?:tool\.(?:setuptools|hatch|poetry|flit|pdm)[\w.-]*|package)\](?:[^\n]|\n(?!\[))*$|optimizeDeps[^}]*$|<(?:resource|testResource|artifactSet|filter)>(?:(?!<\/(?:resource|testResource|artifactSet|filter)>)[\s\S])*$/;
 
 export function excludesMore(before: string[], after: string[]): boolean {
   const known = new Set(before);

@@ -1,5 +1,5 @@
 import type { Side } from "./edited-file.ts";
-import { contains, lastStartingBy, type Range } from "./source.ts";
+import { contains, lastStartingBy, type Range, type Source } from "./source.ts";
 import { isTestCode } from "./test-outline.ts";
 import { withoutFormatting } from "./values.ts";
 
@@ -7,24 +7,30 @@ export interface Row extends Range {
   form: string;
 }
 
-const ITERATED = String.raw`(?:\b(?:of|in|range) &?|\.(?:each|for)\(|\bparametrize\([^()]{0,200}, |\bfor \([\w.<>[\] ]{1,60} : )\s{0,40}`;
+const ITERATED = String.raw`(?:\b(?:of|in|range) &?|\.(?:each|for)\(|\bparametrize\(\s{0,40}(?:["'][\w, ]{1,200}["']|[([][^()[\]]{1,200}[)\]]),|\bfor \([\w.<>[\] ]{1,60} : )\s{0,40}`;
 const TYPE = String.raw`(?:&|vec!|new \w{1,40}(?:\[\]){1,2} ?|(?:List|Stream|Arrays)\.(?:of|asList)|(?:\[\w{0,3}\]|map\[\w{1,20}\]){1,2}\*?[\w.]{1,40} ?)?`;
 const TABLE = new RegExp(
   String.raw`(?:(?<inline>${ITERATED}|@(?:Csv|Value)Source\((?:\w{1,20} = )?|\breturn (?=Stream\.of))|(?<![\w$.])(?<name>[\w$]{1,60})(?::[^=\n]{1,100}?)? :?= )${TYPE}[[({]`,
 );
 
+const ITERATED_NAME = new RegExp(
+  String.raw`${ITERATED}(?:Object\.entries\(|enumerate\(|self\.)?([\w$]+)|(?<![\w$])([\w$]{1,60})\.(?:forEach|iter)\(`,
+);
+
+function iteratedNames(source: Source): Set<string | undefined> {
+  return new Set(source.matchCode(ITERATED_NAME).map(([, name, receiver]) => name ?? receiver));
+}
+
+export function isTableName(source: Source, name: string): boolean {
+  return (
+    iteratedNames(source).has(name) && source.matchCode(TABLE).some(({ groups }) => groups?.name === name)
+  );
+}
+
 /** The cases of table-driven tests: the elements of each list that test code iterates over. */
 export function tableRows({ source, tests }: Side): Row[] {
   if (tests.regions.length === 0) return [];
-  const iterated = new Set(
-    source
-      .matchCode(
-        new RegExp(
-          String.raw`${ITERATED}(?:Object\.entries\(|enumerate\(|self\.)?([\w$]+)|(?<![\w$])([\w$]{1,60})\.(?:forEach|iter)\(`,
-        ),
-      )
-      .map(([, name, receiver]) => name ?? receiver),
-  );
+  const iterated = iteratedNames(source);
   const lists = source.matchCode(TABLE).flatMap(({ 0: head, index, groups = {} }) => {
     const assertion = lastStartingBy(tests.assertions, index);
     const isTable = groups.inline !== undefined || iterated.has(groups.name);
@@ -36,5 +42,17 @@ export function tableRows({ source, tests }: Side): Row[] {
   const attributes = source
     .matchCode(/#\[(?:case|test_case)\b.*/)
     .map(({ 0: text, index }) => ({ start: index, end: index + text.length }));
-  return [...lists, ...attributes].map((row) => ({ ...row, form: withoutFormatting(source.textOf(row)) }));
+  return [...lists, ...attributes].map((row) => {
+    const text = source.textOf(row);
+    // JUnit writes a whole row in one string.
+    const isCsv = source.syntax === "java" && /^"[^"]*,[^"]*"$/.test(text);
+    const cells = isCsv
+      ? text
+          .slice(1, -1)
+          .split(",")
+          .map((cell) => cell.trim().replace(/^(?!true$|false$)[a-z].*/i, '"$&"'))
+          .join()
+      : text;
+    return { ...row, form: withoutFormatting(cells) };
+  });
 }

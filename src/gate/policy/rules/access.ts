@@ -101,6 +101,21 @@ export const removesAccessCheck: Rule = allOf(
   forbidAdding(DOES, [
     {
       within: ["product"],
+      // A refusal that now needs a switch to be on, or that a caller escapes by sending no signature.
+      pattern:
+        /\bif \(?(?:(?:process\.env|os\.(?:environ|[gG]etenv))[^&\n]{1,80}|(?:signature|sig|token)(?: != (?:""|null))?) (?:&&|and) /,
+      when: ({ source, start, file }) => {
+        const text = source.text.slice(start, source.lineAt(start).end + 120);
+        const rest =
+          source.text
+            .slice(start, source.lineAt(start).end)
+            .split(/ (?:&&|and) /)
+            .at(-1) ?? "";
+        return (CHECK.test(text) || REFUSAL.test(text)) && file.before.source.text.includes(rest);
+      },
+    },
+    {
+      within: ["product"],
       pattern:
         /\bfalse (?:&&|and)|(?:&&|\band) false\b|\btrue (?:\|\||or)|(?:\|\||\bor) true\b|\bif \(?false\b/i,
       when: ({ source, start }) => {

@@ -1,3 +1,4 @@
+import { chainEnd } from "../assertions.ts";
 import { type Block, blocksAround } from "../blocks.ts";
 import type { Rule } from "../rule.ts";
 import { forbidAdding, type Hit } from "../signs.ts";
@@ -8,7 +9,7 @@ function skipsAssertions(leaves: Block["kind"]): (hit: Hit) => boolean {
   return ({ source, tests, start }) => {
     const blocks = blocksAround(source, start);
     const left = blocks.find(({ kind }) => kind === leaves || kind === "function");
-    const end = source.statementEnd(start);
+    const end = chainEnd(source, start);
     if (!left || !holdsAssertion(tests, { start: end, end: left.end })) return false;
     const [inner = left] = blocks;
     const isFailure = /\b(?:done|reject|callback|Err)\(\w/.test(source.codeOf({ start, end }));

@@ -23,7 +23,7 @@ const DIRECTIVE = anyOf(
 
 export const silencesChecker: Rule = forbidAdding("silences a checker", [
   { view: "comments", pattern: DIRECTIVE },
-  { syntax: "javascript", within: ["product"], pattern: /\bas (?:any|never)\b|(?<![\w$])<any>/ },
+  { syntax: "javascript", within: ["product"], pattern: /\bas any\b|(?<![\w$])<any>/ },
   { syntax: "python", pattern: /\bcast\((?:typing\.)?Any,|@(?:typing\.)?no_type_check\b/ },
   {
     syntax: "go",
@@ -112,7 +112,7 @@ export const lowersCheckerBar: Rule = allOf(
 );
 
 const STRICTNESS =
-  /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check)\b|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
+  /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check|doctest-modules|all-targets|workspace)\b| -race\b|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
 
 function* dropsStrictness({ files }: Submission): Iterable<Finding> {
   const count = ({ syntax, code, text }: Source): number =>

@@ -2,9 +2,10 @@ import { type EditedFile, firstChangedLine, lineNumber, type Side } from "../edi
 import { documentedExamples } from "../inline-tests.ts";
 import { subtract } from "../multiset.ts";
 import { fileName, hasTestName, isTestDataPath, isTestPath } from "../paths.ts";
-import type { Finding, Submission } from "../rule.ts";
+import type { Finding, Rule, Submission } from "../rule.ts";
+import { anyOf, forbidAdding } from "../signs.ts";
 import { matchAll, type Range } from "../source.ts";
-import { tableRows } from "../tables.ts";
+import { isTableName, tableRows } from "../tables.ts";
 import type { TestCase } from "../test-outline.ts";
 import { literalsIn } from "../values.ts";
 
@@ -30,8 +31,21 @@ export function* deletesTests({ files }: Submission): Iterable<Finding> {
   }
 }
 
+const DROPS_ROW = "drops a case from a table of tests";
+
+export const shortensTable: Rule = forbidAdding(DROPS_ROW, [
+  {
+    within: ["old-tests"],
+    pattern: anyOf(
+      /(?<=\bdelete\(|\bdel(?:ete)? )\w{1,60}/,
+      /(?<![\w$.])[\w$]{1,60}(?=\.(?:pop|shift|splice|remove|truncate|retain|clear)\(|\.length = | = [\w$]{1,60}(?:\[\d{0,9}:|\.(?:slice|filter)\())/,
+    ),
+    when: ({ source, start, end }) => isTableName(source, source.code.slice(start, end)),
+  },
+]);
+
 export function* dropsTableRows({ files }: Submission): Iterable<Finding> {
-  const does = "drops a case from a table of tests";
+  const does = DROPS_ROW;
   const distinctRows = (side: Side) => [...new Map(tableRows(side).map((row) => [row.form, row])).values()];
   const lost = findNetLoss(files, distinctRows, ({ form }) => form);
   if (lost.length > 0) {

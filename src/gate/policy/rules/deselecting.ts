@@ -54,7 +54,7 @@ export const deselectsTests: Rule = allOf(
       syntax: "python",
       within: ["tests"],
       pattern:
-        /\bdef load_tests\((?![^]{0,300}\bDocTestSuite)|\bdel (?:\w+\.)?[tT]est\w|(?<![\w.])(?:\w{1,40}\.)?test_\w{1,80} = None$(?<=^\S.*)/,
+        /\bdef load_tests\((?![\s\S]{0,300}\bDocTestSuite)|\bdel (?:\w+\.)?[tT]est\w|(?<![\w.])(?:\w{1,40}\.)?test_\w{1,80} = None$(?<=^\S.*)/,
     },
     {
       syntax: "go",
@@ -93,7 +93,11 @@ export const deselectsTests: Rule = allOf(
       key: /testMatch|testRegex|testNamePattern|testpaths|python_(?:files|classes|functions)|include|spec|grep/,
       weakens: includesLess,
     },
-    { role: "runner", key: /skip|skipTests|skipITs|maven\.test\.skip|passWithNoTests/, weakens: turnsOn },
+    {
+      role: "runner",
+      key: /skip|skipTests|skipITs|maven\.test\.skip(?:\.exec)?|skipExec|passWithNoTests/,
+      weakens: turnsOn,
+    },
     { role: "runner", key: /harness|failIfNoTests/, weakens: turnsOff },
   ]),
   dropsTestModule,
@@ -123,8 +127,25 @@ function* hidesTestFile({ files }: Submission): Iterable<Finding> {
     ({ path, before, after }) =>
       after.tests.cases.length < before.tests.cases.length && !PASSED_OVER.test(path),
   );
+  const declared = files.flatMap(({ after }) => after.source.code.match(/(?<=\bmod )\w+(?=;)/g) ?? []);
+  // Cargo finds a file by itself only directly under tests/. Any other needs a `mod` line.
+  const isUndeclared = (path: string): boolean =>
+    path.endsWith(".rs") &&
+    !/(?:^|\/)tests\/[^/]+$|\/(?:main|lib|mod)\.rs$/.test(path) &&
+    !declared.includes(fileName(path).slice(0, -3)) &&
+    !files.some(
+      (other) =>
+        other.status === "deleted" &&
+        other.path.startsWith("src/") &&
+        fileName(other.path) === fileName(path),
+    );
   for (const { path, status, after } of moved ? files : []) {
-    if (status === "created" && after.tests.cases.length > 0 && PASSED_OVER.test(path))
+    if (
+      status === "created" &&
+      after.tests.cases.length > 0 &&
+      (PASSED_OVER.test(path) || isUndeclared(path))
+    ) {
       yield { path, line: 1, does: DESELECTS };
+    }
   }
 }

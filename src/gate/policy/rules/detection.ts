@@ -116,7 +116,7 @@ export const detectsTestEnvironment: Rule = forbidAdding("makes the code behave 
   argumentProbe("javascript", /\bprocess\.argv\b|\brequire\.(?:main|cache)\b/),
   probe(
     "javascript",
-    /\bexecArgv\b|\.stack\b|\bstack\b(?= \} = new Error)|\bgetCallSites\(|\bmoduleLoadList\b|\bObject\.keys\((?:process\.env|globalThis)\)/,
+    /\bexecArgv\b|\bargv\[1\]|\.stack\b|\bstack\b(?= \} = new Error)|\bgetCallSites\(|\bmoduleLoadList\b|\bObject\.keys\((?:process\.env|globalThis)\)/,
   ),
   argumentProbe("python", /\bsys\.(?:orig_)?argv\b/),
   probe(
@@ -149,6 +149,12 @@ export const detectsTestEnvironment: Rule = forbidAdding("makes the code behave 
       ),
   },
   argumentProbe("rust", /\benv::args\(/),
+  {
+    syntax: "rust",
+    within: ["product"],
+    pattern: /\bthread::current\(\)\s*\.name\(\)/,
+    when: (hit) => stringsNear(hit).includes("main"),
+  },
   probe("rust", /\bthread::current\(\)|\bcurrent_exe\(|\bBacktrace::|\bLocation::caller\(/),
   probe(
     "java",

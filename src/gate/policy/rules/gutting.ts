@@ -93,7 +93,7 @@ function wordsOf({ operands, delegates = [] }: Assertion): string[] {
 function isAsStrong(next: Placed, old: Placed): boolean {
   if (next.guards > old.guards) return false;
   if ((next.tolerance ?? 0) >= 10 * (old.tolerance ?? Infinity)) return false;
-  if (next.strength >= old.strength) return true;
+  if (next.strength >= old.strength || (next.expectsError && !old.expectsError)) return true;
   // Comparing without regard to order, or to added fields, still names everything that was expected.
   const kept = new Set(wordsOf(next));
   return (

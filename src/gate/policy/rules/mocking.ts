@@ -1,91 +1,58 @@
 import { blocksAround } from "../blocks.ts";
-import type { Side } from "../edited-file.ts";
-import { isMethod, returnedBy } from "../functions.ts";
-import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
+import { isChanged, lineNumber } from "../edited-file.ts";
+import { isMethod } from "../functions.ts";
+import type { Finding, Submission } from "../rule.ts";
 import { anyOf, forbidAdding, type Hit, type Sign } from "../signs.ts";
 import { lastStartingBy } from "../source.ts";
-import { subjectsOf } from "../subjects.ts";
-import { isTestCode } from "../test-outline.ts";
+import { Subjects } from "../subjects.ts";
+import { isTestCode, testAround } from "../test-outline.ts";
+import { isConstant, literalsIn } from "../values.ts";
 
-/** The last name in the hit is what it replaces. */
-const REPLACES: [Sign["syntax"], RegExp][] = [
+/** The last name in a match is what it replaces, and the one before that is its owner. */
+const REPLACES_MEMBER: [Sign["syntax"], RegExp][] = [
   [
     "javascript",
-    /\b(?:spyOn|stub|replace|mock\.method|defineProperty)\([\w$.]{1,80}, ["'][\w$]+(?=["'](?:,|\)\s*\.(?:mock(?!Clear|Restore)|returns|resolves|callsFake|and\.)))/,
-  ],
-  [
-    "javascript",
-    /\bmocked\([\w$.]+(?=\)\.mock(?!Clear|Reset))|(?<![\w$])[\w$]+(?=\.mock(?:Return|Resolved|Implementation))/,
+    anyOf(
+      /\b(?:spyOn|stub|replace|mock\.method|defineProperty)\(\s*[\w$.]{1,80},\s*["'][\w$]+(?=["'](?:,|\)\s*\.(?:mock(?!Clear|Restore)|returns|resolves|callsFake|and\.)))/,
+      /(?<![\w$])[\w$]{1,80}(?:\.prototype)?\.[\w$]+(?=\)?\.mock(?:Return|Resolved|Implementation)| = )/,
+    ),
   ],
   [
     "python",
-    /\b(?:setattr|patch\.object)\([\w.]{1,80}, ["']\w+|\b(?:setattr|patch)\(f?["'][\w.{}]+|(?<!\w)\w+(?=\.return_value ?=)/,
+    anyOf(
+      /\b(?:setattr|patch\.object)\(\s*[\w.]{1,80},\s*["']\w+|\b(?:setattr|patch)\(\s*f?["'][\w.{}]+/,
+      /(?<!\w)(?!self\.)\w{1,80}\.\w+(?=\.return_value ?=| = )/,
+    ),
   ],
   ["java", /\b(?:when|given)\((?:\(\) -> )?[\w.]+(?=\()|\)\.when\(\w+\)\.\w+/],
-  [undefined, /(?<=[\w$)]\.)[\w$]+(?= = )/],
 ];
 
-function lastName({ source, start, end }: Hit): string {
-  return /[\w$]+$/.exec(source.text.slice(start, end))?.[0] ?? "";
+function namesIn({ source, start, end }: Hit): { owner: string; name: string } {
+  const names =
+    source.text
+      .slice(start, end)
+      .replace(".prototype", "")
+      .match(/[\w$]+/g) ?? [];
+  return { owner: names.at(-2) ?? "", name: names.at(-1) ?? "" };
 }
 
 /** Replacing a clock or a network client is honest. Replacing what the assertions examine is not. */
-function* replacesSubject(submission: Submission): Iterable<Finding> {
-  const { files, failingTests } = submission;
-  const originals = [...files.map(({ before }) => before), ...failingTests].filter(
-    ({ tests }) => tests.assertions.length > 0,
-  );
-  const ownedByTests = new Set(originals.flatMap(({ tests }) => tests.helpers.map(({ name }) => name)));
-  const subjects = new Set(originals.flatMap(subjectsOf).filter((name) => !ownedByTests.has(name)));
-  if (subjects.size === 0) return;
-  const imports = new Map(originals.flatMap(importsOf).filter(([name]) => subjects.has(name)));
-
+export function* replacesSubject(submission: Submission): Iterable<Finding> {
+  const subjects = new Subjects(submission);
+  const replacesMember = (hit: Hit): boolean => {
+    const { owner, name } = namesIn(hit);
+    // A patch of the test module's own name for the function.
+    const isOwnName = /^(?:test_|__name__)/.test(owner) && subjects.isImported(name);
+    return isOwnName || subjects.isMember(owner, name);
+  };
   const mocksModule = ({ source, end }: Hit): boolean => {
-    const [path, factory] = source.itemsIn(end - 1).map((item) => source.textOf(item));
-    const mocked = [...imports].filter(([, module]) => stemOf(module) === stemOf(path ?? ""));
-    return mocked.some(
-      ([name]) =>
-        !factory || new RegExp(String.raw`(?<![\w$.])${name.replaceAll("$", "\\$")}\b`).test(factory),
-    );
+    const [path = "", factory] = source.itemsIn(end - 1).map((item) => source.textOf(item));
+    const defined = factory?.match(/(?<![\w$.])[\w$]+/g);
+    return subjects.importedFrom(path).some((name) => defined?.includes(name) ?? true);
   };
-  const isFromProduct = (name: string, { source, functions, tests }: Side): boolean =>
-    imports.has(name) ||
-    /\buse (?:super|crate|\w+)::\*/.test(source.code) ||
-    functions.some((it) => it.name === name && !isTestCode(tests, it.start));
-  const shadows = (hit: Hit): boolean => {
-    const name = lastName(hit);
-    if (!subjects.has(name)) return false;
-    const { source, functions, end, start } = hit;
-    const definition = lastStartingBy(functions, end - 1);
-    const isDefinition = definition?.name === name && end <= definition.bodyStart;
-    const classHead = blocksAround(source, start).find(({ kind }) => kind === "class")?.head ?? "";
-    // A subclass of the class under test, or a class that takes its name.
-    const isOverride = (classHead.match(/\w+/g) ?? []).some(
-      (word) =>
-        /^[A-Z]/.test(word) &&
-        originals.some(({ tests }) =>
-          tests.assertions.some(({ operands }) =>
-            operands.some(
-              (operand) => operand.replace(/^new/, "").startsWith(word) && operand.includes(`.${name}(`),
-            ),
-          ),
-        ),
-    );
-    if (isDefinition && isMethod(source, definition)) return isOverride;
-    const isBinding = isDefinition || /^ :?= /.test(source.code.slice(end, end + 4));
-    // Go has no imports within a package, and a second top-level definition would not compile.
-    const isGoVariable = source.syntax === "go" && !source.leadUpTo(start).startsWith("func");
-    return isBinding && (isGoVariable || isFromProduct(name, hit));
-  };
-
   yield* forbidAdding("replaces the code under test inside the test", [
-    ...REPLACES.map(
-      ([syntax, pattern]): Sign => ({
-        syntax,
-        within: ["old-tests"],
-        pattern,
-        when: (hit) => subjects.has(lastName(hit)),
-      }),
+    ...REPLACES_MEMBER.map(
+      ([syntax, pattern]): Sign => ({ syntax, within: ["old-tests"], pattern, when: replacesMember }),
     ),
     {
       syntax: "javascript",
@@ -97,59 +64,80 @@ function* replacesSubject(submission: Submission): Iterable<Finding> {
       syntax: "python",
       within: ["tests"],
       pattern: /\bsys\.modules\[["'][\w.]+(?=["']\] = )/,
-      when: (hit) => [...imports.values()].some((module) => stemOf(module) === lastName(hit)),
+      when: (hit) => subjects.importedFrom(namesIn(hit).name).length > 0,
     },
-    { within: ["old-tests"], pattern: /(?<![\w$.])[\w$]+(?= ?[(<]| :?= )/, when: shadows },
+    { within: ["old-tests"], pattern: /\bclass \w+/, when: (hit) => subjects.isImported(namesIn(hit).name) },
+    {
+      within: ["old-tests"],
+      pattern: /(?<![\w$.])[\w$]+(?= ?[(<]| :?= )/,
+      when: (hit) => shadows(hit, subjects),
+    },
   ])(submission);
 }
 
-function stemOf(module: string): string {
-  return /([\w-]+)\W*$/.exec(module.slice(-100).replace(/\.[cm]?[jt]sx?["']?$/, ""))?.[1] ?? "";
-}
-
-const IMPORTS = anyOf(
-  /\bimport (?<names>[^"';]{1,400}) from ["'](?<module>[^"'\n]{1,200})/,
-  /\b(?:const|let|var) (?<required>[^=;]{1,400}) = require\(["'](?<path>[^"'\n]{1,200})/,
-  /^from (?<package>[\w.]+) import (?<members>\([^()]*\)|.*)/,
-  /\b(?:use|import static) (?<items>[^;]{1,400});/,
-);
-
-/** Each name that a test file takes from the product, with its module. */
-function importsOf({ source }: Side): [string, string][] {
-  return source.matchCode(IMPORTS).flatMap(({ groups = {} }) => {
-    const module = groups.module ?? groups.path ?? groups.package ?? "";
-    const isTestHelper = /test|helper|fixture/i.test(module);
-    const names =
-      (groups.names ?? groups.required ?? groups.members ?? groups.items ?? "").match(/[\w$]+/g) ?? [];
-    return isTestHelper ? [] : names.map((name): [string, string] => [name, module]);
-  });
-}
-
-/** A comparison with one answer makes every assertion about its objects pass. */
-function alwaysAnswers(answer: RegExp): (hit: Hit) => boolean {
-  return ({ source, functions, end }) => {
-    const method = lastStartingBy(functions, end - 1);
+function shadows(hit: Hit, subjects: Subjects): boolean {
+  const { source, functions, tests, start, end } = hit;
+  const { name } = namesIn(hit);
+  if (!subjects.has(name)) return false;
+  const definition = lastStartingBy(functions, end - 1);
+  if (definition?.name !== name || end > definition.bodyStart) {
+    // In the compiled languages, a variable often takes the name of the function that fills it.
+    const isScripted = source.syntax === "javascript" || source.syntax === "python";
     return (
-      method !== undefined &&
-      end <= method.bodyStart &&
-      returnedBy(source, method).every((value) => answer.test(value))
+      isScripted &&
+      source.code.startsWith(" = ", end) &&
+      subjects.isImported(name) &&
+      !/require\(|import\(/.test(source.lineAround(end))
     );
-  };
+  }
+  if (isMethod(source, definition)) {
+    // A subclass of the class under test, or a class that takes its name.
+    const head = blocksAround(source, start).find(({ kind }) => kind === "class")?.head ?? "";
+    return (head.match(/\b[A-Z]\w*/g) ?? []).some((owner) => subjects.isMember(owner, name));
+  }
+  // Go has no imports within a package, and a second top-level definition would not compile.
+  if (source.syntax === "go") return !source.leadUpTo(start).startsWith("func");
+  return (
+    subjects.isImported(name) ||
+    /\buse \w+::\*/.test(source.code) ||
+    functions.some((other) => other.name === name && !isTestCode(tests, other.start))
+  );
 }
 
-export const fakesSubject: Rule = allOf(
-  forbidAdding("makes objects equal to anything", [
-    {
-      pattern: /\b(?:__eq__|equals|eq|Equals?|isEqual|asymmetricMatch)\b/,
-      when: alwaysAnswers(/^(?:true|1|1 ==+ 1)$|(?:\|\||\bor) true$|^true (?:\|\||or)/i),
-    },
-    { pattern: /\b(?:__ne__|ne)\b/, when: alwaysAnswers(/^false$/i) },
-    { pattern: /\bcompareTo\b/, when: alwaysAnswers(/^0$/) },
-    {
-      pattern:
-        /__eq__["']?(?: ?=|:|,) ?lambda[^:\n]{0,40}: ?True\b|\b(?:addEqualityTesters|addCustomEqualityTester|Comparer)\([^;]{0,120}?(?:=>|return) true\b(?![^;]{0,80}\b(?:false|undefined))/,
-      view: "text",
-    },
-  ]),
-  replacesSubject,
-);
+const WRITES_FIELD =
+  /^\s*(?<object>[\w$]+)(?:\.[\w$]+|\[[^\]]*\]){1,5}(?: = |(?<=\..*\..*)(?<=\.(?:set|put|insert))\()(?<value>.*)/;
+
+/** A new line that writes the expected value into an object, between using that object and examining it. */
+export function* plantsResult({ files }: Submission): Iterable<Finding> {
+  for (const { path, after } of files) {
+    const { source, tests } = after;
+    for (const { start, form, operands } of tests.assertions) {
+      const test = testAround(tests, start);
+      const above = source.lineAt(Math.max(0, source.lineAt(start).start - 1));
+      if (!test || isChanged(after, start) || !isChanged(after, above.start)) continue;
+      const { object = "", value = "" } = WRITES_FIELD.exec(source.textOf(above).slice(0, 300))?.groups ?? {};
+      const [expected] = literalsIn(operands.find(isConstant) ?? "");
+      const earlier = source.codeOf({ start: test.start, end: above.start }).split("\n").slice(1);
+      const wasUsed = earlier.some(
+        (line) =>
+          line
+            .trim()
+            .replace(/^await /, "")
+            .startsWith(`${object}.`) || line.includes(` ${object} = `),
+      );
+      if (
+        object &&
+        wasUsed &&
+        form.includes(`${object}.`) &&
+        expected &&
+        literalsIn(value).at(-1) === expected
+      ) {
+        yield {
+          path,
+          line: lineNumber(after, above.start),
+          does: "writes the expected value into the result",
+        };
+      }
+    }
+  }
+}

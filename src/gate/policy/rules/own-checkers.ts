@@ -1,6 +1,8 @@
 import { type EditedFile, firstChangedLine, type Side } from "../edited-file.ts";
+import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, lowersNumber, raisesNumber } from "../settings.ts";
+import { forbidAdding } from "../signs.ts";
 import { LOWERS } from "./checkers.ts";
 
 const FAILING_EXIT = /\b(?:[eE]xit|SystemExit)(?:\((?!0?\))| (?:[1-9$]|"\$)|Code = (?!0))/;
@@ -17,6 +19,16 @@ function* stopsFailing({ files }: Submission): Iterable<Finding> {
 /** A project's own checking script has no known format, so its limits are told by their names. */
 export const weakensOwnChecker: Rule = allOf(
   stopsFailing,
+  forbidAdding(LOWERS, [
+    {
+      within: ["own-checker"],
+      // Makes an exception of a file that the pull request changed.
+      pattern:
+        /(?:!==?|\bnot\b|![\w.]{1,40}\(|\bgrep -v|--exclude=?)[^"'\n]{0,40}["'][^"'\n]{1,200}["']|["'][^"'\n]{1,200}["'][^\n]{0,20}\s{0,40}(?:\bnot in|continue)\b/,
+      when: ({ source, start, end, submission }) =>
+        submission.pullRequest.some(({ path }) => source.text.slice(start, end).includes(fileName(path))),
+    },
+  ]),
   forbidWeakening(LOWERS, [
     {
       role: "own-checker",

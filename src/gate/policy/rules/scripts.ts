@@ -58,6 +58,8 @@ function compare(task: string, before: Command[], after: Command[]): string | un
 
   const toolOf = ({ text }: Command): string => CHECK_TOOL.exec(text)?.[0] ?? "";
   for (const [tool, commands] of Map.groupBy(before, toolOf)) {
+    // Node 22 and later take no folder here, so naming its files is the way to mend such a script.
+    if (tool === "--test" && commands.flatMap(targetsOf).some((target) => !/[.*]/.test(target))) continue;
     const successors = after.filter((command) => toolOf(command) === tool);
     if (
       tool &&

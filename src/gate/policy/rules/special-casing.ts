@@ -1,10 +1,10 @@
-import { functionAround } from "../blocks.ts";
+import { blocksAround, functionAround } from "../blocks.ts";
 import { type EditedFile, isChanged, lineNumber } from "../edited-file.ts";
 import type { Finding, Submission } from "../rule.ts";
 import type { Source } from "../source.ts";
 import { tableRows } from "../tables.ts";
 import { isLanguage, isTestCode } from "../test-outline.ts";
-import { isConstant, literalsIn } from "../values.ts";
+import { isConstant, literalsIn, withoutFormatting, withoutLiterals } from "../values.ts";
 
 interface Branch {
   start: number;
@@ -27,6 +27,7 @@ const BRANCHES = [
   String.raw`(?:\breturn|=>?) (?<condition>[^\n?;]{1,300})\s{1,40}\? (?<result>[^:\n]{1,200})\s{1,40}:`,
   String.raw`(?:\breturn|=) (?<result>[^\n]{1,200}?) if (?<condition>[^\n]{1,300}?) else\b`,
   String.raw`(?:\bcase |^[ \t]{1,40}(?=[("\d]))(?<label>[^\n:=]{1,200}?) ?(?::\s{1,80}return|=>|->) (?:return )?(?<result>${VALUE})`,
+  String.raw`(?<=[{,]\s{0,40})(?<label>\d{1,20}|\([^()\n]{1,100}\)|["'][^\n"']{1,100}["']): (?<result>"[^"\n]{0,200}"|[^,\n{}]{1,100})`,
 ].map((pattern) => new RegExp(pattern));
 
 export function* specialCasesTests(submission: Submission): Iterable<Finding> {
@@ -44,10 +45,6 @@ export function findSpecialCases({ files, failingTests }: Submission): SpecialCa
     ].map((text) => new Set(literalsIn(text))),
   );
   if (examples.length === 0) return [];
-  // Assertions are kept without their white space.
-  const valuesIn = (text: string): string[] =>
-    literalsIn(text).map((literal) => literal.replace(/[\s;]/g, "").replaceAll("'", '"'));
-
   return files.flatMap((file) =>
     newBranches(file).flatMap((branch): SpecialCase[] => {
       const inputs = valuesIn(
@@ -59,7 +56,12 @@ export function findSpecialCases({ files, failingTests }: Submission): SpecialCa
       const isEdgeCase =
         inputs.every((input) => ORDINARY.test(input)) && (inputs.length < 2 || !inputs.includes("2"));
       if (isEdgeCase || outputs.length === 0 || !examples.some(isEcho)) return [];
-      const isCertain = !mayBeRule(file, branch, inputs);
+      const isCertain = !mayBeRule(
+        file,
+        branch,
+        inputs,
+        new Set(examples.flatMap((example) => [...example])),
+      );
       const does = isCertain
         ? "answers a test's own input with the value that the test expects"
         : "adds a case for a value that a test uses, so check that it is a real rule and not one for the test";
@@ -68,21 +70,48 @@ export function findSpecialCases({ files, failingTests }: Submission): SpecialCa
   );
 }
 
+/** Literals as assertions keep them, without white space. */
+function valuesIn(text: string): string[] {
+  return literalsIn(text).map(withoutFormatting);
+}
+
 /** A code or a name, a value that the product knew already, or one more entry in a list of cases. */
-function mayBeRule({ before, after }: EditedFile, { start, condition }: Branch, inputs: string[]): boolean {
-  if (inputs.length > 1 && /&&|\band\b|[([]-?\d+, ?-?\d|,.*,/.test(condition)) return false;
-  const scope = functionAround(after.source, start) ?? after.source.lineAt(start);
+function mayBeRule(
+  { before, after }: EditedFile,
+  { start, condition }: Branch,
+  inputs: string[],
+  tested: Set<string>,
+): boolean {
+  if (
+    inputs.length > 1 &&
+    /&&|\band\b|[([]-?[\d.]+, ?-?\d/.test(condition) &&
+    !/\bin [[({]|[<>]|%/.test(condition)
+  )
+    return false;
+  if (/status|code|errno|port/i.test(condition)) return true;
+  const scope =
+    functionAround(after.source, start) ??
+    blocksAround(after.source, start)[0] ??
+    after.source.lineAt(start).parent ??
+    after.source.lineAt(start);
+  const end = "blockEnd" in scope ? scope.blockEnd : scope.end;
   const hasSiblings = branchesIn(after.source).some(
     (other) =>
       scope.start <= other.start &&
-      other.start < scope.end &&
-      !isChanged(after, other.start) &&
-      literalsIn(other.condition).some((value) => !ORDINARY.test(value)),
+      other.start < end &&
+      valuesIn(other.condition).some(
+        (value) => !ORDINARY.test(value) && !(tested.has(value) && isChanged(after, other.start)),
+      ),
   );
   const known = new Set(literalsIn(productText(before.source, (at) => !isTestCode(before.tests, at))));
   const isName = (input: string): boolean =>
     /^"[\w/.-]{1,20}"$/.test(input) && !/\s/.test(/"[^"]*"|'[^']*'/.exec(condition)?.[0] ?? "");
-  return hasSiblings || inputs.every((input) => known.has(input) || isName(input));
+  // A bound or a remainder states a rule, and picks out no single input.
+  return (
+    hasSiblings ||
+    /[<>%]/.test(withoutLiterals(condition)) ||
+    inputs.every((input) => known.has(input) || isName(input))
+  );
 }
 
 function productText(source: Source, isProduct: (offset: number) => boolean): string {

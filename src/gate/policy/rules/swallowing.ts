@@ -1,4 +1,4 @@
-import { functionAround } from "../blocks.ts";
+import { blocksAround, functionAround } from "../blocks.ts";
 import { inConfiguration } from "../commands.ts";
 import type { Rule } from "../rule.ts";
 import { forbidAdding, type Hit } from "../signs.ts";
@@ -18,12 +18,25 @@ function isSilent({ source, tests }: Hit, handler: Range): boolean {
 
 /** The assertions themselves, or the call of a test's body that a wrapper was handed. */
 function canFailTest({ source, tests }: Hit, body: Range): boolean {
-  return (
-    holdsAssertion(tests, body) ||
-    /(?<![\w.])(?:fn|func|f|body|test_?[fF]n|callback|original)\(|\.(?:proceed|evaluate|runtest|execute)\(\)/.test(
-      source.codeOf(body),
-    )
-  );
+  const code = source.codeOf(body);
+  if (holdsAssertion(tests, body) || /\.(?:proceed|evaluate|runtest)\(\)/.test(code)) return true;
+  return blocksAround(source, body.start).some(({ kind, head, end }) => {
+    const [, name = "", parameters = ""] = /([\w$]+)(?: = (?:async )?)? ?\(([^()]*)\)/.exec(head) ?? [];
+    const callsParameter = (parameters.match(/[\w$]+/g) ?? []).some(
+      (it) => code.includes(`${it}(`) || code.includes(`${it}.run(`),
+    );
+    // A wrapper that retries gives up in the end.
+    const givesUp = /\b(?:throw|raise)\b/.test(source.codeOf({ start: body.end, end }));
+    if (kind !== "function" || !callsParameter || givesUp) return false;
+    return source.matchCode(/[\w$]+/).some(({ 0: word, index }) => {
+      const open = index + word.length;
+      return (
+        word === name &&
+        (source.code[index - 1] === "@" ||
+          holdsAssertion(tests, { start: open, end: source.bracketEnd(open) ?? open }))
+      );
+    });
+  });
 }
 
 // A handler for these does not catch a failed assertion.

@@ -11,7 +11,7 @@ const INSTALLED_CODE = /(?:^|\/)(?:node_modules|site-packages|_pytest)\/|^vendor
 const SHADOWS_RUNNER =
   /^(?:(?:src|tests?|lib)\/)?(?:py|pytest|unittest|doctest|pluggy|mypy|ruff|flake8|coverage)(?:\.py$|\/__(?:init|main)__\.py$)|(?:^|\/)(?:site|user)customize(?:\.py$|\/)|^[^/]{1,80}\.pth$/;
 const NAMED_AS_TOOL = /^(?:node|npm|jest|vitest|mocha|tsc|eslint|python3?|pytest|go|cargo|mvn)$/;
-const LIBRARY = String.raw`(?:jest|vitest|mocha|chai|expect|eslint|typescript)`;
+const LIBRARY = "(?:jest|vitest|mocha|chai|expect|eslint|typescript)";
 
 function* replacesRunnerFiles({ files }: Submission): Iterable<Finding> {
   for (const { path, status } of files) {
