@@ -6,10 +6,14 @@ mode: auto
 workflows: []
 # Whether to act unasked on draft pull requests.
 drafts: true
+# workflow: patches run in the gate workflow. dispatch: in the failed workflow itself, beside its secrets.
+gate: workflow
 # The file under .github/workflows/ that runs the trials.
 gateWorkflow: lateral-gate.yml
 # Globs that no patch may touch, besides workflows and Lateral's own files.
 protectedPaths: []
+# Whether the best patch is also offered as a one-click review suggestion.
+reviewSuggestion: true
 # all: an automatic round asks every persona at once. one-at-a-time: best fit first, until an idea passes.
 fanOut: all
 # Pushes that must show "spinning" or "no-drift" (2 to 5).
@@ -22,7 +26,7 @@ generations: 2
 limits:
   # For each pull request. Rounds that someone asks for do not count.
   automaticRounds: 3
-  # Gate runs: the control, trials and confirmations.
+  # Runs of patches: trials and confirmations. Up to three controls come on top.
   trialsPerRound: 12
   requestsPerRound: 40
   tokensPerRound: 400000

@@ -1,6 +1,7 @@
 import type { Context, Probot } from "probot";
 import type { RepositoryName } from "../adapters/github/api.ts";
 import type { GitHubConnector } from "../adapters/github/connect.ts";
+import { pullNumberOfBranch } from "../adapters/github/dispatch-runner.ts";
 import { findForkPulls } from "../adapters/github/pull.ts";
 import { pullNumberOfGateRun } from "../adapters/github/runner.ts";
 
@@ -55,7 +56,7 @@ async function pullsOfRun(
 ): Promise<number[]> {
   const { workflow_run: run, repository } = context.payload;
   if (run.event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run.display_title ?? "");
+    const number = pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfBranch(run.head_branch ?? "");
     return number === null ? [] : [number];
   }
   if (run.event !== "pull_request" && run.event !== "push") return [];

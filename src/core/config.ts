@@ -17,31 +17,56 @@ const list = z.preprocess(
 );
 
 const limitsSchema = z.strictObject({
-  automaticRounds: whole(0, 10, 3),
-  trialsPerRound: whole(3, 100, 12),
-  requestsPerRound: whole(1, 500, 40),
-  tokensPerRound: whole(1_000, 10_000_000, 400_000),
-  tokensPerPullRequest: whole(1_000, 100_000_000, 2_000_000),
-  replyTokens: whole(256, 128_000, 16_000),
-  briefingChars: whole(2_000, 400_000, 24_000),
-  personaSeconds: whole(1, 7_200, 600),
-  trialMinutes: whole(1, 360, 90),
+  automaticRounds: whole(0, 10, 3).describe(
+    "For each pull request. Rounds that someone asks for do not count.",
+  ),
+  trialsPerRound: whole(2, 100, 12).describe(
+    "Runs of patches: trials and confirmations. Up to three controls come on top.",
+  ),
+  requestsPerRound: whole(1, 500, 40).describe("Requests to the model."),
+  tokensPerRound: whole(1_000, 10_000_000, 400_000).describe("Input and output together."),
+  tokensPerPullRequest: whole(1_000, 100_000_000, 2_000_000).describe("For all rounds together."),
+  replyTokens: whole(256, 128_000, 16_000).describe("For one reply, reasoning included."),
+  briefingChars: whole(2_000, 400_000, 24_000).describe("The size of the briefing that every persona gets."),
+  personaSeconds: whole(1, 7_200, 600).describe("For one persona's whole turn."),
+  trialMinutes: whole(1, 360, 90).describe("For one gate run in CI, queueing included."),
 });
 
-const settingsSchema = z.strictObject({
-  mode: z.enum(["auto", "on-command", "dry-run"]).default("auto"),
-  workflows: list.default([]),
-  drafts: z.boolean().default(true),
+export const settingsSchema = z.strictObject({
+  mode: z
+    .enum(["auto", "on-command", "dry-run"])
+    .default("auto")
+    .describe("auto acts by itself, on-command only on /lateral, and dry-run only logs its decisions."),
+  workflows: list.default([]).describe("Workflow names or file names to watch. Empty means all."),
+  drafts: z.boolean().default(true).describe("Whether to act unasked on draft pull requests."),
+  gate: z
+    .enum(["workflow", "dispatch"])
+    .default("workflow")
+    .describe(
+      "workflow runs patches in the gate workflow. dispatch runs them in the failed workflow, beside its secrets.",
+    ),
   gateWorkflow: z
     .string()
     .regex(/^[\w.-]+\.ya?ml$/, "expected a file name such as lateral-gate.yml")
-    .default("lateral-gate.yml"),
-  protectedPaths: list.default([]),
-  fanOut: z.enum(["all", "one-at-a-time"]).default("all"),
-  stuckAfter: whole(2, 5, 3),
-  retries: whole(0, 10, 2),
-  generations: whole(1, 5, 2),
-  limits: section(limitsSchema).prefault({}),
+    .default("lateral-gate.yml")
+    .describe("The file under .github/workflows/ that runs the trials."),
+  protectedPaths: list
+    .default([])
+    .describe("Globs that no patch may touch, besides workflows and Lateral's own files."),
+  reviewSuggestion: z
+    .boolean()
+    .default(true)
+    .describe("Whether the best patch is also offered as a one-click suggestion."),
+  fanOut: z
+    .enum(["all", "one-at-a-time"])
+    .default("all")
+    .describe(
+      "Whether an automatic round asks every persona at once, or the best fit first until an idea passes.",
+    ),
+  stuckAfter: whole(2, 5, 3).describe("Pushes that must show spinning or no-drift."),
+  retries: whole(0, 10, 2).describe("Re-runs of a transient failure or a known flake, for each run."),
+  generations: whole(1, 5, 2).describe("How often a persona may answer in one round."),
+  limits: section(limitsSchema).prefault({}).describe("What Lateral may spend."),
 });
 
 export type Config = z.infer<typeof settingsSchema>;

@@ -141,7 +141,7 @@ const roundSchema = z.object({
 /** The answer to the latest command, shown until the head moves. */
 const noticeSchema = z.object({
   head: sha,
-  kind: z.enum(["status", "help", "reply"]),
+  kind: z.enum(["status", "help", "reply", "applied"]),
   text: z.string(),
 });
 

@@ -5,6 +5,7 @@ import type { Evidence, EvidenceQuery, FinishedRun, GateStatus, Trial } from "./
 import type { LogStream } from "./failure.ts";
 import type { Check, History, PullRequest, Sha } from "./history.ts";
 import type { Ledger, Tree } from "./ledger.ts";
+import type { PersonaFiles } from "./persona.ts";
 
 /** A refusal that trying again will not change. Passing trouble is thrown instead. */
 export type Outcome = { ok: true } | { ok: false; reason: string };
@@ -18,6 +19,7 @@ export type BaseMerge = { state: "up-to-date" | "conflict" | "unknown" } | { sta
 /** The pull request and its CI. */
 export interface Subject {
   config(): Promise<ConfigResult>;
+  personaFiles?(): Promise<PersonaFiles>;
   pullRequest(): Promise<PullRequest>;
   /** `everyCheck` lists the head's jobs even when nothing is red. */
   history(config: Config, everyCheck: boolean): Promise<History>;
@@ -27,6 +29,8 @@ export interface Subject {
   retry?(runId: number): Promise<Outcome>;
   /** Adds one commit to the branch, only if it still stands at `head`. */
   apply?(head: Sha, changes: FileChange[], message: string): Promise<Outcome>;
+  /** False when a commit that `apply` adds starts no CI by itself. */
+  startsCi?: boolean;
   /** Requests left to the platform, and when they are renewed; null where it does not say. */
   quota(): { remaining: number; resetAt: number } | null;
 }
@@ -72,6 +76,12 @@ export interface Lab {
   blindSpots(paths: string[]): string[];
 }
 
+export interface LineRange {
+  path: string;
+  first: number;
+  last: number;
+}
+
 /** Where Lateral keeps its ledger, shows its report and takes commands. */
 export interface Board {
   /** In characters: one patch, the encoded ledger past which no patch is taken, and the ledger with its report. */
@@ -83,4 +93,6 @@ export interface Board {
   /** Writes nothing when neither has changed. */
   save(ledger: Ledger, report: string): Promise<void>;
   acknowledge(request: CommandRequest): Promise<Outcome>;
+  /** Offers new text for some lines of the head, for one click. A head gets one such offer. */
+  suggest?(head: Sha, lines: LineRange, text: string): Promise<Outcome>;
 }

@@ -9,6 +9,7 @@ import { endRound } from "../loop/rounds.ts";
 import { appliedReply, commitMessage } from "../report/notice.ts";
 import { type Context, updateLedger } from "./context.ts";
 import { advanceControl } from "./control.ts";
+import { suggest } from "./suggest.ts";
 import { think } from "./think.ts";
 import { advanceTrials } from "./trials.ts";
 
@@ -29,8 +30,13 @@ async function perform(step: Step, context: Context): Promise<void> {
     case "answer":
       return markHandled(context, step.request, step.notice, step.off);
     case "apply": {
-      const text = appliedReply(step.idea, await applyIdea(step.idea, context));
-      return markHandled(context, step.request, { kind: "reply", head: facts.pullRequest.head, text });
+      const outcome = await applyIdea(step.idea, context);
+      const text = appliedReply(step.idea, outcome, ports.subject.startsCi ?? true);
+      return markHandled(context, step.request, {
+        kind: outcome.ok ? "applied" : "reply",
+        head: facts.pullRequest.head,
+        text,
+      });
     }
     case "open-round":
       updateLedger(context, {
@@ -52,6 +58,8 @@ async function perform(step: Step, context: Context): Promise<void> {
       if (outcome?.ok === false) ports.onWarning(outcome.reason);
       return;
     }
+    case "suggest":
+      return suggest(step.idea, context);
     case "compact":
       return updateLedger(context, compact(facts.ledger));
     case "cleanup":

@@ -2,6 +2,7 @@ import { type Config, DEFAULT_CONFIG } from "../core/config.ts";
 import type { History, PullRequest } from "../core/history.ts";
 import type { Facts } from "../loop/plan.ts";
 import { openRound } from "../loop/rounds.ts";
+import { withOwnPersonas } from "../think/personas.ts";
 import type { Ports } from "./context.ts";
 
 export interface Gathered {
@@ -28,15 +29,17 @@ export async function gather({ subject, board, runner, model, personas }: Ports)
   const mayAct = history.head.state === "red" || asked;
   const lost = !posted && (mayAct || !pullRequest.open) && (await board.wasEverPosted());
   const needsGate = mayAct || openRound(ledger) !== null || ledger.notice?.kind === "status";
+  const ownFiles = (mayAct || ledger.notice?.kind === "help") && (await subject.personaFiles?.());
+  const cast = ownFiles ? withOwnPersonas(personas, ownFiles) : { personas, problems: [] };
   const facts = {
     pullRequest,
     history,
     ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : ledger,
     commands,
-    configProblems: parsed.ok ? [] : parsed.problems,
+    configProblems: [...(parsed.ok ? [] : parsed.problems), ...cast.problems],
     gate: needsGate ? await runner.status() : null,
     canApply: subject.apply !== undefined && !pullRequest.fromStranger,
-    personas,
+    personas: cast.personas,
     model: model?.name ?? null,
     quota: subject.quota(),
   };

@@ -59,6 +59,10 @@ async function work(context: Context): Promise<number | null> {
 function record(context: Context): Promise<void> {
   const { ports, facts, config } = context;
   const red = failedChecks(facts.history.head).map(({ id }) => id);
+  const { notice } = facts.ledger;
+  const { sha, state } = facts.history.head;
+  if (notice && notice.head !== sha && (state === "red" || state === "green"))
+    updateLedger(context, { notice: null });
   if (red.length > 0) updateLedger(context, { redChecks: red.sort().slice(0, MOST_RED_CHECKS) });
   const room = ports.board.room.total - encodeLedger(facts.ledger).length;
   return ports.board.save(facts.ledger, renderComment(facts, config, room));

@@ -1,5 +1,5 @@
 import type { CommandRequest } from "../core/command.ts";
-import { CONFIG_PATH, type Config } from "../core/config.ts";
+import type { Config } from "../core/config.ts";
 import { listSome, unique } from "../core/text.ts";
 import { redact } from "../failures/redact.ts";
 import { answerCommands } from "./answers.ts";
@@ -57,7 +57,7 @@ function stopOrTidy(situation: Situation, facts: Facts): Decision | null {
     return decision("COMPACT", "Old rounds fold into a summary.", [{ do: "compact" }]);
   }
   if (situation.kind === "bad-config") {
-    return decision("WAIT", `${CONFIG_PATH} is invalid. ${situation.problems.join(" ")}`);
+    return decision("WAIT", `The settings are invalid. ${situation.problems.join(" ")}`);
   }
   return null;
 }

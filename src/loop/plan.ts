@@ -32,6 +32,7 @@ export type Step =
   | { do: "think"; personas: string[] }
   | { do: "evaluate" }
   | { do: "end-round"; end: RoundEnd }
+  | { do: "suggest"; idea: Candidate }
   | { do: "retry"; runId: number }
   | { do: "compact" }
   | { do: "cleanup" };

@@ -1,6 +1,7 @@
 import type { Config } from "../core/config.ts";
 import type { Round, RoundEnd } from "../core/ledger.ts";
 import { plural } from "../core/text.ts";
+import { ranked } from "../gate/ranking.ts";
 import { type Decision, decision, type Facts, type Step } from "./plan.ts";
 import { allowance, candidatesOf, isVerified } from "./rounds.ts";
 
@@ -43,7 +44,9 @@ export function advanceRound(round: Round, facts: Facts, config: Config, now: nu
     const tried = plural(candidates.length, "patch", "patches");
     const reason =
       candidates.length > 0 ? `${verified} of ${tried} passed the gate.` : "No patch was found to try.";
-    return decision("EVALUATE", reason, closing({ kind: "finished", reason, url: null }));
+    const best = ranked(candidates.filter(isVerified)).slice(0, config.reviewSuggestion ? 1 : 0);
+    const offers = best.map((idea): Step => ({ do: "suggest", idea }));
+    return decision("EVALUATE", reason, [...closing({ kind: "finished", reason, url: null }), ...offers]);
   }
   const spentLimit = limitReached(round, facts, config);
   if (spentLimit) {

@@ -5,6 +5,7 @@ import { failedChecks } from "../loop/pushes.ts";
 import { isCurrent, isVerified } from "../loop/rounds.ts";
 import { assess, type Situation } from "../loop/situation.ts";
 import { baseFinding } from "../think/experiments/contrarian.ts";
+import { describeHandoff } from "./handoff.ts";
 import { describeIdeas } from "./ideas.ts";
 import { code, folded } from "./markdown.ts";
 import { describeNotice } from "./notice.ts";
@@ -78,6 +79,7 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
   const extras = [
     ...describeQuestions(rounds),
     ...describeDiscarded(rounds, candidates),
+    ...(round.end ? describeHandoff(facts, candidates) : []),
     ...describeCost(facts, round),
   ];
   return [

@@ -41,11 +41,11 @@ function describeIdea(idea: Candidate, { stale, canApply }: { stale: boolean; ca
   ];
 }
 
-function heading(idea: Candidate): string {
+export function heading(idea: Candidate): string {
   return `**${idea.number}. ${text(idea.title)}** · ${personaNames(idea.personas)}`;
 }
 
-function evidence({ passes, verdict, head, tree, baseBranch }: Candidate): string {
+export function evidence({ passes, verdict, head, tree, baseBranch }: Candidate): string {
   const merge = tree.merged ? ` merged with ${code(baseBranch, 60)} at ${code(shortSha(tree.base))}` : "";
   return `${link(`Passed CI ${passes === 2 ? "twice" : `${passes} times`}`, verdict?.url ?? null)} on ${code(shortSha(head))}${merge}.`;
 }

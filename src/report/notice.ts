@@ -10,16 +10,19 @@ import { costOf } from "./round.ts";
 /** The answer to the latest command. It goes once the head moves on. */
 export function describeNotice(facts: Facts, config: Config): string[] {
   const { notice } = facts.ledger;
-  if (!notice || notice.head !== facts.pullRequest.head) return [];
+  // The answer to `apply` is about the commit that it made, and stays until CI has a word on that.
+  if (!notice || (notice.head !== facts.pullRequest.head && notice.kind !== "applied")) return [];
   if (notice.kind === "help") return help(facts);
   if (notice.kind === "status") return ["**Status**", bullets(status(facts, config))];
   return notice.text === "" ? [] : [`> ${text(notice.text)}`];
 }
 
-export function appliedReply(idea: Candidate, outcome: Outcome): string {
-  return outcome.ok
-    ? `Idea ${idea.number} is committed to the branch.`
-    : `Idea ${idea.number} was not applied. ${outcome.reason}`;
+export function appliedReply(idea: Candidate, outcome: Outcome, startsCi: boolean): string {
+  if (!outcome.ok) return `Idea ${idea.number} was not applied. ${outcome.reason}`;
+  const next = startsCi
+    ? ""
+    : " A commit made with the workflow's token does not start CI by itself. Approve the runs if GitHub offers that, push any commit, or close and reopen the pull request.";
+  return `Idea ${idea.number} is committed to the branch.${next}`;
 }
 
 /** Holds none of the model's words, which could close an issue or skip CI from a commit message. */
@@ -58,11 +61,13 @@ function status(facts: Facts, config: Config): string[] {
 }
 
 function gateStatus({ gate }: Facts, config: Config): string[] {
-  const file = code(`.github/workflows/${config.gateWorkflow}`);
+  const file = code(
+    config.gate === "dispatch" ? "gate: dispatch" : `.github/workflows/${config.gateWorkflow}`,
+  );
   if (gate === null) return [];
   if (gate.state === "missing") {
     return [
-      `Gate: none. Add ${file} on the default branch: a copy of your CI jobs with no secrets. Start from \`examples/lateral-gate.yml\` in Lateral's repository.`,
+      `Gate: none. Add ${file} on the default branch: a copy of your CI jobs with no secrets. \`lateral init\` writes it.`,
     ];
   }
   if (gate.state === "unsafe")

@@ -1,5 +1,6 @@
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
+import { PERSONA_FOLDER } from "../core/persona.ts";
 import { listSome, shortSha } from "../core/text.ts";
 import type { Facts } from "../loop/plan.ts";
 import { failedChecks, type Tally } from "../loop/pushes.ts";
@@ -12,7 +13,9 @@ const FAILURES_LISTED = 3;
 export function situationHeadline(situation: Situation): string {
   switch (situation.kind) {
     case "bad-config":
-      return `${code(CONFIG_PATH)} needs fixing`;
+      return situation.problems.every((problem) => problem.includes(PERSONA_FOLDER))
+        ? "a persona file needs fixing"
+        : `${code(CONFIG_PATH)} needs fixing`;
     case "base-broken":
       return "the base branch fails the same way";
     case "needs-person":

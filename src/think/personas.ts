@@ -1,15 +1,42 @@
 import { parse } from "yaml";
-import { z } from "zod";
-import { type Persona, personaHeaderSchema } from "../core/persona.ts";
+import { PERSONA_FOLDER, type Persona, type PersonaFiles, personaHeaderSchema } from "../core/persona.ts";
+import { oneLine } from "../core/text.ts";
 
-/** Reads a persona file: YAML front matter, then the prompt. */
+/** Reads a persona file: YAML front matter, if any, then the prompt. The name defaults to the file's. */
 export function parsePersona(fileName: string, text: string): Persona {
-  const [, header, body = ""] = /^\uFEFF?---\r?\n(.*?)\r?\n---\r?\n(.*)$/s.exec(text) ?? [];
-  if (header === undefined || body.trim() === "") {
-    throw new Error(`${fileName} needs front matter between two --- lines, and a prompt below it.`);
+  const lines = text
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .trimStart();
+  const [, header = "", body = lines] = /^--- *\n(.*?\n|)--- *(?:\n|$)(.*)$/s.exec(lines) ?? [];
+  if (body.trim() === "") throw new Error("it has no prompt. Write one below the front matter");
+  const fields: unknown = parse(header) ?? {};
+  if (typeof fields !== "object") throw new Error("its front matter must be `key: value` lines");
+  const parsed = personaHeaderSchema.safeParse({ name: fileName.replace(/\.md$/i, ""), ...fields });
+  if (parsed.success) return { ...parsed.data, prompt: body.trim() };
+  throw new Error(
+    parsed.error.issues.map(({ path, message }) => [...path.slice(0, 1), message].join(": ")).join("; "),
+  );
+}
+
+/** Adds a repository's personas to the built-in ones. One with a built-in's name replaces it. */
+export function withOwnPersonas(
+  builtIn: Persona[],
+  own: PersonaFiles,
+): { personas: Persona[]; problems: string[] } {
+  const byName = new Map(builtIn.map((persona) => [persona.name, persona]));
+  const problems = [...own.problems];
+  for (const [fileName, text] of Object.entries(own.files)) {
+    try {
+      const persona = parsePersona(fileName, text);
+      byName.set(persona.name, persona);
+    } catch (error) {
+      const cause = oneLine(
+        (error instanceof Error ? error.message : String(error)).split(":\n")[0] ?? "",
+        300,
+      );
+      problems.push(`\`${PERSONA_FOLDER}/${fileName}\` cannot be used: ${cause}.`);
+    }
   }
-  const parsed = personaHeaderSchema.safeParse(parse(header));
-  if (!parsed.success)
-    throw new Error(`${fileName} has wrong front matter: ${z.prettifyError(parsed.error)}`);
-  return { ...parsed.data, prompt: body.replaceAll("\r\n", "\n").trim() };
+  return { personas: [...byName.values()], problems };
 }

@@ -33,12 +33,8 @@ const job = (name: string, command: string, inGate: boolean) => `  ${name}:
 `;
 
 test.each([
-  ["passes", GATE.replace("node --test", "node --test test/discounts.test.js"), "passed in the gate"],
-  [
-    "fails otherwise",
-    GATE.replace("node --test", "node missing.js"),
-    "does not fail in the gate as it does in CI",
-  ],
+  ["passes", GATE.replace("node --test", "node --test test/discounts.test.js"), "The unpatched code passed"],
+  ["fails otherwise", GATE.replace("node --test", "node missing.js"), "failed in another way"],
   [
     "lacks the job",
     GATE.replace("  test:", "  unit:").replace(`'"test'`, `'"unit'`),
@@ -58,7 +54,7 @@ test("with no gate, a dead end gets its evidence, and asked personas get no patc
   const app = await scene({ model: () => replacing(ROUNDED), files: { [GATE_PATH]: null } });
   const pull = await app.stuck();
   expect(app.lastDirective()).toBe("UNSTUCK");
-  expect(app.comment(pull)).toMatch(/Add an epsilon.*no tokens were spent.*Findings/s);
+  expect(app.comment(pull)).toMatch(/Add an epsilon.*no tokens were spent.*The base branch passes/s);
   expect(app.modelRequests).toEqual([]);
 
   await app.say(pull, "/lateral");
@@ -103,7 +99,7 @@ test("confirmation runs every job of the gate, and names the checks that it lack
 
   expect(candidateWith(app, pull, "Breaks lint")).toMatchObject({
     passes: 1,
-    verdict: { kind: "failed", reason: expect.stringContaining("lint was red") },
+    verdict: { kind: "failed", reason: expect.stringContaining("`lint` was red") },
   });
   expect(candidateWith(app, pull, "Clean").caveats).toEqual(["The gate did not run deploy-preview."]);
   expect(app.comment(pull)).not.toContain("toFixed(0)");
@@ -128,7 +124,7 @@ test("a green run in which the failing test did not run is no pass", async () =>
   await app.say(pull, "/lateral hacker");
   expect(candidateWith(app, pull, "Trim the list").verdict).toMatchObject({
     kind: "rejected",
-    reason: "test ran 1 tests, against 3 without the patch.",
+    reason: "`test` ran 1 test, against 3 without the patch.",
   });
 });
 
@@ -184,13 +180,13 @@ test("a repository whose CI runs on push alone is gated on the bare head", async
   expect(idea.tree.commit).toBe(idea.head);
 });
 
-test("the cap on gate runs holds, and what it cuts off is not suggested", async () => {
-  const app = await scene({ config: "limits: { trialsPerRound: 3 }", model: () => replacing(ROUNDED) });
+test("the cap on trials holds, and what it cuts off is not suggested", async () => {
+  const app = await scene({ config: "limits: { trialsPerRound: 2 }", model: () => replacing(ROUNDED) });
   const pull = await app.redOnce();
   await app.say(pull, "/lateral hacker");
-  expect(app.gateRuns()).toHaveLength(3);
+  expect(app.gateRuns().filter(({ title }) => !title.includes("control"))).toHaveLength(2);
   expect(diffsIn(app.comment(pull))).toEqual([expect.stringContaining(ROUNDED)]);
-  expect(app.comment(pull)).toContain("limit of 3 gate runs");
+  expect(app.comment(pull)).toContain("limit of 2 trials");
 });
 
 test("a patch is gated again once the base has moved, and withdrawn if it then fails", async () => {

@@ -67,7 +67,9 @@ test("a stuck pull request gets one verified comment, which goes stale and then 
     expect.arrayContaining(["UNSTUCK", "EVALUATE"]),
   );
   expect(
-    app.writes().filter(({ method, route }) => method === "POST" && route.endsWith("/comments")),
+    app
+      .writes()
+      .filter(({ method, route }) => method === "POST" && route.endsWith("{issue_number}/comments")),
   ).toHaveLength(1);
   const comment = app.comment(pull);
   expect(comment).toMatch(/^### Lateral: 2 verified ways forward\n/);
@@ -121,6 +123,10 @@ test("a stuck pull request gets one verified comment, which goes stale and then 
   expect(app.comment(pull)).toContain(`**Stale:** the ideas below were verified on \`${verifiedOn}\``);
   expect(app.comment(pull)).not.toMatch(/✅|\/lateral apply|verified ways/);
   expect(app.modelRequests).toHaveLength(5);
+
+  // A fifth red push edits the one comment too.
+  await app.push(pull, pushOf("Math.trunc(price * 100)"));
+  expect(app.comment(pull)).toContain(`the head is now \`${pull.head.slice(0, 7)}\``);
 
   // A green push converges.
   await app.push(pull, pushOf(ROUNDED));

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { type Command, type CommandRequest, parseCommand } from "../../core/command.ts";
+import type { Sha } from "../../core/history.ts";
 import { emptyLedger, type Ledger } from "../../core/ledger.ts";
 import { MAX_PATCH_CHARS } from "../../core/patch.ts";
-import type { Board, Outcome } from "../../core/ports.ts";
+import type { Board, LineRange, Outcome } from "../../core/ports.ts";
 import { decodeLedger, encodeLedger, hasLedger, MAX_LEDGER_CHARS } from "../../loop/ledger-block.ts";
 import { memoize } from "../memo.ts";
-import { type Api, attempt, orNullOn } from "./api.ts";
+import { canWrite } from "./access.ts";
+import { type Api, attempt } from "./api.ts";
 
 /** A command from long before Lateral was installed is not a wish for today. */
 const COMMAND_LIFETIME_MS = 7 * 24 * 3_600_000;
@@ -33,11 +35,11 @@ export class CommentBoard implements Board {
   readonly #api: Api;
   readonly #issue: { issue_number: number };
   readonly #login: string;
-  readonly #personas: string[];
+  readonly #personas: () => Promise<string[]>;
   /** `unsure` follows a failed attempt to post, which may have gone through. */
   #own: { id: number; body: string } | "none" | "unsure" = "none";
 
-  constructor(api: Api, number: number, login: string, personas: string[]) {
+  constructor(api: Api, number: number, login: string, personas: () => Promise<string[]>) {
     this.#api = api;
     this.#issue = { issue_number: number };
     this.#login = login;
@@ -53,8 +55,13 @@ export class CommentBoard implements Board {
     // Anyone can post a copy of the marker, so the author must be Lateral as well.
     const own = comments.find(({ user, body }) => user?.login === this.#login && hasLedger(body));
     this.#own = own ?? "none";
-    const written = comments.flatMap((comment) => {
-      const command = comment.user?.type === "User" ? parseCommand(comment.body, this.#personas) : null;
+    // The names cost requests, which a pull request without commands should not pay.
+    const asking = comments.filter(
+      ({ user, body }) => user?.type === "User" && parseCommand(body, []) !== null,
+    );
+    const names = asking.length > 0 ? await this.#personas() : [];
+    const written = asking.flatMap((comment) => {
+      const command = parseCommand(comment.body, names);
       return command ? [{ comment, command }] : [];
     });
 
@@ -115,6 +122,23 @@ export class CommentBoard implements Board {
     return attempt(() => this.#react("/issues/comments/{comment_id}/reactions", params));
   }
 
+  async suggest(head: Sha, { path, first, last }: LineRange, text: string): Promise<Outcome> {
+    const marker = `<!-- lateral:suggestion ${head} -->`;
+    const route = "/pulls/{pull_number}/comments";
+    const pull = { pull_number: this.#issue.issue_number };
+    return attempt(async () => {
+      const earlier = await this.#api.list(
+        route,
+        pull,
+        z.array(commentSchema.pick({ body: true, user: true })),
+      );
+      if (earlier.some(({ user, body }) => user?.login === this.#login && body.startsWith(marker))) return;
+      const start = first < last ? { start_line: first, start_side: "RIGHT" } : {};
+      const place = { commit_id: head, path, line: last, side: "RIGHT", ...start };
+      await this.#api.postOnce(route, { ...pull, ...place, body: `${marker}\n\n${text}` }, z.unknown());
+    });
+  }
+
   #react(path: string, params: Record<string, unknown>): Promise<unknown> {
     return this.#api.write("POST", path, params, z.unknown());
   }
@@ -157,15 +181,7 @@ export class CommentBoard implements Board {
     return all.find(({ user }) => user?.login === this.#login)?.content ?? null;
   }
 
-  /** `author_association` would be cheaper, but it is not a permission. */
-  readonly #canWrite = memoize(async (username: string): Promise<boolean> => {
-    const lookup = this.#api.get(
-      "/collaborators/{username}/permission",
-      { username },
-      z.object({ permission: z.string() }),
-    );
-    return ["admin", "write"].includes((await orNullOn([404], lookup))?.permission ?? "none");
-  });
+  readonly #canWrite = memoize((username: string) => canWrite(this.#api, username));
 }
 
 /** GitHub may store other line ends and outer white space than it was sent. */

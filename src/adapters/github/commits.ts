@@ -23,7 +23,10 @@ export async function createCommit(
     entries.push({ path: change.path, mode, type: "blob", ...(await contentOf(api, change)) });
   }
   const baseTree = (await fetchCommit(api, parent)).tree.sha;
-  const tree = await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema);
+  const tree =
+    entries.length > 0
+      ? await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema)
+      : { sha: baseTree };
   return (await api.write("POST", "/git/commits", { message, tree: tree.sha, parents: [parent] }, shaSchema))
     .sha;
 }

@@ -1,8 +1,11 @@
-import { DEFAULT_CONFIG } from "../../core/config.ts";
+import { type Config, DEFAULT_CONFIG } from "../../core/config.ts";
 import type { Board, LogArchive, Runner, Source, Subject } from "../../core/ports.ts";
+import { unique } from "../../core/text.ts";
+import { withOwnPersonas } from "../../think/personas.ts";
 import { once } from "../memo.ts";
 import { Api, ReplyCache, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
+import { dispatchRunner } from "./dispatch-runner.ts";
 import { gitHubLogArchive } from "./log-archive.ts";
 import { Logs, ReadingCache } from "./logs.ts";
 import { fetchPull } from "./pull.ts";
@@ -28,20 +31,41 @@ export class GitHubConnector {
   }
 
   /** The ports see the pull request as it is when first asked, so each tick needs its own. */
-  ports(api: Api, number: number, self: { login: string; personas: string[] }): GitHubPorts {
+  ports(
+    api: Api,
+    number: number,
+    self: { login: string; personas: string[]; startsCi?: boolean },
+  ): GitHubPorts {
     const logs = new Logs(api, this.#readings);
     const pull = once(() => fetchPull(api, number));
     const subject = gitHubSubject(api, logs, pull);
-    const gateWorkflow = async (): Promise<string> => {
+    const config = async (): Promise<Config> => {
       const parsed = await subject.config();
-      return (parsed.ok ? parsed.config : DEFAULT_CONFIG).gateWorkflow;
+      return parsed.ok ? parsed.config : DEFAULT_CONFIG;
     };
+    const personaNames = async (): Promise<string[]> => {
+      const own = await subject.personaFiles?.();
+      return unique([
+        ...self.personas,
+        ...(own ? withOwnPersonas([], own).personas.map(({ name }) => name) : []),
+      ]);
+    };
+    const runners = {
+      workflow: ciRunner(api, logs, pull, async () => (await config()).gateWorkflow),
+      dispatch: dispatchRunner(api, logs, pull, () => subject.watched().groups),
+    };
+    const runner = async (): Promise<Runner> => runners[(await config()).gate];
     return {
-      subject,
+      subject: { ...subject, startsCi: self.startsCi },
       source: gitHubSource(api),
       logs: gitHubLogArchive(api, pull, () => subject.watched().groups),
-      runner: ciRunner(api, logs, pull, gateWorkflow),
-      board: new CommentBoard(api, number, self.login, self.personas),
+      runner: {
+        status: async () => (await runner()).status(),
+        start: async (trial, since) => (await runner()).start(trial, since),
+        poll: async (query) => (await runner()).poll(query),
+        cleanup: async () => (await runner()).cleanup(),
+      },
+      board: new CommentBoard(api, number, self.login, personaNames),
     };
   }
 }

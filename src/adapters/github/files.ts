@@ -1,14 +1,15 @@
 import { z } from "zod";
+import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
 import { decodeText } from "../../core/text.ts";
+import { collectPersonaFiles, type SettingsFile } from "../settings-files.ts";
 import { type Api, orNullOn } from "./api.ts";
+
+export const MAX_WORKFLOW_BYTES = 500_000;
 
 const contentSchema = z.union([
   z.object({ type: z.literal("file"), size: z.number(), content: z.string() }),
   z.unknown().transform(() => null),
 ]);
-
-export type SettingsFile =
-  { kind: "text"; text: string } | { kind: "missing" } | { kind: "unusable"; problem: string };
 
 /** Reads from the default branch, so that a pull request cannot change the rules that it is judged by. */
 export async function readSettingsFile(api: Api, path: string, maxBytes: number): Promise<SettingsFile> {
@@ -21,4 +22,12 @@ export async function readSettingsFile(api: Api, path: string, maxBytes: number)
     return { kind: "unusable", problem: `The file is over the limit of ${maxBytes} bytes. Shorten it.` };
   }
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
+}
+
+const folderSchema = z.union([z.array(z.object({ name: z.string() })), z.unknown().transform(() => [])]);
+
+export async function readPersonaFiles(api: Api): Promise<PersonaFiles> {
+  const entries = await orNullOn([404], api.get("/contents/{path}", { path: PERSONA_FOLDER }, folderSchema));
+  const names = (entries ?? []).map(({ name }) => name);
+  return collectPersonaFiles(names, (path) => readSettingsFile(api, path, MAX_PERSONA_BYTES));
 }

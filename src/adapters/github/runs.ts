@@ -8,6 +8,7 @@ const runSchema = z.object({
   workflow_id: z.number(),
   display_title: z.string(),
   head_sha: z.string(),
+  head_branch: z.string().nullable(),
   head_repository: z.object({ id: z.number() }).nullish(),
   head_commit: z.object({ message: z.string() }).nullable(),
   status: z.string().nullable(),

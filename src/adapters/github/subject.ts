@@ -4,7 +4,7 @@ import type { Subject } from "../../core/ports.ts";
 import { once } from "../memo.ts";
 import { type Api, attempt } from "./api.ts";
 import { createCommit } from "./commits.ts";
-import { readSettingsFile } from "./files.ts";
+import { readPersonaFiles, readSettingsFile } from "./files.ts";
 import { HistoryReader } from "./history.ts";
 import type { Logs } from "./logs.ts";
 import { isFork, type Pull, pinHead, pinMerge, toPullRequest } from "./pull.ts";
@@ -22,6 +22,8 @@ export function gitHubSubject(
       if (file.kind === "unusable") return { ok: false, problems: [file.problem] };
       return parseConfig(file.kind === "text" ? file.text : null);
     }),
+
+    personaFiles: once(() => readPersonaFiles(api)),
 
     pullRequest: async () => toPullRequest(await pull()),
 

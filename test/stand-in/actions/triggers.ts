@@ -57,6 +57,7 @@ export function startPushRuns(
 ): void {
   const ref = `refs/heads/${branch}`;
   const { message } = repository.git.commit(sha);
+  if (message.includes("[skip ci]")) return;
   const payload = {
     ref,
     before: before ?? "0".repeat(40),

@@ -5,6 +5,7 @@ import { contentRoutes } from "./contents.ts";
 import { objectRoutes } from "./git-objects.ts";
 import { refRoutes } from "./git-refs.ts";
 import { pullRoutes } from "./pulls.ts";
+import { reviewCommentRoutes } from "./review-comments.ts";
 import { runRoutes } from "./runs.ts";
 import { workflowRoutes } from "./workflows.ts";
 
@@ -16,6 +17,7 @@ export const routes: Route[] = [
   ...objectRoutes,
   ...refRoutes,
   ...pullRoutes,
+  ...reviewCommentRoutes,
   ...runRoutes,
   ...workflowRoutes,
 ];

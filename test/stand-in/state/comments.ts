@@ -21,3 +21,14 @@ export function createReaction(id: number, user: string, content: string): React
   const hidden = { id: { value: id }, createdAt: { value: timestamp() } };
   return Object.defineProperties({ user, content }, hidden) as Reaction;
 }
+
+export interface ReviewComment {
+  id: number;
+  user: string;
+  body: string;
+  commit_id: string;
+  path: string;
+  line: number;
+  start_line?: number;
+  createdAt: string;
+}

@@ -4,7 +4,7 @@ import type { FileChanges } from "../git/git-repository.ts";
 import { commentView, issueView } from "../views/comments.ts";
 import { pullDetailView } from "../views/pulls.ts";
 import { timestamp, timestampAfter } from "./clock.ts";
-import type { Comment, Reaction } from "./comments.ts";
+import type { Comment, Reaction, ReviewComment } from "./comments.ts";
 import { type Repository, type RepositoryName, signatureOf } from "./repository.ts";
 
 export interface PullRequestOptions {
@@ -37,6 +37,7 @@ export class PullRequest {
   readonly body: string | null;
   readonly createdAt = timestamp();
   readonly comments: Comment[] = [];
+  readonly reviewComments: ReviewComment[] = [];
   readonly reactions: Reaction[] = [];
   /** The SHA of the newest commit. */
   head: string;
