@@ -24,7 +24,7 @@ export const ROUNDED = "Math.round(Number(price) * 100)";
 export const NO_FIX = { json: { diagnosis: "Nothing to offer.", edits: [] } };
 
 export function personaOf({ text }: ScriptedRequest): string {
-  return /You are the (\w+)\./.exec(text)?.[1]?.toLowerCase() ?? "";
+  return /# Your way of thinking\s+You are the (\w+)\./.exec(text)?.[1]?.toLowerCase() ?? "";
 }
 
 /** A reply that puts `expression` in the place of the fault. */

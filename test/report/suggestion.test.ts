@@ -41,7 +41,7 @@ test.each([
 });
 
 test.each([
-  ["a line outside the diff", head, head.replace("line 9\n", "nine\n")],
+  ["a line outside the diff", head, head.replace("line 10\n", "ten\n")],
   ["two hunks", head, head.replaceAll("five", "5")],
   ["CRLF", head.replace("five", "five\r"), head.replace("five", "5\r")],
   ["no last newline", head.trimEnd(), head.trimEnd().replace("five", "5")],

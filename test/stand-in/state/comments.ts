@@ -27,6 +27,7 @@ export interface ReviewComment {
   user: string;
   body: string;
   commit_id: string;
+  diff_hunk: string;
   path: string;
   line: number;
   start_line?: number;
