@@ -37,7 +37,7 @@ inputs:
     description: Workflow step. Where the command runs, from the root of the checkout.
     default: .
   personas:
-    description: Workflow step. Whom to ask, as a list of names or `all`.
+    description: Workflow step. Whom to ask when the event has no pull request, as a list of names or `all`.
   sandbox:
     description: Workflow step. Set to false to run a model's patches without bubblewrap, beside this job's secrets.
     default: "true"
@@ -46,6 +46,9 @@ inputs:
     default: "false"
   pass-env:
     description: Workflow step. Names of variables to pass to the command that would be withheld as secrets.
+  fail-fast:
+    description: Leave this alone. It tells the legs of a matrix not to end while another is running Lateral's round.
+    default: ${{ strategy.fail-fast && strategy.job-total > 1 }}
 
 outputs:
   directive:

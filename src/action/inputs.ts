@@ -37,6 +37,7 @@ const inputsSchema = z.object({
   sandbox: flag.default(true),
   network: flag.default(false),
   "pass-env": z.string().transform(words).default([]),
+  "fail-fast": flag.catch(false),
 });
 
 export type Inputs = z.infer<typeof inputsSchema>;

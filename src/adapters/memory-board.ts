@@ -4,15 +4,21 @@ import type { Board, Outcome } from "../core/ports.ts";
 
 export const MAX_LOCAL_PATCH_CHARS = 2_000_000;
 
-/** A board for one command, whose ledger and report are kept only in memory. */
+/** A board whose ledger and report are kept only in memory. */
 export class MemoryBoard implements Board {
   readonly room = { patch: MAX_LOCAL_PATCH_CHARS, ledger: Infinity, total: Infinity };
-  ledger: Ledger = emptyLedger();
+  ledger: Ledger;
   report = "";
   #commands: CommandRequest[];
 
-  constructor(command: Command) {
-    this.#commands = [{ id: 1, command, permitted: true }];
+  constructor(ledger: Ledger, commands: CommandRequest[]) {
+    this.ledger = ledger;
+    this.#commands = commands;
+  }
+
+  /** A new board with one command on it. */
+  static asking(command: Command): MemoryBoard {
+    return new MemoryBoard(emptyLedger(), [{ id: 1, command, permitted: true }]);
   }
 
   async load(): ReturnType<Board["load"]> {
@@ -28,8 +34,8 @@ export class MemoryBoard implements Board {
     this.report = report;
   }
 
-  async acknowledge(): Promise<Outcome> {
-    this.#commands = [];
+  async acknowledge(request: CommandRequest): Promise<Outcome> {
+    this.#commands = this.#commands.filter(({ id }) => id !== request.id);
     return { ok: true };
   }
 }

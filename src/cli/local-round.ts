@@ -1,14 +1,13 @@
+import { forLocalRuns, personasNamed, tickUntilDone } from "../adapters/local/ports-round.ts";
 import { localRunner } from "../adapters/local/ports-runner.ts";
 import { localSubject } from "../adapters/local/ports-subject.ts";
 import { MemoryBoard } from "../adapters/memory-board.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
 import { personaFiles } from "../adapters/persona-files.ts";
 import { MAX_HINT_CHARS } from "../core/command.ts";
-import type { Config } from "../core/config.ts";
 import type { Model } from "../core/model.ts";
-import { unique } from "../core/text.ts";
+import type { Persona } from "../core/persona.ts";
 import type { Ports } from "../engine/context.ts";
-import { tick } from "../engine/tick.ts";
 import type { Directive } from "../loop/plan.ts";
 import { type RunSummary, summariseRun } from "../report/summary.ts";
 import { parsePersona } from "../think/personas.ts";
@@ -19,21 +18,19 @@ import type { RunOptions } from "./run.ts";
 /** One `/lateral` on the working tree, from the first run of the command to the last verdict. */
 export async function runRound(command: string[], options: RunOptions): Promise<RunSummary> {
   const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
-  const asked = chosenPersonas(
-    options.persona,
-    personas.map(({ name }) => name),
-  );
+  const asked = chosenPersonas(options.persona, personas);
   const hint = options.hint?.trim() || null;
   if (hint && hint.length > MAX_HINT_CHARS)
     throw new UsageError(`the hint is over ${MAX_HINT_CHARS} characters. Shorten it.`);
   const model = chosenModel();
 
   return withLocalSession(command, options, async ({ checkout, lab, config, progress, warnings }) => {
-    const board = new MemoryBoard({ kind: "think", personas: asked, hint });
+    const board = MemoryBoard.asking({ kind: "think", personas: asked, hint });
     const runner = localRunner(lab);
     let directive: Directive | undefined;
     const ports: Ports = {
-      ...localSubject(checkout, lab, forTerminal(config), options.experiments),
+      // The user has asked, whatever the mode.
+      ...localSubject(checkout, lab, { ...forLocalRuns(config), mode: "on-command" }, options.experiments),
       source: checkout.source,
       runner,
       lab,
@@ -57,9 +54,7 @@ export async function runRound(command: string[], options: RunOptions): Promise<
     };
 
     progress.say(`Running \`${lab.name}\` on a copy of the working tree.`);
-    for (let { wakeAt } = await tick(ports); wakeAt !== null; { wakeAt } = await tick(ports)) {
-      if (wakeAt > Date.now()) await runner.news();
-    }
+    await tickUntilDone(ports, runner);
     return summariseRun(directive ?? "WAIT", board.ledger, board.report, {
       model: model?.name ?? null,
       warnings,
@@ -67,21 +62,15 @@ export async function runRound(command: string[], options: RunOptions): Promise<
   });
 }
 
-/** The user has asked, whatever the mode. The workshop limits each run's time, and a queue must not count. */
-function forTerminal(config: Config): Config {
-  return { ...config, mode: "on-command", limits: { ...config.limits, trialMinutes: Infinity } };
-}
-
-function chosenPersonas(option: string | undefined, names: string[]): string[] {
+function chosenPersonas(option: string | undefined, personas: Persona[]): string[] {
   if (option === undefined) return [];
   const words = option
     .toLowerCase()
     .split(/[\s,]+/)
     .filter((word) => word !== "");
-  const wrong = words.length === 0 ? "" : words.find((word) => word !== "all" && !names.includes(word));
-  if (wrong !== undefined)
-    throw new UsageError(`'${wrong}' is not a persona. Choose from ${names.join(", ")}, or all.`);
-  return words.includes("all") ? names : unique(words);
+  const chosen = personasNamed(words.length === 0 ? [""] : words, personas);
+  if (typeof chosen === "string") throw new UsageError(chosen);
+  return chosen;
 }
 
 function chosenModel(): Model | null {

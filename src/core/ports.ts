@@ -74,6 +74,8 @@ export interface Lab {
   fix(argv: string[], folder: string): Promise<FileChange[] | null>;
   /** Reasons why a run would not see changes to these files. */
   blindSpots(paths: string[]): string[];
+  /** Why a model's patch may not run here, where the experiments' patches may. */
+  barsModels?: string;
 }
 
 export interface LineRange {

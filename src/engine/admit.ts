@@ -24,12 +24,16 @@ export function policyFor(changes: FileChange[], dossier: Dossier, { config }: C
   });
 }
 
-/** Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key. */
+/**
+ * Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key.
+ * `bar` is a reason not to run a new patch.
+ */
 export async function admit(
   persona: string,
   proposal: Proposal,
   dossier: Dossier,
   context: Context,
+  bar?: string,
 ): Promise<string> {
   const result = proposal.changes.map(({ path, after, executable }) => [path, after, executable]);
   const key = shortHash(JSON.stringify([dossier.pullRequest.head, dossier.pullRequest.baseBranch, result]));
@@ -42,7 +46,9 @@ export async function admit(
     twin?.tree.commit !== dossier.tree.commit ||
     (twin.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number);
   const candidate =
-    twin && !unresolved ? { ...twin, personas } : await screen(key, personas, proposal, dossier, context);
+    twin && !unresolved
+      ? { ...twin, personas }
+      : await screen(key, personas, proposal, dossier, context, bar);
   updateLedger(context, {
     candidates: twin
       ? candidates.map((other) => (other === twin ? candidate : other))
@@ -58,6 +64,7 @@ async function screen(
   proposal: Proposal,
   dossier: Dossier,
   context: Context,
+  bar: string | undefined,
 ): Promise<Candidate> {
   const round = currentRound(context);
   const paths = proposal.changes.map(({ path }) => path);
@@ -97,6 +104,7 @@ async function screen(
   const policy = policyFor(proposal.changes, dossier, context);
   if (!policy.allowed) return turnDown("rejected", policy.reason);
   if (!round.gated) return turnDown("inconclusive", "There is no gate that may run it.");
+  if (bar) return turnDown("inconclusive", bar);
   const [blindSpot] = context.ports.lab?.blindSpots(paths) ?? [];
   if (blindSpot) return turnDown("inconclusive", blindSpot);
   if (!fits(candidate, context))

@@ -70,12 +70,13 @@ function outageIn(thoughts: PersonaThought[], round: Round, ports: Ports): Round
 
 async function enter(thoughts: PersonaThought[], dossier: Dossier, context: Context): Promise<void> {
   const attempts: Attempt[] = [];
+  const bar = context.ports.lab?.barsModels;
   for (const { persona, thought } of thoughts) {
     const proposed = thought.outcome === "proposed";
     attempts.push({
       persona,
       outcome: thought.outcome,
-      candidate: proposed ? await admit(persona, thought.proposal, dossier, context) : null,
+      candidate: proposed ? await admit(persona, thought.proposal, dossier, context, bar) : null,
       detail: proposed ? tidy(thought.proposal.title, 100) : tidy(thought.detail, 400),
       questions:
         "questions" in thought ? thought.questions.slice(0, 2).map((question) => tidy(question, 250)) : [],

@@ -25,7 +25,7 @@ function seeded(seed: number): () => number {
 export async function simulateRound(seed: number, passRate: (trial: Trial) => number): Promise<Ledger> {
   const random = seeded(seed);
   const { pullRequest, history } = facts(["a"]);
-  const board = new MemoryBoard({ kind: "think", personas: personas.map(({ name }) => name), hint: null });
+  const board = MemoryBoard.asking({ kind: "think", personas: personas.map(({ name }) => name), hint: null });
   const results = new Map<string, FinishedRun>();
   let patches = 0;
 

@@ -1,6 +1,135 @@
+import { readPersonaFiles } from "../../adapters/github/files.ts";
+import { fetchPull, toPullRequest } from "../../adapters/github/pull.ts";
+import type { Checkout } from "../../adapters/local/checkout.ts";
+import { type Keep, withCleanup } from "../../adapters/local/ports-cleanup.ts";
+import { personasNamed } from "../../adapters/local/ports-round.ts";
+import { checkAt } from "../../adapters/local/ports-subject.ts";
+import { MemoryBoard } from "../../adapters/memory-board.ts";
+import { DEFAULT_CONFIG } from "../../core/config.ts";
+import { emptyLedger } from "../../core/ledger.ts";
+import type { Directive } from "../../loop/plan.ts";
+import { withOwnPersonas } from "../../think/personas.ts";
 import type { ActionEnvironment } from "../environment.ts";
 import type { ActionResult } from "../result.ts";
+import { bridgeCommits, findTree, holdsHead } from "./commits.ts";
+import { FailedJob, type Settings } from "./failed-job.ts";
+import { Line } from "./line.ts";
+import { readPast, withoutPast } from "./past.ts";
+import { loadComment, sitOnPullRequest } from "./pull-request.ts";
+import { runEngine } from "./round.ts";
+import { type Change, commitOf, pullRequestOf, refusalOf } from "./trigger.ts";
+import { findPlace, outlast, type Place } from "./turn.ts";
+import { openJobsCheckout, openLab } from "./workplace.ts";
 
-export function runStep(_environment: ActionEnvironment): Promise<ActionResult> {
-  return Promise.reject(new Error("The input command is not supported yet."));
+const LIKELY_FLAKE =
+  "The command passed on a copy of the checkout, so the job's failure is likely a flake, or came from another step. The job is still red: re-run it.";
+const NO_SETTINGS: Settings = {
+  config: { ok: true, config: DEFAULT_CONFIG },
+  personaFiles: { files: {}, problems: [] },
+};
+
+/** The workflow step: looks into the job that has just failed, on that job's own machine. */
+export async function runStep(environment: ActionEnvironment): Promise<ActionResult> {
+  const { event, log } = environment;
+  const proposed = pullRequestOf(event);
+  const refusal = refusalOf(event.name);
+  if (refusal) {
+    log.warning(refusal);
+    return stop(null, "CANCEL", refusal);
+  }
+  const line = new Line(log);
+  const place = await findPlace(environment, line);
+  if (place.leader) {
+    await outlast(place.leader, environment, line);
+    return stop(proposed, "WAIT", `\`${place.leader.name}\` failed first, and speaks for this matrix.`);
+  }
+
+  return withCleanup(async (keep) => {
+    const checkout = keep(await openJobsCheckout(environment));
+    const isBound = proposed !== null && (await holdsHead(checkout, proposed.pullRequest.head));
+    if (proposed && !isBound) {
+      log.warning(
+        "The checkout is neither the pull request's head nor its merge, so Lateral cannot comment on it. Make no commit before this step.",
+      );
+    }
+    const change = isBound ? proposed : commitOf(event.payload, checkout.materials.repository.tip);
+    // A pull request's pushes must not each get a round that no ledger counts.
+    const model = proposed && !isBound ? null : environment.model;
+    return investigate({ ...environment, model }, change, { checkout, place, line, keep });
+  });
+}
+
+async function investigate(
+  environment: ActionEnvironment,
+  change: Change,
+  { checkout, place, line, keep }: { checkout: Checkout; place: Place; line: Line; keep: Keep },
+): Promise<ActionResult> {
+  const { api, github, self, run, log, deadline, now } = environment;
+  const { number, head } = change.pullRequest;
+  const { subject, board: comment } = github.ports(api, number, self);
+  const settings = await line.read("the configuration", async () => ({
+    config: await subject.config(),
+    personaFiles: await readPersonaFiles(api),
+  }));
+  const pull = number > 0 ? await line.read("the pull request", () => fetchPull(api, number)) : null;
+  const pullRequest = pull ? toPullRequest(pull) : change.pullRequest;
+  if (!pullRequest.open) return stop(change, "CANCEL", "The pull request is closed.");
+  if (pullRequest.head !== head) return stop(change, "CANCEL", "A newer push has replaced this one.");
+  const loaded = pull && (await loadComment(comment, line));
+  if (loaded?.ledger.off && loaded.commands.length === 0)
+    return stop(change, "CANCEL", "Lateral is switched off for this pull request.");
+
+  const tree = await findTree(checkout, change, api, line);
+  const outOfTime = AbortSignal.timeout(Math.max(0, Math.round(deadline - now())));
+  const lab = await openLab(environment, checkout, { name: place.own?.name ?? run.job, outOfTime, keep });
+  const commits = bridgeCommits(
+    checkout,
+    lab,
+    { tree, baseBranch: pullRequest.baseBranch },
+    { api, line, log },
+  );
+  log.info("Running the command on a copy of the checkout.");
+  const check = await checkAt(commits.lab, tree.commit);
+  if (check.result === "passed") return stop(change, "RETRY", LIKELY_FLAKE);
+
+  const past =
+    pull && (await line.read("the earlier pushes", () => readPast(environment, pull, place.own, check)));
+  const job = new FailedJob({
+    ...(settings ?? NO_SETTINGS),
+    pullRequest,
+    tree,
+    commits,
+    past: past ?? withoutPast({ sha: head, title: pullRequest.title }, check),
+    line,
+  });
+  const sitting = { environment, job, model: environment.model, outOfTime };
+  if (settings && loaded && past) return sitOnPullRequest(sitting, { comment, loaded, place, line, keep });
+
+  // With no history to judge by, the step is taken as a `/lateral`, and only its summary is written.
+  const mayAsk = settings !== null && number === 0;
+  const cast = withOwnPersonas(environment.personas, (settings ?? NO_SETTINGS).personaFiles).personas;
+  const named = personasNamed(mayAsk ? environment.inputs.personas : [], cast);
+  if (typeof named === "string") log.warning(`In the input personas, ${named}`);
+  const personas = typeof named === "string" ? [] : named;
+  const board =
+    job.config.mode === "on-command"
+      ? new MemoryBoard(emptyLedger(), [])
+      : MemoryBoard.asking({ kind: "think", personas, hint: null });
+  const result = await runEngine({ ...sitting, board, model: mayAsk ? sitting.model : null });
+  return result.directive === "UNSTUCK" ? { ...result, reason: "The command fails on a copy too." } : result;
+}
+
+/** A result for which the engine was not needed. */
+function stop(change: Change | null, directive: Directive, reason: string): ActionResult {
+  return {
+    pullRequest: change?.pullRequest.number || null,
+    head: change?.pullRequest.head ?? "",
+    directive,
+    reason,
+    pattern: null,
+    ledger: emptyLedger(),
+    report: "",
+    commentUrl: null,
+    failures: [],
+  };
 }

@@ -123,6 +123,12 @@ export class Api {
     return this.write("POST", path, { ...params, request: { retries: 0 } }, schema);
   }
 
+  /** For a POST that answers 200, not 201, when the thing is there already. */
+  async create<T>(path: string, params: Params, schema: z.ZodType<T>): Promise<{ isNew: boolean; data: T }> {
+    const { status, data } = await this.#request("POST", path, { ...params, request: { retries: 0 } });
+    return { isNew: status === 201, data: parse(path, schema, data) };
+  }
+
   async #getPage(path: string, params: Params, schema: z.ZodType): Promise<Page> {
     const key = JSON.stringify([this.name, path, params]);
     const known = this.#cache.get(key);

@@ -30,8 +30,11 @@ export class HistoryReader {
   readonly #logs: Logs;
   readonly #pull: Pull;
   readonly #jobs = new Map<number, Job[]>();
+  readonly #focus: ((jobs: Job[]) => Job[]) | undefined;
 
-  constructor(api: Api, logs: Logs, pull: Pull) {
+  /** `focus` narrows every run to some of its jobs, whose results then stand for the run's. */
+  constructor(api: Api, logs: Logs, pull: Pull, focus?: (jobs: Job[]) => Job[]) {
+    this.#focus = focus;
     this.#api = api;
     this.#logs = logs;
     this.#pull = pull;
@@ -43,8 +46,12 @@ export class HistoryReader {
     const headGroup = groups[at] ?? { sha, runs: [] };
     const head = await this.#push(headGroup, everyCheck);
     if (head.state !== "red") return { earlier: [], head, flakes: [], base: null };
+    return this.leadingTo(head, groups.slice(0, at + 1), headGroup.runs.filter(hasFailed));
+  }
 
-    const recent = groups.slice(0, at + 1).slice(-PUSHES_SCANNED);
+  /** The history of a red head. The last of the groups is the head's. */
+  async leadingTo(head: Push, groups: RunGroup[], redRuns: Run[]): Promise<History> {
+    const recent = groups.slice(-PUSHES_SCANNED);
     const pushes = [head];
     for (const group of recent.slice(0, -1).reverse()) {
       const push = await this.#push(group, false);
@@ -60,7 +67,7 @@ export class HistoryReader {
       earlier: pushes.slice(0, -1),
       head,
       flakes,
-      base: await this.#base(headGroup.runs.filter(hasFailed), head),
+      base: await this.#base(redRuns, head),
     };
   }
 
@@ -75,9 +82,7 @@ export class HistoryReader {
       listed.filter(({ run }) => hasFailed(run)).map(({ jobs }) => jobs),
     );
     const unfinished = runs.some(isUnfinished);
-    const green =
-      runs.some((run) => run.conclusion === "success") &&
-      runs.every((run) => ["success", "skipped", "neutral"].includes(run.conclusion ?? ""));
+    const green = allPassed(this.#focus && listed.length > 0 ? listed.flatMap(({ jobs }) => jobs) : runs);
     return {
       sha,
       title: oneLine(redact(runs[0]?.head_commit?.message.split("\n")[0] ?? ""), 200),
@@ -121,14 +126,24 @@ export class HistoryReader {
     const read = head.checks.filter(({ reading }) => reading !== null).map(({ name }) => name);
     const failed = await this.#logs.readFailures(jobs, read);
     const failures = unique(failed.flatMap(({ reading }) => reading?.failures.map(({ id }) => id) ?? []));
+    if (this.#focus && red.length > 0 && failed.length === 0) {
+      return allPassed(jobs.flat()) ? { green: true, url: shown.html_url, failures } : null;
+    }
     return { green: red.length === 0, url: shown.html_url, failures };
   }
 
   async #jobsOf(run: Run): Promise<Job[]> {
     const jobs = this.#jobs.get(run.id) ?? (await listJobs(this.#api, run));
     this.#jobs.set(run.id, jobs);
-    return jobs;
+    return this.#focus?.(jobs) ?? jobs;
   }
+}
+
+function allPassed(results: (Run | Job)[]): boolean {
+  return (
+    results.some(({ conclusion }) => conclusion === "success") &&
+    results.every(({ conclusion }) => ["success", "skipped", "neutral"].includes(conclusion ?? ""))
+  );
 }
 
 function toCheck(run: Run, job: Job, failed: FailedJob[]): Check {

@@ -28,6 +28,17 @@ const jobSchema = z.object({
   started_at: z.string().nullable(),
   completed_at: z.string().nullable(),
   html_url: z.string().nullable(),
+  runner_name: z.string().nullish(),
+  steps: z
+    .array(
+      z.object({
+        name: z.string(),
+        status: z.string(),
+        conclusion: z.string().nullable(),
+        completed_at: z.string().nullish(),
+      }),
+    )
+    .optional(),
 });
 
 const runsSchema = z.object({ workflow_runs: z.array(runSchema) }).transform((page) => page.workflow_runs);
@@ -58,7 +69,7 @@ export async function listRuns(
 }
 
 /** The jobs of every attempt. */
-export function listJobs(api: Api, run: Run): Promise<Job[]> {
+export function listJobs(api: Api, run: Pick<Run, "id">): Promise<Job[]> {
   return api.list("/actions/runs/{run_id}/jobs", { run_id: run.id, filter: "all" }, jobsSchema);
 }
 

@@ -27,15 +27,26 @@ const NOT_A_FILE: Record<string, string> = {
   "160000": "a submodule",
 };
 
+export async function fetchTree(
+  api: Api,
+  params: Record<string, string>,
+): Promise<{ entries: Map<string, Entry>; truncated: boolean }> {
+  const { tree, truncated } = await api.get("/git/trees/{tree_sha}", params, treeSchema);
+  return { entries: new Map(tree.map((entry) => [entry.path, entry])), truncated };
+}
+
+export async function fetchBlob(api: Api, sha: string): Promise<Buffer> {
+  return Buffer.from(
+    (await api.get("/git/blobs/{file_sha}", { file_sha: sha }, blobSchema)).content,
+    "base64",
+  );
+}
+
 /** Reads through git's trees and blobs, since the contents API hides file modes and follows symbolic links. */
 export function gitHubSource(api: Api): Source {
-  const listing = async (params: Record<string, string>) => {
-    const { tree, truncated } = await api.get("/git/trees/{tree_sha}", params, treeSchema);
-    return { entries: new Map(tree.map((entry) => [entry.path, entry])), truncated };
-  };
-  const wholeTree = memoize((at: Sha) => listing({ tree_sha: at, recursive: "1" }));
-  const directory = memoize((sha: Sha) => listing({ tree_sha: sha }));
-  const blob = memoize((sha: string) => api.get("/git/blobs/{file_sha}", { file_sha: sha }, blobSchema));
+  const wholeTree = memoize((at: Sha) => fetchTree(api, { tree_sha: at, recursive: "1" }));
+  const directory = memoize((sha: Sha) => fetchTree(api, { tree_sha: sha }));
+  const blob = memoize((sha: string) => fetchBlob(api, sha));
   const archive = memoize((at: Sha) => loadArchive(api, at, MAX_FILE_BYTES));
 
   async function read(at: Sha, path: string): Promise<SourceFile> {
@@ -52,7 +63,7 @@ export function gitHubSource(api: Api): Source {
     if (!entry) return { kind: "missing" };
     if (entry.mode in NOT_A_FILE) return unreadable(`it is ${NOT_A_FILE[entry.mode]}`);
     if ((entry.size ?? 0) > MAX_FILE_BYTES) return unreadable(`it is over ${MAX_FILE_BYTES} bytes`);
-    const bytes = Buffer.from((await blob(entry.sha)).content, "base64");
+    const bytes = await blob(entry.sha);
     if (bytes.includes(0)) return unreadable("it is binary");
     const executable = entry.mode === "100755";
     return isUtf8(bytes)

@@ -1,7 +1,7 @@
 import { homedir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import { unique } from "../../core/text.ts";
-import { namesIn, realPathOf } from "./files.ts";
+import { namesIn, realPathOf, statOf } from "./files.ts";
 import type { Repository } from "./repository.ts";
 
 const SECRET_IN_HOME =
@@ -31,6 +31,7 @@ const SECRET_BY_VARIABLE = [
   "AWS_WEB_IDENTITY_TOKEN_FILE",
   "GOOGLE_APPLICATION_CREDENTIALS",
   "SSH_AUTH_SOCK",
+  ...["ENV", "OUTPUT", "STATE", "PATH", "STEP_SUMMARY"].map((file) => `GITHUB_${file}`),
 ];
 
 /** Real paths, of things that exist. */
@@ -59,11 +60,15 @@ export function findCredentials(
   const inAll = (folders: string[], names: string[]): string[] =>
     folders.flatMap((folder) => names.map((name) => join(folder, name)));
   const configs = [...inAll(homes, [".config"]), ...existing([env.XDG_CONFIG_HOME])];
-  // Actions keeps each step's script here, secrets filled in, and the checkout's token.
+  // Actions keeps each step's script here, secrets filled in, and the checkout's token or SSH key.
   const runnerFiles = existing([env.RUNNER_TEMP]).flatMap((temp) =>
     inAll(
       [temp],
-      namesIn(temp).filter((name) => /^git-credentials|^_runner_file_commands$|\.sh$/.test(name)),
+      namesIn(temp).filter(
+        (name) =>
+          /^git-credentials|^_runner_file_commands$|\.sh$/.test(name) ||
+          (/^[\da-f-]{36}(?:\.\w+)?$/.test(name) && statOf(join(temp, name))?.isFile()),
+      ),
     ),
   );
   const included = repository.settings

@@ -18,7 +18,7 @@ export interface LocalLab extends Lab {
   read(ran: Ran, watch: string[]): Promise<FinishedRun>;
 }
 
-/** `during` is told of each piece of work, for showing progress. */
+/** `during` is told of each piece of work, for showing progress. The check is named after the command. */
 export function localLab(
   workshop: Workshop,
   command: string[],
@@ -53,4 +53,12 @@ export function localLab(
       during("fixer", workshop.runTool(folder === "" ? argv : ["env", "-C", folder, ...argv])),
     blindSpots: (paths) => workshop.blindSpots(paths),
   };
+}
+
+/** Go names and counts the tests that pass only when it is asked to. */
+export function withTestNames(command: string[]): string[] {
+  const [program, action, ...rest] = command;
+  const isQuietGo =
+    program === "go" && action === "test" && !rest.some((word) => /^--?(?:v|json|C)(?:=|$)/.test(word));
+  return isQuietGo ? [program, action, "-v", ...rest] : command;
 }

@@ -15,38 +15,21 @@ export function localSubject(
 ): { subject: Subject; logs: LogArchive } {
   const { head, mergeBase, source } = checkout;
 
-  async function checkAt(commit: Sha): Promise<Check> {
-    const ran = await lab.execute(commit, []);
-    const passed = ran.ended === "passed";
-    const reading = passed ? null : ((await lab.read(ran, [])).jobs[0]?.reading ?? null);
-    const result = passed ? "passed" : "failed";
-    return {
-      id: lab.name,
-      name: lab.name,
-      result,
-      url: null,
-      logId: ran.logPath,
-      runId: 0,
-      retries: 0,
-      reading,
-    };
-  }
-  const headCheck = once(() => checkAt(head));
+  const headCheck = once(() => checkAt(lab, head));
   const baseCheck = once(async () => {
     if (!runsBase) return null;
-    return (await source.diff(mergeBase, head))?.length === 0 ? headCheck() : checkAt(mergeBase);
+    return (await source.diff(mergeBase, head))?.length === 0 ? headCheck() : checkAt(lab, mergeBase);
   });
 
   const history = once(async (): Promise<History> => {
     const check = await headCheck();
     const state = check.result === "passed" ? "green" : "red";
     const base = state === "red" ? await baseCheck() : null;
-    const failures = base?.reading?.failures.map(({ id }) => id) ?? [];
     return {
       earlier: [],
       head: { sha: head, title: checkout.title, diffId: null, state, unfinished: false, checks: [check] },
       flakes: [],
-      base: base && { green: base.result === "passed", url: null, failures },
+      base: base && asBaseResult(base),
     };
   });
 
@@ -77,4 +60,24 @@ export function localSubject(
       },
     },
   };
+}
+
+/** Runs the command on a commit. The check's `logId` is the path of its log. */
+export async function checkAt(lab: LocalLab, commit: Sha): Promise<Check> {
+  const ran = await lab.execute(commit, []);
+  const passed = ran.ended === "passed";
+  return {
+    id: lab.name,
+    name: lab.name,
+    result: passed ? "passed" : "failed",
+    url: null,
+    logId: ran.logPath,
+    runId: 0,
+    retries: 0,
+    reading: passed ? null : ((await lab.read(ran, [])).jobs[0]?.reading ?? null),
+  };
+}
+
+export function asBaseResult({ result, reading }: Check): History["base"] {
+  return { green: result === "passed", url: null, failures: reading?.failures.map(({ id }) => id) ?? [] };
 }

@@ -52,6 +52,30 @@ function reactionRoutes(path: string, reactionsOf: (call: Call) => Reaction[]): 
 
 export const commentRoutes: Route[] = [
   {
+    route: "GET /repos/{owner}/{repo}/issues/comments",
+    needs: "issues=read; pull_requests=read",
+    handle(call) {
+      const { since = "1970", sort, direction } = Object.fromEntries(call.query);
+      const time = sort === "updated" ? "updatedAt" : "createdAt";
+      const all = call.repository.pulls
+        .flatMap((pull) => pull.comments.map((comment) => ({ pull, comment })))
+        .filter(({ comment }) => Date.parse(comment.updatedAt) >= Date.parse(since))
+        .sort((left, right) => left.comment[time].localeCompare(right.comment[time]));
+      if (sort && direction === "desc") all.reverse();
+      return paged(call, all, (page) => page.map(({ pull, comment }) => commentView(pull, comment)));
+    },
+  },
+  {
+    route: "DELETE /repos/{owner}/{repo}/issues/{issue_number}/reactions/{reaction_id}",
+    needs: WRITE,
+    handle(call) {
+      const { reactions } = pullOf(call);
+      const at = reactions.findIndex(({ id }) => id === Number(call.params.reaction_id));
+      if (at >= 0) reactions.splice(at, 1);
+      return { status: 204 };
+    },
+  },
+  {
     route: "GET /repos/{owner}/{repo}/issues/{issue_number}/comments",
     needs: "issues=read; pull_requests=read",
     handle(call) {

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import type { Api } from "../../adapters/github/api.ts";
+import { compare } from "../../adapters/github/diffs.ts";
+import { gitHubRemote } from "../../adapters/github/remote.ts";
+import { gitHubSource } from "../../adapters/github/source.ts";
+import type { Checkout } from "../../adapters/local/checkout.ts";
+import { mergeBaseTip } from "../../adapters/local/merge.ts";
+import type { LocalLab } from "../../adapters/local/ports-lab.ts";
+import { headOnTopOf, parentsOf, rebuildCommit } from "../../adapters/local/ports-rebuild.ts";
+import { memoize } from "../../adapters/memo.ts";
+import type { Sha } from "../../core/history.ts";
+import type { Tree } from "../../core/ledger.ts";
+import type { BaseMerge, Source } from "../../core/ports.ts";
+import { shortSha } from "../../core/text.ts";
+import type { Log } from "../log.ts";
+import { causeOf, type Line } from "./line.ts";
+import type { Change } from "./trigger.ts";
+
+/** Whether the checkout is the head, or GitHub's merge of it with the base. */
+export async function holdsHead({ materials }: Checkout, head: Sha): Promise<boolean> {
+  const { tip } = materials.repository;
+  return tip === head || (await parentsOf(materials, tip))[1] === head;
+}
+
+/** The tree that failed, by the names that GitHub has for it. With no base to be found, it is its own base. */
+export async function findTree({ materials }: Checkout, change: Change, api: Api, line: Line): Promise<Tree> {
+  const { tip: commit, git } = materials.repository;
+  const [parent] = await parentsOf(materials, commit);
+  if (parent && commit !== change.pullRequest.head) return { commit, base: parent, merged: true };
+  const { comparedWith } = change;
+  const base =
+    (await line.read("where the change starts", () => compare(api, comparedWith, commit)))?.mergeBase ??
+    (await git.answer(["merge-base", `refs/remotes/origin/${comparedWith}`, commit]));
+  return { commit, base: base ?? commit, merged: false };
+}
+
+/** The checkout, as the engine and the ledger see it: under GitHub's names, and with the history that it lacks. */
+export interface Commits {
+  source: Source;
+  lab: LocalLab;
+  /** The private commit that the command can run on; null when it cannot be had. */
+  runnable(commit: Sha): Promise<Sha | null>;
+  mergeBase(): Promise<BaseMerge>;
+}
+
+export function bridgeCommits(
+  checkout: Checkout,
+  lab: LocalLab,
+  { tree, baseBranch }: { tree: Tree; baseBranch: string },
+  { api, line, log }: { api: Api; line: Line; log: Log },
+): Commits {
+  const { materials, source: here } = checkout;
+  const there = gitHubSource(api);
+  const privateNames = new Map([[tree.commit, checkout.head]]);
+  const local = (commit: Sha): Sha => privateNames.get(commit) ?? commit;
+
+  const runnable = memoize(async (commit: Sha) => {
+    if (privateNames.has(commit)) return local(commit);
+    const isHere = (await materials.store.sizes([commit])).has(commit);
+    const rebuild = (): Promise<Sha> => rebuildCommit(materials, commit, gitHubRemote(api));
+    const what = `the base commit ${shortSha(commit)}, which \`fetch-depth: 0\` would put in the checkout`;
+    const rebuilt = isHere
+      ? await rebuild().catch(
+          (error: unknown) => void log.warning(`Lateral could not read ${what}. ${causeOf(error)}`),
+        )
+      : await line.read(what, rebuild);
+    if (rebuilt) privateNames.set(commit, rebuilt);
+    return rebuilt ?? null;
+  });
+
+  async function diff(from: Sha, to: Sha): ReturnType<Source["diff"]> {
+    if (from === to) return [];
+    if (from === tree.commit && privateNames.has(to)) return here.diff(checkout.head, local(to));
+    const base = from === tree.base && to === tree.commit ? await runnable(from) : null;
+    return base
+      ? here.diff(base, await headOnTopOf(materials, base))
+      : line.read("what a push changed", () => there.diff(from, to));
+  }
+
+  return {
+    runnable,
+    source: {
+      paths: (at) => here.paths(local(at)),
+      grep: (at, text) => here.grep(local(at), text),
+      diff: memoize(diff),
+      async read(at, path) {
+        if (privateNames.has(at)) return here.read(local(at), path);
+        const file = await line.read("a file of the pull request", () => there.read(at, path));
+        return file ?? { kind: "unreadable", reason: "GitHub did not give it" };
+      },
+    },
+    lab: {
+      ...lab,
+      execute: (commit, changes) => lab.execute(local(commit), changes),
+      run: (commit, changes, watch) => lab.run(local(commit), changes, watch),
+    },
+    async mergeBase() {
+      const refSchema = z.object({ object: z.object({ sha: z.string() }) });
+      const ref = await line.read("the base branch", () =>
+        api.get("/git/ref/{ref}", { ref: `heads/${baseBranch}` }, refSchema),
+      );
+      if (!ref) return { state: "unknown" };
+      if ([tree.base, tree.commit].includes(ref.object.sha)) return { state: "up-to-date" };
+      const [mergeBase, baseTip] = [await runnable(tree.base), await runnable(ref.object.sha)];
+      if (!mergeBase || !baseTip) return { state: "unknown" };
+      const base = { baseName: baseBranch, baseTip, mergeBase };
+      const merge = await mergeBaseTip(materials.store, materials.snapshot, base);
+      if (merge.state === "merged") privateNames.set(merge.commit, merge.commit);
+      return merge;
+    },
+  };
+}
