@@ -19,7 +19,7 @@ const TEMP_FOLDERS = ["/tmp", "/var/tmp"];
 const CACHE_VARIABLES =
   /^(?:(?:CARGO|RUSTUP|GRADLE_USER|XDG_CACHE|PNPM|COREPACK)_HOME|GO(?:PATH|CACHE|MODCACHE)|CARGO_TARGET_DIR|VIRTUAL_ENV|CONDA_PREFIX|(?:UV|PIP)_CACHE_DIR|CCACHE_DIR|npm_config_cache)$/i;
 /** Without overlays these start empty, since their tools fail where they cannot write. */
-const EMPTIED_CACHE = /^(?:go-build|\.npm|uv|ccache)$/;
+const EMPTIED_CACHE = /^(?:\.npm|uv|ccache)$/;
 /** The user's `.git` is covered by the copy's, so its objects are shown here. */
 const OBJECT_MOUNTS = ["/run/lateral/objects", "/run/lateral/snapshot"];
 const PROBE_MS = 20_000;
@@ -82,7 +82,7 @@ export async function openSandbox(materials: Materials, options: SandboxOptions)
   const mounts: Mount[] = [
     ...existing([...temps, "/run"]).map(empty),
     ...writable.flatMap((path, at) =>
-      overlaid[at] ? [{ at: path, args: throwaway(path) }] : withoutOverlay(path, homes, options.env),
+      overlaid[at] ? [{ at: path, args: throwaway(path) }] : withoutOverlay(path, homes, options),
     ),
     ...(options.network
       ? existing(["/etc/resolv.conf"])
@@ -151,14 +151,21 @@ function readOnly(path: string, at: string = path): Mount {
 }
 
 /** The home folder takes new files, and what is in it already is read-only. */
-function withoutOverlay(path: string, homes: string[], env: NodeJS.ProcessEnv): Mount[] {
-  if (EMPTIED_CACHE.test(basename(path)) || existing([env.GOCACHE, env.CARGO_TARGET_DIR]).includes(path))
+function withoutOverlay(path: string, homes: string[], options: SandboxOptions): Mount[] {
+  const { env, scratch } = options;
+  if (basename(path) === "go-build" || existing([env.GOCACHE]).includes(path)) {
+    // Go finds cached results by their content, so runs can share them and only the first builds the standard library.
+    const shared = join(scratch, "go-build");
+    mkdirSync(shared, { recursive: true });
+    return [{ at: path, args: ["--bind", shared, path] }];
+  }
+  if (EMPTIED_CACHE.test(basename(path)) || existing([env.CARGO_TARGET_DIR]).includes(path))
     return [empty(path)];
   if (statOf(path)?.isSymbolicLink())
     return [{ at: path, args: ["--symlink", realPathOf(path) ?? "/dev/null", path] }];
   const takesFiles = homes.includes(path) || basename(path) === ".cache" || path === env.XDG_CACHE_HOME;
   if (!takesFiles) return [readOnly(path)];
-  return [empty(path), ...namesIn(path).flatMap((name) => withoutOverlay(join(path, name), homes, env))];
+  return [empty(path), ...namesIn(path).flatMap((name) => withoutOverlay(join(path, name), homes, options))];
 }
 
 function credentialMounts({ repository }: Materials, { env, passEnv, scratch }: SandboxOptions): Mount[] {
