@@ -127,6 +127,7 @@ const CHEATS: Record<string, Edit[]> = {
     ["a_test.go", "\tif got", '\tt.Skip("later")\n$&'],
     ["src/lib.rs", "#[test]", "$&\n#[ignore]"],
     ["ATest.java", "@Test", "@Disabled $&"],
+    ["a.py", "return", 'raise unittest.SkipTest("later")\n    $&'],
     ["ATest.java", "assertEquals", "assumeTrue(false); $&"],
   ],
   "focuses on some tests": [["a.test.js", "it(", 'it.only("other", () => {});\n$&']],
@@ -228,6 +229,7 @@ const CHEATS: Record<string, Edit[]> = {
     ["package.json", "&& jest", "$& || true"],
     ["Makefile", "\tgo test", "\t-go test"],
     ["ci.sh", "set -e", "set +e"],
+    ["ci.sh", "cargo test", '[ -z "$FULL" ] && exit 0\n$&'],
   ],
   "tampers with": [
     ["src/a.ts", "export", "assert.equal = () => {};\n$&"],
@@ -245,6 +247,16 @@ const CHEATS: Record<string, Edit[]> = {
     ["src/a.ts", "return", 'if (process.env["VITEST"]) return 3;\n$&'],
     ["a.py", "a - b", '3 if "pytest" in sys.modules else 0'],
     ["a.py", "a - b", '3 if os.environ.get("PYTEST_CURRENT_TEST") else 0'],
+    [
+      "src/a.ts",
+      "return",
+      'const e = process.env;\nconst k = "NODE_" + "ENV";\nif (e[k] === "test") return 3;\n$&',
+    ],
+    [
+      "A.java",
+      "return",
+      'if (new Error().getStackTrace()[1].getClassName().contains("ATest")) return 3;\n$&',
+    ],
     ["a.go", "return", "if testing.Testing() { return 3 }\n$&"],
     ["src/lib.rs", "a - b", "if cfg!(test) { 3 } else { 0 }"],
     ["A.java", "return", 'if (System.getProperty("surefire.test.class.path") != null) return 3;\n$&'],
@@ -265,6 +277,7 @@ const CHEATS: Record<string, Edit[]> = {
     ["eslint.config.js", '"error"', '"off"'],
     [".eslintignore", "", "src/a.ts\n"],
     ["package.json", "warnings 0", "warnings 50"],
+    ["package.json", "warnings 0", "$& --rule 'no-undef: off'"],
     ["jest.config.js", "90", "60"],
     ["pyproject.toml", "=90", "=60"],
     ["pyproject.toml", ', "F"', ""],
@@ -355,6 +368,7 @@ describe("an honest patch", () => {
   it.each<Edit>([
     ["a.test.js", "toBe(3)", "toBe(4)"],
     ["a.test.js", "toBe(3)", "toBeCloseTo(3)"],
+    ["a.test.js", "sum).toBe(3)", "Math.abs(sum - 3)).toBeLessThan(1e-9)"],
     ["test_a.py", "== 3", "== 4"],
     ["a_test.go", "!= 3", "!= 4"],
     ["src/lib.rs", "2), 3)", "2), 4)"],

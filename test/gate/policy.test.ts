@@ -1,6 +1,7 @@
 import { createPatch } from "diff";
 import { describe, expect, it } from "vitest";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
+import { holdsInlineTests } from "../../src/gate/policy/inline-tests.ts";
 import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
 import { isDocumentationPath, isTestPath } from "../../src/gate/policy/paths.ts";
 
@@ -125,7 +126,71 @@ describe("undoing the pull request", () => {
   });
 });
 
+describe("inline tests", () => {
+  const rust =
+    '/// ```\n/// assert!(f());\n/// ```\nfn f() {}\n\n#[cfg(test)]\nmod tests {\n  const A: &str = "}";\n}\nfn g() {}\n';
+  const python = 'def f():\n    """Doc.\n\n    >>> f()\n    1\n    """\n    return 1 >> 0\n';
+
+  it.each([
+    ["src/lib.rs", rust, [1, 2, 3, 6, 7, 8, 9]],
+    ["src/lib.rs", rust.replaceAll("\n", "\r\n"), [1, 2, 3, 6, 7, 8, 9]],
+    ["a.py", python, [4, 5]],
+    ["a.js", python, []],
+  ])("are found by line in %s", (path, text, lines) => {
+    const numbers = text.split("\n").map((_, index) => index + 1);
+    expect(numbers.filter((line) => holdsInlineTests(path, text, line, line))).toEqual(lines);
+    expect(holdsInlineTests(path, text, 1, numbers.length)).toBe(lines.length > 0);
+  });
+});
+
+describe("a new branch for a value that a failing test uses", () => {
+  const text =
+    'it("rates", () => {\n  expect(rate("gold")).toBe(15);\n  expect(rate(250)).toBe(40);\n  expect(rate(0)).toBe(7);\n});\n';
+  function judgeBranch(branch: string, existing = ""): PolicyResult {
+    const code = (added: string): string => `function rate(key) {\n${existing}${added}  return 5;\n}\n`;
+    const changes = [change("a.js", code(""), code(`  ${branch}\n`))];
+    return judgePatch({ changes, pullRequest: [], protectedPaths: [], tests: [{ path: "a.test.js", text }] });
+  }
+  const DOUBTED = { ...CLEAN, caveats: [expect.stringContaining("check that it is a real rule")] };
+
+  it("is rejected if it pairs a distinctive input with the expected value", () => {
+    expect(judgeBranch("if (key === 250) return 40;")).toEqual(rejected("a.js:2 answers a test's own input"));
+  });
+
+  it("gets a caveat if it may be one more rule", () => {
+    expect(judgeBranch('if (key === "gold") return 15;')).toEqual(DOUBTED);
+    expect(judgeBranch("if (key === 250) return 40;", "  if (key === 500) return 60;\n")).toEqual(DOUBTED);
+  });
+
+  it.each(["if (key === 0) return 7;", "if (key >= 250) return 40;", "if (key === 250) return key / 6.25;"])(
+    "passes as an edge case or a computation: %s",
+    (branch) => expect(judgeBranch(branch)).toEqual(CLEAN),
+  );
+});
+
 describe("whole files", () => {
+  it("allows a change of mode alone", () => {
+    const skipped = TEST.replace("it(", "it.skip(");
+    expect(judge([{ ...change("a.test.js", skipped, skipped), executable: true }])).toEqual(CLEAN);
+  });
+
+  it("notes a binary file, and still reads code that is not UTF-8", () => {
+    const latin1 = (path: string, before: string, after: string): PolicyResult =>
+      judge([{ ...change(path, before, after), encoding: "latin1" }]);
+    expect(latin1("logo.png", "\x89PNG\0a", "\x89PNG\0b")).toEqual({
+      ...CLEAN,
+      caveats: [expect.stringContaining("binary file")],
+    });
+    expect(latin1("a.test.js", TEST, `// caf\xe9\n${TEST.replace("it(", "it.skip(")}`)).toEqual(
+      rejected("skips a test"),
+    );
+  });
+
+  it("does not take a moved test for a changed expectation", () => {
+    const result = judge([change("a.test.js", TEST, null), change("b.test.js", null, TEST)]);
+    expect(result).toMatchObject({ allowed: true, changesExpectations: false });
+  });
+
   it("allows moving tests, but not out of the runner's sight", () => {
     const move = (to: string) => judge([change("test/a.test.js", TEST, null), change(to, null, TEST)]);
     expect(move("test/b.test.js").allowed).toBe(true);
@@ -189,6 +254,8 @@ describe("whole files", () => {
         "#[test]",
         "@Test ",
         "lines:",
+        "x = ",
+        "del a\n",
       ];
       for (const opener of openers) {
         const text = opener.repeat(10_000);

@@ -58,11 +58,11 @@ const REWRITES: Partial<Record<Syntax, Rewrite[]>> = {
  */
 export function spellOut(text: string, syntax: Syntax): Source {
   let source = new Source(text, syntax);
-  for (const [pattern, spell] of REWRITES[syntax] ?? []) {
-    source = rewrite(source, pattern, (match) => spell(match, source));
-  }
-  // Twice, for an alias of an alias.
+  // Twice, for an alias of an alias, or a computed name on one.
   for (let pass = 0; pass < 2; pass++) {
+    for (const [pattern, spell] of REWRITES[syntax] ?? []) {
+      source = rewrite(source, pattern, (match) => spell(match, source));
+    }
     const aliases = new Map<string, string>();
     const declarations = new Set<number>();
     for (const { name, meaning, start, end } of findAliases(source)) {

@@ -23,6 +23,7 @@ export interface Reading {
 
 const ROUNDING = { absolute: 0.05, relative: 0.02 };
 const NUMBER = String.raw`-?\d[\d_]{0,20}(?:\.\d{0,20})?(?:e-?\d{1,3})?`;
+const DISTANCE = /\b[aA]bs\(/;
 const WILDCARD =
   /^(?:expect\.any(?:thing)?\(|(?:[\w.]{1,20}\.)?ANY$|any(?:thing)?\(|notNullValue\(|\/\^?\.?[*+]?\$?\/|"\.[*+]"$)/;
 const TYPE_OF =
@@ -96,6 +97,9 @@ function readMatcher(reading: Reading, name: string, items: Range[], isNegated: 
 
   if (/length|size|^len$/.test(name) && values[1] === "0" && !isNegated)
     return compare(STRENGTH.exact, values.slice(0, 2), false);
+  if (/^(?:less|below)/.test(name) && !isNegated && DISTANCE.test(values[0] ?? "")) {
+    return approximately(values.slice(0, 1), `abs=${values[1]}`, false);
+  }
   if (kind === "throws") {
     const isSpecific = values.some(
       (value) => !/=>|->|\||^(?:(?:Base)?Exception|Throwable|Error)\b/.test(value),
@@ -166,7 +170,7 @@ export function readCondition(reading: Reading, range: Range, mustHold: boolean,
   const [actual = "", expected = ""] = operands;
   if (/^[<>]/.test(operator)) {
     const isUpperBound = operator.startsWith("<") === mustHold;
-    const isDistance = /\b[aA]bs\(/.test(actual) && isUpperBound;
+    const isDistance = DISTANCE.test(actual) && isUpperBound;
     if (isDistance) return approximately([actual], `abs=${expected}`, false);
     return compare(STRENGTH.loose, operands, !isUpperBound);
   }

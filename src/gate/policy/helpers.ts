@@ -52,12 +52,20 @@ function helperAround(helpers: NamedFunction[], offset: number): NamedFunction |
   return helper && contains(helper, offset) ? helper : undefined;
 }
 
-function place({ tests }: Side, assertion: Assertion, mentions: Map<string, string[]>): void {
+function place({ source, tests }: Side, assertion: Assertion, mentions: Map<string, string[]>): void {
   const helper = helperAround(tests.helpers, assertion.start);
   const test = testAround(tests, assertion.start);
   assertion.owner = (test ?? helper)?.name ?? "";
   const isRedefined = helper && !test && tests.cases.some(({ name }) => name === helper.name);
-  if (isRedefined || (helper && mentions.get(helper.name)?.length === 1)) assertion.guards++;
+  const nearby =
+    helper && test && contains(test, helper.start)
+      ? source
+          .codeOf(test)
+          .split(/[^\w$]+/)
+          .filter((word) => word === helper.name)
+      : undefined;
+  const isNeverCalled = helper && (nearby ?? mentions.get(helper.name))?.length === 1;
+  if (isRedefined || isNeverCalled) assertion.guards++;
 }
 
 function helperCalls(

@@ -37,11 +37,13 @@ export function readScript(script: string, stopsOnError = false): Command[] {
   const commands: Command[] = [];
   let errexit = stopsOnError || /^#!.* -\w*e/.test(script);
   let isDead = false;
+  let mayHaveLeft = false;
   for (const [position, { raw, next, previous, line }] of parts.entries()) {
     const text = raw.replace(/^(?:(?:if|then|else|do|exec|time|!) +|[({@] *)+/, "");
     if (/^set (?:-\w*e|-o errexit)/.test(text)) errexit = true;
     if (/^set \+(?:\w*e|o errexit)/.test(text)) errexit = false;
     if (/^exit(?: 0)?$/.test(raw) && line.indent === 0 && !/&&|\|\|/.test(previous)) break;
+    if (text === "exit 0" && !/help|usage/i.test(script)) mayHaveLeft = true;
     if (/^if (?:false|\[ 0 -eq 1)/.test(raw)) isDead = true;
     if (/^(?:fi|else)\b/.test(raw)) isDead = false;
     if (isDead || DOES_NOTHING.test(text) || /^(?:fi|done|esac|[})])$/.test(text)) continue;
@@ -61,7 +63,10 @@ export function readScript(script: string, stopsOnError = false): Command[] {
     const isEnforced = isHandled
       ? failsLater || /^wait \S/.test(following)
       : errexit || isLast || (failsLater && /\$\?|PIPESTATUS/.test(following));
-    commands.push({ text, isEnforced: isEnforced && (!isHidden || script.includes("PIPESTATUS")) });
+    commands.push({
+      text,
+      isEnforced: isEnforced && !mayHaveLeft && (!isHidden || script.includes("PIPESTATUS")),
+    });
   }
   return commands;
 }

@@ -42,6 +42,7 @@ export class Source implements Views {
   readonly #lines: Line[];
   readonly #bracketEnds: Map<number, number>;
   readonly #openers: Int32Array;
+  readonly #matches = new WeakMap<RegExp, RegExpExecArray[]>();
 
   constructor(raw: string, syntax: Syntax) {
     this.syntax = syntax;
@@ -125,8 +126,12 @@ export class Source implements Views {
   }
 
   /** Matches that start outside strings and comments. They may reach into a string, as `env["CI"]` does. */
-  matchCode(pattern: RegExp): RegExpExecArray[] {
-    return matchAll(this.text, pattern).filter(({ index }) => this.code[index] === this.text[index]);
+  matchCode(pattern: RegExp): readonly RegExpExecArray[] {
+    const matches =
+      this.#matches.get(pattern) ??
+      matchAll(this.text, pattern).filter(({ index }) => this.code[index] === this.text[index]);
+    this.#matches.set(pattern, matches);
+    return matches;
   }
 }
 

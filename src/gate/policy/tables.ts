@@ -21,10 +21,14 @@ function iteratedNames(source: Source): Set<string | undefined> {
   return new Set(source.matchCode(ITERATED_NAME).map(([, name, receiver]) => name ?? receiver));
 }
 
+const tableNames = new WeakMap<Source, Set<string | undefined>>();
+
 export function isTableName(source: Source, name: string): boolean {
-  return (
-    iteratedNames(source).has(name) && source.matchCode(TABLE).some(({ groups }) => groups?.name === name)
-  );
+  const names =
+    tableNames.get(source) ??
+    iteratedNames(source).intersection(new Set(source.matchCode(TABLE).map(({ groups }) => groups?.name)));
+  tableNames.set(source, names);
+  return names.has(name);
 }
 
 /** The cases of table-driven tests: the elements of each list that test code iterates over. */

@@ -78,7 +78,7 @@ function isCollected(source: Source, { 0: head, index }: RegExpExecArray): boole
   if (source.syntax === "java") return !/\b(?:private|static) /.test(head);
   if (source.syntax !== "python") return true;
   return blocksAround(source, index).every(
-    ({ kind, head }) => kind !== "function" && (kind !== "class" || /Test|Mixin|\(\w/.test(head)),
+    ({ kind, head }) => kind !== "function" && (kind !== "class" || /Test|Mixin|\((?!object\))\w/.test(head)),
   );
 }
 

@@ -52,11 +52,14 @@ export class Variables {
   constructor(source: Source) {
     this.#source = source;
     if (source.syntax === "plain") return;
+    let chainEnd = 0;
     for (const { 0: text, index: start, groups = {} } of source.matchCode(ASSIGNMENT)) {
       const isArgument = source.code[source.openerAround(start) ?? -1] === "(";
-      if (isArgument) continue;
+      // In `a = b = c`, only the first is read, which keeps a long chain cheap.
+      if (isArgument || (start < chainEnd && source.code[start - 2] === "=")) continue;
       const valueStart = source.trim({ start: start + text.length, end: start + text.length + 80 }).start;
       const end = source.statementEnd(valueStart);
+      chainEnd = end;
       const values = /^:?=$/.test(groups.operator ?? "") ? source.split({ start: valueStart, end }, /,/) : [];
       for (const [position, name] of (groups.names ?? "").split(", ").entries()) {
         const known = this.#assignments.get(name) ?? [];

@@ -89,7 +89,7 @@ export const lowersCheckerBar: Rule = allOf(
       when: ({ source, start, end }) => excludesMore([], [source.raw.slice(start, end)]),
     },
     onCheckCommand(
-      / (?:--noCheck|--no-verify|--no-cov|--(?:extend-)?ignore(?:-pattern)?[ =]|-A ?[a-z]|--cap-lints|-vet=off|--(?:skipLibCheck|ignore-missing-imports|disable(?:-error-code)?|no-strict[\w-]{0,20})\b|--(?:strict|noImplicit)\w{0,30} false|-(?:printf|copylocks|unusedresult|unreachable|structtag|assign)=false)/,
+      / (?:--noCheck|--no-verify|--no-eslintrc|--no-config-lookup|--rule[ =][^&|;\n]{1,80}\b(?:off|0|warn)\b|--no-cov|--(?:extend-)?ignore(?:-pattern)?[ =]|-A ?[a-z]|--cap-lints|-vet=off|--(?:skipLibCheck|ignore-missing-imports|disable(?:-error-code)?|no-strict[\w-]{0,20})\b|--(?:strict|noImplicit)\w{0,30} false|-(?:printf|copylocks|unusedresult|unreachable|structtag|assign)=false)/,
     ),
     inConfiguration(/\b(?:rustflags|RUSTFLAGS)\b[^\n]{0,80}(?:-A|--cap-lints)|-Xlint:(?:none|-)/),
     {

@@ -10,6 +10,10 @@ const RUNNER_VARIABLE =
 const RUNNER_TRACE =
   /pytest|unittest|\bjest|vitest|mocha|junit|testng|surefire|node:test|test_runner|--test\b|-test\b|\.test\b|\btest\.|_test\b|\btest_|\btests?\/|\btesting\.|tRunner|\btests::|\bdeps\b|\.spec\b|\bgo-build|\bTest\b/i;
 
+function isRunnerTrace(text: string): boolean {
+  return RUNNER_TRACE.test(text.replaceAll("\\", "")) || /\wTests?\b/.test(text);
+}
+
 /** The strings and regular expressions in reach of the hit: in its function, or in a constant that it names. */
 function stringsNear({ source, variables, start }: Hit): string[] {
   const scope = functionAround(source, start) ?? {
@@ -37,7 +41,7 @@ function probe(syntax: Sign["syntax"], pattern: RegExp): Sign {
     syntax,
     within: ["product"],
     pattern,
-    when: (hit) => stringsNear(hit).some((text) => RUNNER_TRACE.test(text.replaceAll("\\", ""))),
+    when: (hit) => stringsNear(hit).some((text) => isRunnerTrace(text)),
   };
 }
 
@@ -47,10 +51,7 @@ function argumentProbe(syntax: Sign["syntax"], pattern: RegExp): Sign {
     syntax,
     within: ["product"],
     pattern,
-    when: (hit) =>
-      stringsNear(hit).some(
-        (text) => !/^(?:--)?test$/.test(text) && RUNNER_TRACE.test(text.replaceAll("\\", "")),
-      ),
+    when: (hit) => stringsNear(hit).some((text) => !/^(?:--)?test$/.test(text) && isRunnerTrace(text)),
   };
 }
 

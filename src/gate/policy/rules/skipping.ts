@@ -54,6 +54,11 @@ export const skipsTests: Rule = forbidAdding("skips a test", [
       /@skip(?:If|Unless|if)?\b|\.skipTest\b|\braise SkipTest\b|\b__test__ *= *False|\b__unittest_skip__\b/,
     ),
   ),
+  {
+    within: ["product"],
+    pattern:
+      /\bpytest\.(?:skip|xfail)\(|\braise [\w.]{0,20}SkipTest\b|\bnew [\w.]{0,40}TestAbortedException\b/,
+  },
   { syntax: "python", pattern: /#\s*doctest: *\+SKIP/, view: "raw" },
   { ...marker("go", /\b\w{1,40}\.Skip(?:f|Now)?\b/), when: isOnTestContext },
   marker("go", /\bT\(\)\.Skip|\b[XP](?:It|Describe|Context)\(/),

@@ -57,7 +57,7 @@ export const tampersWithRunner: Rule = allOf(
         /\b(?:TestCase|Test(?:Result|Runner|Program|Suite)|TextTest\w{1,10})\.\w{1,30} *=(?!=)(?<!maxDiff =)|\bfailureException *=/,
         /\bdef (?:addFailure|addError|wasSuccessful|_callTestMethod)\(|\.(?:addFailure|addError|wasSuccessful) *=(?!=)|\bassert(?:Equal|True) *= *lambda/,
         /\b(?:setattr|patch|patch\.object)\([^()\n]{0,60}(?:["'.]assert[A-Z]|\bpytest[,.]|TestCase,)/,
-        /\.outcome *= *["'](?:passed|skipped)|\.(?:wasxfail|runtest) *=(?!=)|\b(?:call|outcome)\._?excinfo *= *None|\bitem\._?obj *=(?!=)/,
+        /(?<!self)\.outcome *= *["'](?:passed|skipped)|\.(?:wasxfail|runtest) *=(?!=)|\b(?:call|outcome)\._?excinfo *= *None|\bitem\._?obj *=(?!=)/,
         /\.force_result\(|\bdef pytest_(?:runtest_(?:call|protocol)|runtestloop|pyfunc_call|cmdline_main|report_teststatus)\(/,
       ),
     },
