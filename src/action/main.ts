@@ -7,6 +7,8 @@ import { withPermissionAdvice } from "./permissions.ts";
 import { addToSummary, publish } from "./publish.ts";
 import { modelVariables, setUp } from "./set-up.ts";
 import { runStep } from "./step/run-step.ts";
+import { findPulls } from "./triage/find-pulls.ts";
+import { runTriage } from "./triage/run-triage.ts";
 
 /** Masking a short value, such as an API version, would star it out all over the log. */
 const SHORTEST_SECRET = 8;
@@ -26,6 +28,12 @@ async function main(): Promise<void> {
   const environment = await setUp(parseInputs(core.getInput), modelSettings, log);
   const model = environment.model?.name ?? null;
   if (environment.inputs.command !== null) return publish(await runStep(environment), model, log);
+
+  const numbers = await findPulls(environment);
+  core.setOutput("pull-requests", JSON.stringify(numbers));
+  log.info(`Pull requests to look at: ${numbers.join(", ") || "none"}.`);
+  if (environment.inputs["find-only"]) return;
+  for (const number of numbers) await publish(await runTriage(environment, number), model, log);
 }
 
 try {

@@ -2,7 +2,6 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as core from "@actions/core";
-import { emptyLedger } from "../core/ledger.ts";
 import { renderJobSummary } from "../report/job-summary.ts";
 import { summariseRun } from "../report/summary.ts";
 import type { JobLog } from "./log.ts";
@@ -15,7 +14,6 @@ const MOST_ANNOTATIONS = 10;
 export async function publish(result: ActionResult, model: string | null, log: JobLog): Promise<void> {
   const { pullRequest, head, directive, reason, pattern, commentUrl, failures } = result;
   const ledger = {
-    ...emptyLedger(),
     ...result.ledger,
     candidates: result.ledger.candidates.filter((candidate) => candidate.head === head),
   };

@@ -1,6 +1,7 @@
 import { timestamp, timestampAfter } from "../state/clock.ts";
 import { runContexts } from "./contexts.ts";
 import { holds, interpolate } from "./expressions.ts";
+import { JobLog } from "./job-log.ts";
 import { JobRunner } from "./job-runner.ts";
 import { legsOf } from "./matrix.ts";
 import { type Conclusion, type Job, latestJobs, overall, type Run } from "./run.ts";
@@ -50,6 +51,13 @@ export async function runAttempt(run: Run, signal: AbortSignal, onRunner: OnRunn
         const previous = run.jobs.findLast((other) => other.name === name && other.attempt < job.attempt);
         job.status = "in_progress";
         job.startedAt = timestampAfter(previous?.startedAt);
+        const scripted = run.repository.world.options.scriptJob?.(run, job);
+        if (scripted) {
+          const log = new JobLog(run.repository.world.dir);
+          for (const line of scripted.output.split("\n")) log.output(line);
+          job.log = log.toString();
+          return finish(job, scripted.conclusion);
+        }
         finish(job, await new JobRunner({ run, job, definition, contexts: legContexts, signal }).execute());
       });
       return job.conclusion;

@@ -2,7 +2,7 @@ import { allows, isValidJwt } from "../state/app.ts";
 import type { Token, World } from "../state/world.ts";
 import { lacksPermission, Refusal, type Route } from "./route.ts";
 
-export function authorize(world: World, { needs }: Route, header: string | undefined): Token {
+export function authorize(world: World, { needs }: Pick<Route, "needs">, header: string | undefined): Token {
   if (!header) throw new Refusal(401, "Requires authentication");
   const credential = header.replace(/^(bearer|token) /i, "");
   if (needs === "jwt") {

@@ -83,6 +83,9 @@ export class Api {
   async #answer(request: IncomingMessage, url: URL, record: RecordedRequest): Promise<Reply> {
     const world = this.#world;
     const sent = await text(request);
+    if (record.method === "POST" && ["/graphql", "/api/graphql"].includes(url.pathname)) {
+      return this.#viewer(request, record, sent);
+    }
     const match = matchRoute(record.method, record.path);
     if (!match) throw this.#violation(record, 404, ["is not implemented"]);
     const { route, params } = match;
@@ -114,6 +117,13 @@ export class Api {
     const problems = checkRequest(route.route, call);
     if (problems.length > 0) throw this.#violation(record, 422, problems);
     return this.#handle(route, call);
+  }
+
+  /** The one GraphQL query that is emulated. */
+  #viewer(request: IncomingMessage, record: RecordedRequest, sent: string): Reply {
+    const { login } = authorize(this.#world, { needs: "metadata=read" }, request.headers.authorization);
+    if (!/"\{ viewer \{ login \} \}"/.test(sent)) throw this.#violation(record, 400, ["is not implemented"]);
+    return { status: 200, body: { data: { viewer: { login } } } };
   }
 
   async #handle(route: Route, call: Call): Promise<Reply> {

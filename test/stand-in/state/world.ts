@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import type { Conclusion, Job, Run } from "../actions/run.ts";
 import { Scheduler } from "../actions/scheduler.ts";
 import { Webhooks } from "../http/webhooks.ts";
 import { type App, createApp, type Permissions } from "./app.ts";
@@ -16,6 +17,8 @@ export interface Options {
   dispatchDelayMs?: number;
   /** Caps every job's `timeout-minutes`, so that a patch that never ends does not hold a runner for long. */
   jobTimeoutMs?: number;
+  /** Gives a job's result without running its steps, for tests that need very many jobs. */
+  scriptJob?(run: Run, job: Job): { conclusion: Conclusion; output: string };
 }
 
 export interface User {
