@@ -6,7 +6,7 @@ import { isCurrent, isVerified } from "../loop/rounds.ts";
 import { assess, type Situation } from "../loop/situation.ts";
 import { baseFinding } from "../think/experiments/contrarian.ts";
 import { describeHandoff } from "./handoff.ts";
-import { describeIdeas } from "./ideas.ts";
+import { describeBest, describeIdeas } from "./ideas.ts";
 import { code, folded } from "./markdown.ts";
 import { describeNotice } from "./notice.ts";
 import {
@@ -84,6 +84,7 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
   ];
   return [
     stopped ? situationHeadline(situation) : roundHeadline(round, ideas.length),
+    ...(stopped ? [] : describeBest(ideas, facts.canApply)),
     ...why,
     ...(stopped ? [] : describeRound(round, facts, ideas.length)),
     ...describeIdeas(ideas, detail.diffs, { stale: false, canApply: facts.canApply }),

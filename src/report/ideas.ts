@@ -3,6 +3,16 @@ import { fenced, listSome, shortSha } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
 import { bullets, code, link, personaNames, text } from "./markdown.ts";
 
+/** The one line to read for someone who reads no further. */
+export function describeBest(ideas: Candidate[], canApply: boolean): string[] {
+  const [best] = ranked(ideas);
+  if (!best || !canApply) return [];
+  const caution = best.caveats.length > 0 ? "Mind the ⚠️ below, then comment" : "Comment";
+  return [
+    `**${text(best.title.replace(/[.\s]+$/, ""))}**: it passed CI. ${caution} \`/lateral apply ${best.number}\` to commit it.`,
+  ];
+}
+
 /** Verified ideas, grouped by the files they change, best first. Only the first `diffs` of them show their diff. */
 export function describeIdeas(
   ideas: Candidate[],
@@ -12,10 +22,14 @@ export function describeIdeas(
   const best = ranked(ideas);
   const groups = Map.groupBy(best, ({ paths }) => paths.join("\n"));
   return [...groups.values()].flatMap((group) => [
-    `#### In ${listSome(
-      (group[0]?.paths ?? []).map((path) => code(path, 100)),
-      4,
-    )}`,
+    ...(best.length > 1
+      ? [
+          `#### In ${listSome(
+            (group[0]?.paths ?? []).map((path) => code(path, 100)),
+            4,
+          )}`,
+        ]
+      : []),
     ...group.flatMap((idea) => {
       const shown = best.indexOf(idea) < diffs;
       return shown
@@ -26,7 +40,7 @@ export function describeIdeas(
 }
 
 function describeIdea(idea: Candidate, { stale, canApply }: { stale: boolean; canApply: boolean }): string[] {
-  const assumption = idea.assumption ? ` *Drops the assumption:* ${text(idea.assumption)}` : "";
+  const assumption = idea.assumption ? `<br>*Assumption dropped:* ${text(idea.assumption)}` : "";
   const command = canApply ? `comment \`/lateral apply ${idea.number}\`, or ` : "";
   const facts = [
     `${stale ? "" : "✅ "}${evidence(idea)}`,
@@ -47,7 +61,7 @@ export function heading(idea: Candidate): string {
 
 export function evidence({ passes, verdict, head, tree, baseBranch }: Candidate): string {
   const merge = tree.merged ? ` merged with ${code(baseBranch, 60)} at ${code(shortSha(tree.base))}` : "";
-  return `${link(`Passed CI ${passes === 2 ? "twice" : `${passes} times`}`, verdict?.url ?? null)} on ${code(shortSha(head))}${merge}.`;
+  return `${link(`Passed ${verdict?.url ? "CI " : ""}${passes === 2 ? "twice" : `${passes} times`}`, verdict?.url ?? null)} on ${code(shortSha(head))}${merge}.`;
 }
 
 function howToGet(idea: Candidate, { stale, canApply }: { stale: boolean; canApply: boolean }): string {

@@ -68,7 +68,7 @@ function describeWall({ streak, stagnation }: RedSituation, config: Config): str
   if (streak.length === 0) return [];
   const verdict = stagnation
     ? [
-        `${text(stagnation.reason)} Another small variation is unlikely to help (${code(stagnation.pattern)}).`,
+        `Why this is a dead end (${code(stagnation.pattern)}): ${text(stagnation.reason.replace(/^The/, "the"))}`,
       ]
     : [];
   const rows = streak.slice(-(stagnation?.pushes ?? config.stuckAfter)).map(row);

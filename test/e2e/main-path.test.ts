@@ -73,7 +73,7 @@ test("a stuck pull request gets one verified comment, which goes stale and then 
   ).toHaveLength(1);
   const comment = app.comment(pull);
   expect(comment).toMatch(/^### Lateral: 2 verified ways forward\n/);
-  expect(comment).toContain("The last 3 pushes failed the same way");
+  expect(comment).toContain("the last 3 pushes failed the same way");
   expect(comment).toContain("Can a price have three decimals?");
   expect(await app.scratchRefs()).toEqual([]);
 

@@ -50,7 +50,7 @@ export function localLab(
     read,
     run: async (commit, changes, watch) => read(await execute(commit, changes), watch),
     fix: (argv, folder) =>
-      during("fixer", workshop.runTool(folder === "" ? argv : ["env", "-C", folder, ...argv])),
+      during("fixer", workshop.runTool(argv, folder)),
     blindSpots: (paths) => workshop.blindSpots(paths),
   };
 }
