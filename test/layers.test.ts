@@ -2,7 +2,7 @@ import { globSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 
-const PURE_LAYERS = ["core", "failures", "gate", "loop", "think", "report", "engine"];
+const PURE_LAYERS = ["core", "failures", "gate", "loop", "think", "setup", "report", "engine"];
 const LAYERS = [...PURE_LAYERS, "adapters"];
 const IO = /^(?:node:(?:fs|http|https|net|child_process|process|os)|openai|probot|undici|@actions|@octokit)/;
 

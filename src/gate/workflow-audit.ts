@@ -1,4 +1,5 @@
-import { parse } from "yaml";
+import { matrixOf } from "./workflow-matrix.ts";
+import { expression, isMapping, list, type Mapping, mapping, parseWorkflow } from "./workflow-yaml.ts";
 
 export interface WorkflowAudit {
   /** Why no patch may be run by this workflow. */
@@ -6,8 +7,6 @@ export interface WorkflowAudit {
   /** Why code from forks and Dependabot may not be run by it. */
   unsafeForStrangers: string[];
 }
-
-type Mapping = Record<string, unknown>;
 
 interface Job {
   /** How a sentence about it starts. */
@@ -19,7 +18,7 @@ interface Job {
 const INPUTS = ["key", "sha", "checks"];
 const KEY = expression("inputs.key");
 const SHA = expression("inputs.sha");
-const RUN_NAME = `lateral ${KEY} ${SHA}`;
+export const RUN_NAME = `lateral ${KEY} ${SHA}`;
 // Larger runners carry names that their owners choose, so they cannot be told from self-hosted ones.
 const HOSTED_RUNNER =
   /^(?:ubuntu-(?:latest|slim|\d\d\.04(?:-arm)?)|windows-(?:latest|20\d\d|11-arm)|macos-(?:latest|\d\d)(?:-intel|-x?large)?)$/i;
@@ -40,19 +39,6 @@ export function auditGateWorkflow(yamlText: string): WorkflowAudit {
     ...jobs.flatMap((job) => [...jobProblems(job, workflow), ...sharedProblems(job.label, job.settings)]),
   ];
   return { problems, unsafeForStrangers: jobs.flatMap((job) => [...risksFromStrangers(job, workflow)]) };
-}
-
-/** The workflow, or the problem with it. */
-function parseWorkflow(yamlText: string): Mapping | string {
-  try {
-    const workflow: unknown = parse(yamlText, { merge: true, logLevel: "error" });
-    // The round trip throws on an alias that contains itself, which no walk would get to the end of.
-    if (isMapping(workflow)) return JSON.parse(JSON.stringify(workflow));
-    return "The file holds no workflow; start again from Lateral's example gate workflow.";
-  } catch (error) {
-    const line = mapping(list(mapping(error).linePos)[0]).line;
-    return `The workflow is not valid YAML; correct its syntax${line ? ` near line ${line}` : ""}.`;
-  }
 }
 
 function* dispatchProblems(workflow: Mapping): Iterable<string> {
@@ -144,8 +130,10 @@ function* risksFromStrangers({ label, settings }: Job, workflow: Mapping): Itera
 function runnerLabels(job: Mapping): unknown[] {
   const runsOn = job["runs-on"];
   const labels = list(isMapping(runsOn) && !("group" in runsOn) ? runsOn.labels : runsOn);
-  const matrix = mapping(mapping(job.strategy).matrix);
+  const matrix = mapping(matrixOf(job));
   const resolved = labels.flatMap((label) => {
+    const [, quoted] = /^\$\{\{ '([\w.-]+)' \}\}$/.exec(canonical(label)) ?? [];
+    if (quoted) return [quoted];
     const [variable, path] = /\$\{\{ matrix\.([\w.-]{1,100}) \}\}/.exec(canonical(label)) ?? [];
     if (!variable || !path || typeof matrix.include === "string") return [label];
     const [name = "", ...fields] = path.split(".");
@@ -166,12 +154,12 @@ function isReadOnly(permissions: unknown): boolean {
   return Object.values(permissions).every((level) => level === "read" || level === "none");
 }
 
-function readsSecret(body: string): boolean {
+export function readsSecret(body: string): boolean {
   return /(?<![\w.-])secrets(?![\w-])(?!\.github_token(?![\w-]))/.test(body);
 }
 
 /** The bodies of all expressions in a YAML value, with their string literals emptied. */
-function expressionsIn(value: unknown): string[] {
+export function expressionsIn(value: unknown): string[] {
   if (typeof value === "string") {
     // A `}}` inside a string literal does not end the expression.
     return [...value.matchAll(/\$\{\{((?:'[^']*'?|[^'}]|\}(?!\}))*)/g)].map(([, body = ""]) =>
@@ -200,20 +188,4 @@ function canonicalBody(body: string): string {
     .replace(/\s+/g, "")
     .replace(/\['([\w-]+)'\]/g, ".$1")
     .replaceAll("github.event.inputs", "inputs");
-}
-
-function expression(body: string): string {
-  return `\${{ ${body} }}`;
-}
-
-function isMapping(value: unknown): value is Mapping {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function mapping(value: unknown): Mapping {
-  return isMapping(value) ? value : {};
-}
-
-function list(value: unknown): unknown[] {
-  return value === undefined || value === null ? [] : [value].flat();
 }

@@ -4,6 +4,7 @@ import type { Sha } from "../../core/history.ts";
 import type { Runner } from "../../core/ports.ts";
 import { shortHash } from "../../core/text.ts";
 import { auditGateWorkflow } from "../../gate/workflow-audit.ts";
+import { gateInputs } from "../../gate/workflow-inputs.ts";
 import { memoize, once } from "../memo.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
 import { createCommit } from "./commits.ts";
@@ -60,9 +61,13 @@ export function ciRunner(
     return sha;
   }
 
+  const gateFile = once(async () =>
+    readSettingsFile(api, `.github/workflows/${await workflow()}`, MAX_WORKFLOW_BYTES),
+  );
+
   return {
     status: once(async (): Promise<GateStatus> => {
-      const file = await readSettingsFile(api, `.github/workflows/${await workflow()}`, MAX_WORKFLOW_BYTES);
+      const file = await gateFile();
       if (file.kind === "missing") return { state: "missing" };
       if (file.kind === "unusable") return { state: "unsafe", problems: [file.problem] };
       const { problems, unsafeForStrangers } = auditGateWorkflow(file.text);
@@ -72,10 +77,11 @@ export function ciRunner(
     start: (trial, since) =>
       attempt(async () => {
         if (await findRun(trial.key, since)) return;
+        const file = await gateFile();
         const inputs = {
           key: `${await keyPrefix()}${trial.key}`,
           sha: await publish(trial),
-          checks: trial.checks === null ? "" : JSON.stringify(trial.checks),
+          ...gateInputs("text" in file ? file.text : "", trial.checks),
         };
         const params = { workflow_id: await workflow(), ref: await defaultBranch(), inputs };
         await api.postOnce("/actions/workflows/{workflow_id}/dispatches", params, z.unknown());
