@@ -1,0 +1,54 @@
+import { execFile, execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { INPUT_NAMES, parseInputs } from "../../src/action/inputs.ts";
+import { diffsIn } from "../e2e/scene.ts";
+import { bundle, MANIFEST, ROOT } from "./run-action.ts";
+
+/** Looks without starting it: act must never start outside its own network namespace. */
+function isInstalled(program: string): boolean {
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+}
+
+test("action.yml declares the inputs that are read, with the same defaults", () => {
+  expect(Object.keys(MANIFEST.inputs).sort()).toEqual(INPUT_NAMES.toSorted());
+  const declared = (name: string) => MANIFEST.inputs[name].default ?? "";
+  expect(parseInputs(declared)).toEqual(
+    parseInputs((name) => (name.endsWith("-token") ? declared(name) : "")),
+  );
+});
+
+test.skipIf(!isInstalled("actionlint"))("actionlint accepts the example workflow", () => {
+  expect(execFileSync("actionlint", ["examples/lateral-triage.yml"], { cwd: ROOT, encoding: "utf8" })).toBe(
+    "",
+  );
+});
+
+test.skipIf(!isInstalled("act") || !isInstalled("bwrap"))("the example workflow runs under act", async () => {
+  const home = mkdtempSync(join(tmpdir(), "lateral-act-"));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const { stdout } = await promisify(execFile)("bwrap", [
+    ...["--unshare-net", "--die-with-parent", "--dev-bind", "/", "/"],
+    ...[process.execPath, join(ROOT, "test/action/under-act.ts"), await bundle(), home],
+  ]);
+  const { ciEnded, chatter, command, sweep, violations } = JSON.parse(stdout);
+
+  expect(ciEnded, ciEnded.log).toMatchObject({
+    code: 0,
+    jobs: ["find", "triage"],
+    comments: [expect.any(String)],
+  });
+  expect(diffsIn(ciEnded.comments[0])).toEqual([]);
+  expect(chatter.jobs, chatter.log).toEqual([]);
+  expect(command, command.log).toMatchObject({
+    code: 0,
+    jobs: ["find", "triage"],
+    comments: [expect.any(String)],
+  });
+  expect(diffsIn(command.comments[0])).not.toEqual([]);
+  expect(sweep, sweep.log).toMatchObject({ code: 0, jobs: ["find"], comments: command.comments });
+  expect([chatter.code, violations], chatter.log).toEqual([0, []]);
+});
