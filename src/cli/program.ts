@@ -1,14 +1,16 @@
 import { Command, CommanderError } from "commander";
 import { redact } from "../failures/redact.ts";
 import type { CliCommand } from "./command.ts";
+import { doctor } from "./doctor.ts";
 import { EXIT, type ExitCode, UsageError } from "./exit.ts";
 import { gate } from "./gate.ts";
+import { init } from "./init.ts";
 import { printError, printResult, watchOutput } from "./output.ts";
 import { run } from "./run.ts";
 import { triage } from "./triage.ts";
 import { version } from "./version.ts";
 
-const COMMANDS: CliCommand[] = [triage, gate, run];
+const COMMANDS: CliCommand[] = [triage, gate, run, init, doctor];
 
 export async function runProgram(args: string[]): Promise<ExitCode> {
   watchOutput();

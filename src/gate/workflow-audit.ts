@@ -15,6 +15,7 @@ interface Job {
   steps: Mapping[];
 }
 
+export const MAX_WORKFLOW_BYTES = 500_000;
 const INPUTS = ["key", "sha", "checks"];
 const KEY = expression("inputs.key");
 const SHA = expression("inputs.sha");
@@ -28,10 +29,7 @@ export function auditGateWorkflow(yamlText: string): WorkflowAudit {
   const workflow = parseWorkflow(yamlText);
   if (typeof workflow === "string") return { problems: [workflow], unsafeForStrangers: [] };
 
-  const jobs = Object.entries(mapping(workflow.jobs)).map(([id, job]): Job => {
-    const settings = mapping(job);
-    return { label: `Job "${id}"`, settings, steps: list(settings.steps).map(mapping) };
-  });
+  const jobs = Object.entries(mapping(workflow.jobs)).map(([id, job]) => jobOf(`Job "${id}"`, job));
   const problems = [
     ...dispatchProblems(workflow),
     ...checkoutProblems(jobs),
@@ -39,6 +37,22 @@ export function auditGateWorkflow(yamlText: string): WorkflowAudit {
     ...jobs.flatMap((job) => [...jobProblems(job, workflow), ...sharedProblems(job.label, job.settings)]),
   ];
   return { problems, unsafeForStrangers: jobs.flatMap((job) => [...risksFromStrangers(job, workflow)]) };
+}
+
+/** What would keep a job out of a read-only gate workflow, without the remedy. */
+export function auditJob(settings: Mapping): string | null {
+  const job = jobOf("it", settings);
+  const [problem] = [
+    ...foreignCheckouts([job]),
+    ...jobProblems(job, { permissions: {} }),
+    ...sharedProblems(job.label, settings),
+  ];
+  return problem?.split(";")[0] ?? null;
+}
+
+function jobOf(label: string, job: unknown): Job {
+  const settings = mapping(job);
+  return { label, settings, steps: list(settings.steps).map(mapping) };
 }
 
 function* dispatchProblems(workflow: Mapping): Iterable<string> {
@@ -62,6 +76,10 @@ function* checkoutProblems(jobs: Job[]): Iterable<string> {
   if (jobs.every((job) => checkoutRefs(job).length === 0)) {
     yield `No job checks out the commit under test; add an actions/checkout step with "ref: ${SHA}".`;
   }
+  yield* foreignCheckouts(jobs);
+}
+
+function* foreignCheckouts(jobs: Job[]): Iterable<string> {
   for (const job of jobs.filter((job) => checkoutRefs(job).some((ref) => ref !== SHA))) {
     yield `${job.label} checks out something other than the commit under test, so any patch could pass; give every checkout of this repository "ref: ${SHA}".`;
   }
