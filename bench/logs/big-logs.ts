@@ -64,9 +64,23 @@ function stamped(n: number, text: string): string {
   return `2026-03-04T05:06:07.${String(n % 1e7).padStart(7, "0")}Z ${text}\n`;
 }
 
-function lines(textOf: (n: number) => string): Filler {
+function lines(textOf: (n: number) => string, frame = stamped): Filler {
   let n = 0;
-  return () => Array.from({ length: 5000 }, () => stamped(++n, textOf(n))).join("");
+  return () => Array.from({ length: 5000 }, () => frame(++n, textOf(n))).join("");
+}
+
+const bare = (_: number, text: string): string => `${text}\n`;
+
+/** Short lines that each wake a reader, so the cost of a line counts most. */
+function shortLine(n: number): string {
+  const name = NAMES[n % NAMES.length];
+  const kinds = [
+    `ok ${n} - ${name} works`,
+    `PASS src/${name}${n}.test.js`,
+    `[INFO] Compiling ${n % 90} source files`,
+    `  ✓ ${name} works (${n % 90} ms)`,
+  ];
+  return kinds[Math.floor(n / 1000) % kinds.length] ?? "";
 }
 
 function toolLine(n: number): string {
@@ -90,6 +104,8 @@ export function contents(corpus: LabelledLog[]): Record<string, Content> {
     "plain lines": {
       filler: () => lines((n) => `processed record ${n} of batch ${n % 977} in ${n % 83} ms`),
     },
+    "short passes": { filler: () => lines(shortLine) },
+    "short passes, no timestamps": { filler: () => lines(shortLine, bare) },
     "tests, warnings, colour": { filler: () => lines(toolLine) },
     "the same behind turbo": {
       filler: () => lines((n) => `${NAMES[Math.floor(n / 40) % 5]}:test: ${toolLine(n)}`),

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { EXIT } from "./exit.ts";
+import { holdYoungGeneration } from "./young-generation.ts";
 
 const OLDEST_NODE = 20;
 const NODE_WITHOUT_SHIMS = 24;
@@ -11,6 +12,7 @@ if (node < OLDEST_NODE) {
 } else {
   if (node < NODE_WITHOUT_SHIMS) await import("./shims.ts");
   const { runProgram } = await import("./program.ts");
+  holdYoungGeneration();
   // Unlike `process.exit`, this lets a pipe take all of the output first.
   process.exitCode = await runProgram(process.argv.slice(2));
 }

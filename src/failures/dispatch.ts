@@ -5,6 +5,8 @@ import type { OpenReader, Reader, Report } from "./readers/reader.ts";
 const FIRST_FRAGMENT_BIT = Math.log2(MARK.firstFragment);
 const FRAGMENT_BITS = 30 - FIRST_FRAGMENT_BIT;
 const ASCII = 128;
+/** A report that seems to go on for longer was cut short. Its reader keeps what it has, and can be woken again. */
+const MAX_LINES_AWAKE = 100_000;
 
 interface Fragment {
   fragment: string;
@@ -23,6 +25,9 @@ function emptyNode(): StartNode {
   return { readers: [], next: new Array(ASCII).fill(undefined), beyond: undefined };
 }
 
+const ZERO = 48;
+const isDigit = (code: number): boolean => code >= ZERO && code < ZERO + 10;
+
 function childOf(node: StartNode, code: number): StartNode | undefined {
   return code < ASCII ? node.next[code] : node.beyond?.get(code);
 }
@@ -34,10 +39,13 @@ export class WakeIndex {
   /** By the bit that stands for them. Each reader has one, while there are enough. */
   readonly #fragments: Fragment[][] = Array.from({ length: 32 }, () => []);
 
-  constructor(readers: Reader[]) {
+  constructor(readers: Reader[], isWatching: boolean) {
     this.readers = readers;
     let searchers = 0;
-    for (const [reader, { starts, contains = [] }] of readers.entries()) {
+    for (const [reader, { whenWatching, ...always }] of readers.entries()) {
+      const triggers = isWatching && whenWatching ? [always, whenWatching] : [always];
+      const starts = triggers.flatMap((trigger) => trigger.starts ?? []);
+      const contains = triggers.flatMap((trigger) => trigger.contains ?? []);
       for (const start of starts) this.#nodeOf(start).readers.push(reader);
       const bit = FIRST_FRAGMENT_BIT + (searchers % FRAGMENT_BITS);
       this.#fragments[bit]?.push(...contains.map((fragment) => ({ fragment, reader })));
@@ -50,6 +58,17 @@ export class WakeIndex {
     return this.#fragments.flatMap((ofBit, bit) =>
       ofBit.map(({ fragment }): [string, number] => [fragment, 1 << bit]),
     );
+  }
+
+  /** Whether a reader starts with what lies between two places in a block. */
+  wakesAt(block: string, start: number, end: number): boolean {
+    let node: StartNode | undefined = this.#starts;
+    for (let at = start; at < end; at++) {
+      node = childOf(node, block.charCodeAt(at));
+      if (node === undefined) return false;
+      if (node.readers.length > 0) return true;
+    }
+    return false;
   }
 
   wake({ text, indent, marks }: LogLine, awake: number[]): void {
@@ -81,7 +100,9 @@ export class WakeIndex {
     for (let at = 0; at < start.length; at++) {
       const code = start.charCodeAt(at);
       const child = childOf(node, code) ?? emptyNode();
-      if (code < ASCII) node.next[code] = child;
+      // Every digit leads to one node, and from it to itself, so a number stands for any other.
+      if (isDigit(code)) for (const { next } of [node, child]) next.fill(child, ZERO, ZERO + 10);
+      else if (code < ASCII) node.next[code] = child;
       else node.beyond = new Map(node.beyond).set(code, child);
       node = child;
     }
@@ -104,6 +125,7 @@ export class Dispatcher {
   readonly #reportFor: (tool: string) => Report;
   readonly #opened: (OpenReader | undefined)[];
   readonly #awake: number[] = [];
+  #linesAwake = 0;
 
   constructor(index: WakeIndex, reportFor: (tool: string) => Report) {
     this.#index = index;
@@ -123,7 +145,13 @@ export class Dispatcher {
         this.#opened[reader] = BROKEN;
       }
     }
+    this.#linesAwake = stillAwake === 0 ? 0 : this.#linesAwake + 1;
+    if (this.#linesAwake > MAX_LINES_AWAKE) stillAwake = this.#linesAwake = 0;
     while (awake.length > stillAwake) awake.pop();
+  }
+
+  hasAwake(): boolean {
+    return this.#awake.length > 0;
   }
 
   close(): void {

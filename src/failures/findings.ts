@@ -39,9 +39,13 @@ export class TestEvidence {
     this.#outcomes = new Map(watch.map((test) => [test, null]));
   }
 
+  get isWatching(): boolean {
+    return this.#outcomes.size > 0;
+  }
+
   /** When one name ends in several ways the worst counts, so a passing namesake vouches for nothing. */
   outcome(test: string, outcome: TestOutcome): void {
-    if (this.#outcomes.size === 0) return;
+    if (!this.isWatching) return;
     if (outcome === "passed") this.#namedPasses++;
     const name = publicName(test);
     const known = this.#outcomes.get(name);

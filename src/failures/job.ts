@@ -6,6 +6,7 @@ import { ExcerptPool } from "./excerpt/pool.ts";
 import { gravestKind, MAX_FAILURES, TestEvidence } from "./findings.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { ASIDE, type LogLine } from "./line.ts";
+import type { QuietRun } from "./quiet-run.ts";
 import { Step, type StepReading } from "./step.ts";
 import type { StepEnd, StepListener } from "./steps/listener.ts";
 
@@ -46,6 +47,23 @@ export class Job implements StepListener {
   output(line: LogLine): void {
     this.#show(line);
     this.#step?.read(line);
+  }
+
+  isIdle(source: string): boolean {
+    return this.#step?.isIdle(source) ?? false;
+  }
+
+  readersWait(): boolean {
+    return this.#step?.readersWait() ?? false;
+  }
+
+  readSkimmed(line: LogLine, flush: () => void): boolean {
+    return this.#step?.readSkimmed(line, flush) ?? false;
+  }
+
+  skip(run: QuietRun): void {
+    this.#excerpt.skip(run);
+    this.#step?.skip(run);
   }
 
   remark(line: LogLine): void {

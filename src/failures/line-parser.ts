@@ -4,7 +4,7 @@ import { Prefixes } from "./prefixes.ts";
 import { clip } from "./text.ts";
 
 /** Longer lines are cut, which bounds the cost of every pattern applied later. */
-const MAX_LINE_CHARS = 2000;
+export const MAX_LINE_CHARS = 2000;
 
 /** GitHub's and Azure's; GitLab's, with its stream number; Jenkins's and Buildkite's, in brackets. */
 const TIMESTAMPS =
@@ -19,6 +19,14 @@ const TERMINAL_CODES =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
   /\x1b\[[0-?]*[ -/]*[@-~]|\^\[\[(?:[\d;:]*[mK]|\??\d+[A-Jhl])|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[)\(B|\x1b[78=>M]|[\x00-\x08\x0b-\x1f\x7f\ufeff]/g;
 const UNDECODABLE = "\ufffd";
+const NO_BREAK_SPACES = "\u00a0\u2007\u202f";
+const NO_BREAK_SPACE = new RegExp(`[${NO_BREAK_SPACES}]`, "g");
+/** What shows that text is decomposed: accents, the vowels of Hangul, and the voicing marks of kana. */
+const COMBINING = [
+  [0x300, 0x345],
+  [0x1161, 0x1175],
+  [0x3099, 0x309a],
+] as const;
 /** The web page spells `##[error]` as "Error: ", and Maven's `[ERROR] ` with one more space. */
 const WEB_ANNOTATION =
   /^Error: (?=Process completed with exit code |\S+(?::\d+|\(\d+,\d+\)):| +\d+:\d+ |The (?:operation|runner|action|job|process) )/;
@@ -30,7 +38,12 @@ export const STAMP_KEYWORDS: string[] = [
   ...["\tUNKNOWN STEP", "\tSet up job", "\t##["],
 ];
 /** Beside the control characters, which the scanner knows. */
-export const UNPRINTABLE: string[] = ["\x7f", "\ufeff", UNDECODABLE, "^[[", "^[("];
+export const UNPRINTABLE: string[] = [
+  ...["\x7f", "\ufeff", UNDECODABLE, "^[[", "^[(", ...NO_BREAK_SPACES],
+  ...COMBINING.flatMap(([first, last]) =>
+    Array.from({ length: last - first + 1 }, (_, offset) => String.fromCharCode(first + offset)),
+  ),
+];
 
 /** Takes off whatever was added to a tool's output on its way into the log. */
 export class LineParser {
@@ -64,13 +77,18 @@ export class LineParser {
     return line;
   }
 
+  /** False while a line without keywords may yet have something to take off, beside a prefix. */
+  isIdle(): boolean {
+    return this.#job === null && !this.#prefixes.inRecap;
+  }
+
   #clean(line: LogLine): void {
     const isUnprintable = (line.marks & MARK.unprintable) !== 0;
     const printable = isUnprintable ? line.text.replace(TERMINAL_CODES, "") : line.text;
     line.shown = clip(this.#withoutStamps(printable), MAX_LINE_CHARS).trimEnd();
     line.text = line.shown;
     if (!isUnprintable && printable.length <= MAX_LINE_CHARS) return;
-    line.text = this.#withoutStamps(line.shown.replaceAll(UNDECODABLE, "")).trimEnd();
+    line.text = this.#withoutStamps(foldSpelling(line.shown)).trimEnd();
     line.marks = this.#keywords.marksIn(line.text);
   }
 
@@ -91,6 +109,11 @@ export class LineParser {
     this.#job = job;
     return names.length;
   }
+}
+
+/** File systems, terminals and browsers differ in how they spell an accent or a space. */
+function foldSpelling(text: string): string {
+  return text.replaceAll(UNDECODABLE, "").replace(NO_BREAK_SPACE, " ").normalize("NFC");
 }
 
 /** A tool's own timestamp goes too, or a log would read differently with and without the runner's. */

@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from "node:buffer";
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import type { Keywords } from "./keywords.ts";
 import { MARK } from "./line.ts";
 import { BLOCK_BYTES, CR, LF } from "./line-splitter.ts";
@@ -8,10 +8,17 @@ const ESCAPE = 27;
 const SPACE = 32;
 const HYPHEN = 45;
 const FULL_STOP = 46;
+const ZERO = 48;
 const COLON = 58;
 const LETTER_T = 84;
 const LETTER_Z = 90;
 const BRACKET = 91;
+
+export interface LineSink {
+  /** The line is `block.slice(start, end)`, and a line feed follows it. */
+  line(block: string, start: number, end: number, marks: number): void;
+  endBlock?(): void;
+}
 
 /**
  * The one pass over a log's bytes, and most of the cost of reading it. It ends lines, drops the usual timestamp
@@ -19,15 +26,15 @@ const BRACKET = 91;
  */
 export class LineScanner {
   readonly #keywords: Keywords;
-  readonly #onLine: (text: string, marks: number) => void;
+  readonly #sink: LineSink;
   /** The lines of one block as they come out, with where each ends and its marks. */
   readonly #kept = Buffer.alloc(BLOCK_BYTES + 1);
   readonly #ends = new Int32Array(BLOCK_BYTES);
   readonly #marks = new Int32Array(BLOCK_BYTES);
 
-  constructor(keywords: Keywords, onLine: (text: string, marks: number) => void) {
+  constructor(keywords: Keywords, sink: LineSink) {
     this.#keywords = keywords;
-    this.#onLine = onLine;
+    this.#sink = sink;
   }
 
   /** The block ends with a line's end. */
@@ -36,12 +43,13 @@ export class LineScanner {
     const kept = this.#kept.subarray(0, (this.#ends[count - 1] as number) + 1);
     const isPlain = isAscii(kept);
     const damage = isPlain || isUtf8(kept) ? 0 : MARK.unprintable;
-    const text = kept.toString(isPlain ? "latin1" : "utf8");
+    const text = isPlain ? kept.toString("latin1") : decode(kept, damage === 0);
     for (let line = 0, start = 0; line < count; line++) {
       const end = isPlain ? (this.#ends[line] as number) : text.indexOf("\n", start);
-      this.#onLine(text.slice(start, end), (this.#marks[line] as number) | damage);
+      this.#sink.line(text, start, end, (this.#marks[line] as number) | damage);
       start = end + 1;
     }
+    this.#sink.endBlock?.();
   }
 
   /** Returns the number of lines. */
@@ -83,11 +91,20 @@ export class LineScanner {
   }
 }
 
-/** Of GitHub's, as in `2026-03-04T05:06:07.1234567Z `. */
+/** For valid text, going by way of UTF-16 is several times as fast. */
+function decode(bytes: Buffer, isValid: boolean): string {
+  return isValid ? transcode(bytes, "utf8", "utf16le").toString("utf16le") : bytes.toString();
+}
+
+/** Of GitHub's, as in `2026-03-04T05:06:07.1234567Z `, or one with a shorter fraction. */
 function endOfTimestamp(block: Buffer, at: number): number {
-  if (at + 29 >= block.length || block[at + 27] !== LETTER_Z || block[at + 28] !== SPACE) return at;
-  const hasDate = block[at + 4] === HYPHEN && block[at + 7] === HYPHEN && block[at + 10] === LETTER_T;
-  return hasDate && block[at + 16] === COLON && block[at + 19] === FULL_STOP ? at + 29 : at;
+  if (at + 29 >= block.length || block[at + 10] !== LETTER_T) return at;
+  if (block[at + 4] !== HYPHEN || block[at + 7] !== HYPHEN || block[at + 16] !== COLON) return at;
+  const zone = at + (block[at + 19] !== FULL_STOP ? 19 : block[at + 23] === LETTER_Z ? 23 : 27);
+  if (block[zone] !== LETTER_Z || block[zone + 1] !== SPACE) return at;
+  // GitLab's stream number, as in `00O`, is for the parser to take off with its timestamp.
+  const hasStream = block[zone + 2] === ZERO && (block[zone + 4] as number) > COLON;
+  return hasStream ? at : zone + 2;
 }
 
 /** `at` is just after an escape character. Returns it unchanged unless digits, semicolons and a letter follow. */

@@ -1,4 +1,5 @@
 import type { SourceLocation } from "../core/failure.ts";
+import { redact } from "./redact.ts";
 import { anyOf } from "./text.ts";
 
 const CHECKOUT = /^(?:[A-Z]:\/a|.*?\/(?:runner\/work|_work|__w))\/([^/]+)\/\1\/|^\/github\/workspace\//;
@@ -69,7 +70,8 @@ const VOLATILE: [RegExp, string][] = [
 
 /** Removes what differs between two runs of one failure. Other numbers stay: they tell failures apart. */
 export function normaliseMessage(message: string): string {
-  let text = message.trim().replace(ABSOLUTE_PATH, checkoutPath);
+  // Redaction goes first, since a secret with a part of it replaced might no longer be recognised.
+  let text = redact(message).trim().replace(ABSOLUTE_PATH, checkoutPath);
   for (const [pattern, replacement] of VOLATILE) text = text.replace(pattern, replacement);
   return text.trim();
 }

@@ -24,6 +24,9 @@ const BRACKETED = new RegExp(
 const CAN_START = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[a-z@./#[]/.test(String.fromCharCode(code))),
 );
+const BRACKETED_IN_BLOCK = new RegExp(String.raw`\[(?!${LEVEL}\])(?:\d{1,2}|[a-z@][^\]\n]{0,60})\]`, "y");
+/** The ways in which `#lengthOfPrefix` expects the first two words to end. */
+const PREFIX_LIKE = /#|[^ \n]*(?::[ \n]| [ |]| [^ \n]*[:$][ \n])/y;
 const SECONDS = /^\d{1,6}\.\d{1,3}(?: |$)/;
 /** Jenkins's timestamps, which look like a tool's own and so stay in the excerpt. */
 const TIME_OF_DAY = /^\d\d:\d\d:\d\d(?: |$)/;
@@ -43,6 +46,10 @@ export class Prefixes {
   readonly #names = new Set<string>();
   #sawBuildKit = false;
   #inRecap = false;
+
+  get inRecap(): boolean {
+    return this.#inRecap;
+  }
 
   take(line: LogLine): void {
     if (this.#inRecap || (line.marks & MARK.stepBoundary && line.text.startsWith(RECAP_START)))
@@ -109,6 +116,16 @@ export class Prefixes {
       line.source = this.#sawBuildKit ? ASIDE : "#0";
     }
   }
+}
+
+/** False only for a line, given by its place in a block, from which `Prefixes` would take and learn nothing. */
+export function mayHavePrefix(block: string, start: number): boolean {
+  const first = block.charCodeAt(start);
+  if (first >= 48 && first <= 50) return block[start + 2] === ":";
+  if (first >= CAN_START.length || CAN_START[first] === 0) return false;
+  const pattern = block[start] === "[" ? BRACKETED_IN_BLOCK : PREFIX_LIKE;
+  pattern.lastIndex = start;
+  return pattern.test(block);
 }
 
 function lengthOf(prefix: RegExp, text: string): number {

@@ -1,4 +1,4 @@
-import type { LogReading } from "../core/failure.ts";
+import type { LogReading, LogStream } from "../core/failure.ts";
 import { WakeIndex } from "./dispatch.ts";
 import { type GreenLog, GreenLogBuilder } from "./excerpt/green-log.ts";
 import { OUTSIDE_KEYWORDS } from "./generic/cause.ts";
@@ -7,18 +7,16 @@ import { Job } from "./job.ts";
 import { Keywords } from "./keywords.ts";
 import { type LogLine, MARK } from "./line.ts";
 import { LineParser, STAMP_KEYWORDS, UNPRINTABLE } from "./line-parser.ts";
-import { LineScanner } from "./line-scanner.ts";
+import { LineScanner, type LineSink } from "./line-scanner.ts";
 import { LineSplitter } from "./line-splitter.ts";
 import { RECAP_START } from "./prefixes.ts";
 import { READERS } from "./readers/index.ts";
 import { PrivateKeyMask } from "./redaction/private-keys.ts";
+import { Skimmer } from "./skimmer.ts";
 import { StepBoundaries } from "./steps/boundaries.ts";
 import { BOUNDARY_KEYWORDS } from "./steps/other-systems.ts";
-import { holdYoungGeneration } from "./young-generation.ts";
 
 export type { GreenLog };
-
-type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface ReadLogOptions {
   /** The most characters that the excerpt may have. */
@@ -29,13 +27,20 @@ export interface ReadLogOptions {
   green?: GreenLog;
   /** Reads as if no tool had a reader, to measure what a tool without one gets. */
   fallbackOnly?: boolean;
+  /** False reads every line in full, to check that skimming changes nothing. */
+  skim?: boolean;
 }
 
 /** Only the lines after the start or a row of a private key need to be checked for more of it. */
 const MAX_LINES_AFTER_KEY = 1000;
-const LONG_LOG_BYTES = 8_000_000;
-const ALL_READERS = new WakeIndex(READERS);
-let keywords: Keywords | undefined;
+
+/** What the readers are woken for. */
+type Wanted = "nothing" | "failures" | "outcomes";
+interface Search {
+  readers: WakeIndex;
+  keywords: Keywords;
+}
+const searches: Partial<Record<Wanted, Search>> = {};
 
 /**
  * Reads a job's log, or a command's plain output, in one pass and bounded memory. No content makes it throw;
@@ -43,32 +48,59 @@ let keywords: Keywords | undefined;
  * has no exit status, so its error lines are taken for failures.
  */
 export async function readLog(
-  chunks: Chunks,
-  { excerptChars = 6000, watch = [], green, fallbackOnly = false }: ReadLogOptions = {},
+  chunks: LogStream,
+  { excerptChars = 6000, watch = [], green, fallbackOnly = false, skim = true }: ReadLogOptions = {},
 ): Promise<LogReading> {
-  const readers = fallbackOnly ? new WakeIndex([]) : ALL_READERS;
+  const { readers, keywords } = searchFor(
+    fallbackOnly ? "nothing" : watch.length > 0 ? "outcomes" : "failures",
+  );
   const job = new Job(readers, watch, { budget: Math.max(0, excerptChars), green });
   const steps = new StepBoundaries(job);
   const keys = new PrivateKeyMask();
   let linesNearKey = 0;
-  await forEachLine(chunks, (line) => {
-    if (line.marks & MARK.privateKey) linesNearKey = MAX_LINES_AFTER_KEY;
-    if (linesNearKey > 0) linesNearKey = maskKey(line, keys) ? MAX_LINES_AFTER_KEY : linesNearKey - 1;
-    steps.read(line);
+  // With a green log any line may be news.
+  const maySkim = skim && green === undefined;
+  const skimmer = new Skimmer(new LineParser(keywords), readers, {
+    read: (line) => {
+      if (line.marks & MARK.privateKey) linesNearKey = MAX_LINES_AFTER_KEY;
+      if (linesNearKey > 0) linesNearKey = maskKey(line, keys) ? MAX_LINES_AFTER_KEY : linesNearKey - 1;
+      steps.read(line);
+    },
+    isIdle: (source) => maySkim && linesNearKey === 0 && steps.isIdle() && job.isIdle(source),
+    readersWait: () => job.readersWait(),
+    readSkimmed: (line, flush) => job.readSkimmed(line, flush),
+    skip: (run) => job.skip(run),
   });
+  await scan(chunks, keywords, skimmer);
   steps.end();
   return job.reading();
 }
 
 /** Remembers which lines a passing log has, in 512 KB at most, and none of their text. */
-export async function learnGreenLog(chunks: Chunks): Promise<GreenLog> {
+export async function learnGreenLog(chunks: LogStream): Promise<GreenLog> {
+  const { keywords } = searchFor("failures");
+  const parser = new LineParser(keywords);
   const builder = new GreenLogBuilder();
-  await forEachLine(chunks, (line) => builder.add(line));
+  await scan(chunks, keywords, {
+    line: (block, start, end, marks) => builder.add(parser.parse(block.slice(start, end), marks)),
+  });
   return builder.build();
 }
 
-async function forEachLine(chunks: Chunks, onLine: (line: LogLine) => void): Promise<void> {
-  keywords ??= new Keywords([
+async function scan(chunks: LogStream, keywords: Keywords, sink: LineSink): Promise<void> {
+  const scanner = new LineScanner(keywords, sink);
+  const lines = new LineSplitter((block) => scanner.scan(block));
+  for await (const chunk of chunks) lines.write(chunk);
+  lines.end();
+}
+
+function searchFor(wanted: Wanted): Search {
+  searches[wanted] ??= newSearch(new WakeIndex(wanted === "nothing" ? [] : READERS, wanted === "outcomes"));
+  return searches[wanted];
+}
+
+function newSearch(readers: WakeIndex): Search {
+  const keywords = new Keywords([
     ...marked(UNPRINTABLE, MARK.unprintable),
     ...marked(STAMP_KEYWORDS, MARK.timestamp),
     ...marked(["warn"], MARK.warning),
@@ -76,18 +108,9 @@ async function forEachLine(chunks: Chunks, onLine: (line: LogLine) => void): Pro
     ...marked(OUTSIDE_KEYWORDS, MARK.outsideCause),
     ...marked([...BOUNDARY_KEYWORDS, RECAP_START], MARK.stepBoundary),
     ...marked(["PRIVATE KEY"], MARK.privateKey),
-    ...ALL_READERS.keywords(),
+    ...readers.keywords(),
   ]);
-  const parser = new LineParser(keywords);
-  const scanner = new LineScanner(keywords, (text, marks) => onLine(parser.parse(text, marks)));
-  const lines = new LineSplitter((block) => scanner.scan(block));
-  let bytes = 0;
-  for await (const chunk of chunks) {
-    bytes += chunk.length;
-    if (bytes > LONG_LOG_BYTES) holdYoungGeneration();
-    lines.write(chunk);
-  }
-  lines.end();
+  return { readers, keywords };
 }
 
 function marked(words: string[], mark: number): [string, number][] {

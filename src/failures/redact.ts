@@ -1,11 +1,12 @@
 import { maskAssignments } from "./redaction/assignments.ts";
+import { maskNextLines } from "./redaction/next-line.ts";
 import { maskPlaces } from "./redaction/places.ts";
 import { PrivateKeyMask } from "./redaction/private-keys.ts";
 import { maskTokens } from "./redaction/tokens.ts";
 
 /** Hides credentials in a log, a diff or a source file. Keeps the line count, and takes linear time. */
 export function redact(text: string): string {
-  return maskAssignments(maskPlaces(maskTokens(maskPrivateKeys(text))));
+  return maskNextLines(maskAssignments(maskPlaces(maskTokens(maskPrivateKeys(text)))));
 }
 
 function maskPrivateKeys(text: string): string {

@@ -3,10 +3,11 @@ import { CappedMap } from "./capped-map.ts";
 import { Dispatcher, type WakeIndex } from "./dispatch.ts";
 import type { ExcerptCollector } from "./excerpt/collector.ts";
 import { gravestKind, MAX_FAILURES, publish, type TestEvidence } from "./findings.ts";
-import { judgeEnding } from "./generic/ending.ts";
+import { JUDGED_LINES, judgeEnding } from "./generic/ending.ts";
 import { Evidence } from "./generic/evidence.ts";
 import { GenericReader } from "./generic/generic-reader.ts";
 import { ASIDE, type LogLine } from "./line.ts";
+import type { QuietRun } from "./quiet-run.ts";
 import type { FoundFailure, Report } from "./readers/reader.ts";
 import { detach } from "./text.ts";
 
@@ -39,6 +40,8 @@ export class Step {
   #source: Source;
   /** What a reader made of the current line. */
   #claim: "specific" | "summary" | null = null;
+  /** Set while the current line is a skimmed one, which the excerpt's collector does not have yet. */
+  #flushSkimmed: (() => void) | null = null;
 
   constructor(index: WakeIndex, tests: TestEvidence, excerpt: ExcerptCollector) {
     this.#index = index;
@@ -59,13 +62,35 @@ export class Step {
     if (this.#claim === "specific") this.#evidence.forgetLateErrors(this.#source.name);
   }
 
+  isIdle(source: string): boolean {
+    return this.#source.name === source && this.#source.generic.isIdle();
+  }
+
+  readersWait(): boolean {
+    return this.#source.readers.hasAwake();
+  }
+
+  readSkimmed(line: LogLine, flush: () => void): boolean {
+    const { name, readers } = this.#source;
+    this.#claim = null;
+    this.#flushSkimmed = flush;
+    readers.read(line);
+    this.#flushSkimmed = null;
+    if (this.#claim === "specific") this.#evidence.forgetLateErrors(name);
+    return readers.hasAwake();
+  }
+
+  skip(run: QuietRun): void {
+    this.#source.generic.skip(run);
+  }
+
   /** Error lines that no reader knows mean nothing in a step that did not fail. */
   close(hasFailed: boolean): StepReading {
     for (const { readers } of this.#sources.values()) readers.close();
     const specific = this.#specific;
     if (!hasFailed) return specific.reading();
 
-    const ending = judgeEnding(this.#excerpt.lastLines());
+    const ending = judgeEnding(this.#excerpt.lastLines(JUDGED_LINES));
     const hasRecovered = ending.recovered && specific.reading().kind === "transient";
     if (specific.kinds.size > 0 && !hasRecovered) {
       const reading = specific.reading();
@@ -79,8 +104,8 @@ export class Step {
     const { failures, blamesCode } = this.#evidence.result();
     const kind = blamesCode ? "code" : (ending.cause ?? (failures.length > 0 ? "code" : "unknown"));
     if (failures.length > 0 || this.#summaries.kinds.size === 0) {
-      const wasRetried = kind === "code" && !blamesCode && this.#evidence.onlyBlamesOutside();
-      return { kind: wasRetried ? "unknown" : kind, failures, recognised: false };
+      const isInDoubt = kind === "code" && !blamesCode && this.#evidence.blamesSurroundings();
+      return { kind: isInDoubt ? "unknown" : kind, failures, recognised: false };
     }
     return { ...this.#summaries.reading(), recognised: false, ...(ending.cause && { kind: ending.cause }) };
   }
@@ -100,6 +125,7 @@ export class Step {
 
   #reportFor(tool: string): Report {
     return {
+      isWatching: this.#tests.isWatching,
       failure: (found) => {
         (found.summary ? this.#summaries : this.#specific).add(tool, found);
         if (found.test !== null) this.#tests.outcome(found.test, "failed");
@@ -109,6 +135,7 @@ export class Step {
       suitePassed: (prefix) => this.#tests.suitePassed(prefix),
       count: (tests) => this.#tests.count(tests),
       highlight: (role) => {
+        this.#flushSkimmed?.();
         this.#claim ??= "specific";
         this.#excerpt.highlight(role);
       },

@@ -1,4 +1,6 @@
 import type { LogLine } from "../line.ts";
+import { QuietRun } from "../quiet-run.ts";
+import { maskAfterName } from "../redaction/next-line.ts";
 import { DULLNESS, dullnessOf } from "./dullness.ts";
 import { type GreenLog, isGreen } from "./green-log.ts";
 import { ExcerptPool, linesWithin } from "./pool.ts";
@@ -50,7 +52,8 @@ export class ExcerptCollector {
   readonly #budget: number;
   readonly #green: GreenLog | undefined;
   readonly #window: number;
-  #lines: LogLine[] = [];
+  /** A run is here once for each of its lines. */
+  #lines: (LogLine | QuietRun)[] = [];
   /** The position in the log of `#lines[0]`. */
   #start = 0;
   #highlights: Highlight[] = [];
@@ -72,12 +75,20 @@ export class ExcerptCollector {
       this.highlight("novel");
   }
 
+  skip(run: QuietRun): void {
+    run.position = this.#start + this.#lines.length;
+    for (let left = run.count; left > 0; left--) {
+      if (this.#lines.length === this.#window + BATCH_LINES) this.#retireOldest();
+      this.#lines.push(run);
+    }
+  }
+
   /** Of the last line read. */
   highlight(role: Role): void {
-    const line = this.#lines.at(-1);
+    const line = this.#lineAt(this.#lines.length - 1);
     if (!line) return;
     const position = this.#start + this.#lines.length - 1;
-    const last = this.#highlights.at(-1);
+    const last = this.#highlights[this.#highlights.length - 1];
     if (last?.position === position) {
       if (ROLES[role].score <= ROLES[last.role].score) return;
       this.#highlights.pop();
@@ -87,8 +98,14 @@ export class ExcerptCollector {
       this.#highlights.push({ position, role, score: ROLES[role].score - this.#wear(role, line) });
   }
 
-  lastLines(): readonly LogLine[] {
-    return this.#lines;
+  lastLines(count: number): LogLine[] {
+    const first = Math.max(0, this.#lines.length - count);
+    return this.#lines.slice(first).map((_, at) => this.#lineAt(first + at) as LogLine);
+  }
+
+  #lineAt(index: number): LogLine | undefined {
+    const entry = index < 0 ? undefined : this.#lines[index];
+    return entry instanceof QuietRun ? entry.lineAt(this.#start + index) : entry;
   }
 
   /** Any line of a step that may have failed is worth showing, if there is room. */
@@ -149,7 +166,7 @@ export class ExcerptCollector {
   #spread({ position, role, score }: Highlight, scores: Float32Array, floor: number): void {
     if (score <= floor) return;
     const at = position - this.#start;
-    const { source } = this.#lines[at] as LogLine;
+    const { source } = this.#lineAt(at) as LogLine;
     const lowest = Math.max(floor, BACKGROUND);
     const { before, after } = ROLES[role];
     scores[at] = Math.max(scores[at] as number, score);
@@ -161,7 +178,7 @@ export class ExcerptCollector {
       const reach = direction === 1 ? this.#window / 2 : MAX_LINES_BEFORE;
       for (let away = 1; away <= reach && carried - loss > lowest; away++) {
         const index = at + direction * away;
-        const line = index < 0 ? undefined : this.#lines[index];
+        const line = this.#lineAt(index);
         // Where a better block has passed, it has also been everywhere beyond.
         if (!line || (scores[index] as number) >= carried + 3) break;
         if (line.source !== source) continue;
@@ -177,7 +194,7 @@ export class ExcerptCollector {
     const first = mayHaveFailed ? 0 : Math.max(0, scores.length - 10);
     let charsBack = 0;
     for (let at = scores.length - 1; at >= first; at--) {
-      const line = this.#lines[at] as LogLine;
+      const line = this.#lineAt(at) as LogLine;
       const nearEnd = Math.max(86 - charsBack / 100, 71 - charsBack / 200, 20 - (scores.length - at) / 1000);
       // Of steps that passed, the later are more likely to matter.
       const score = mayHaveFailed ? nearEnd : 30 + Math.log(1 + this.#start + at);
@@ -195,8 +212,17 @@ export class ExcerptCollector {
   #offer(scores: Float32Array, pool: ExcerptPool): void {
     for (let at = 0; at < scores.length; at++) {
       const score = scores[at] as number;
-      if (score > 0 && score > pool.floor)
-        pool.offer(this.#start + at, (this.#lines[at] as LogLine).shown, score);
+      if (score > 0 && score > pool.floor) pool.offer(this.#start + at, this.#shownAt(at), score);
     }
+  }
+
+  /** The pool redacts each line alone, and may not have the one that names this line's secret. */
+  #shownAt(index: number): string {
+    const { text, shown, indent } = this.#lineAt(index) as LogLine;
+    const masked =
+      indent === 0 && text[0] !== "+" && text[0] !== "-"
+        ? text
+        : maskAfterName(this.#lineAt(index - 1)?.text ?? "", text);
+    return masked === text ? shown : shown.slice(0, Math.max(0, shown.lastIndexOf(text))) + masked;
   }
 }

@@ -33,6 +33,9 @@ const CONFIG = anyOf(
 const OWN_HOST =
   /\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b|(?<![\w:])::1\b|\w\.(?:invalid|local)\b(?![./]\w)/;
 
+/** Not the code's fault as far as the log shows, yet a re-run gets a disk of the same size. */
+export const DISK_FULL: RegExp = /no space left on device|not enough space on the disk|disk quota exceeded/i;
+
 /** A line that states no error is asked for its cause only if it holds one of these. */
 export const OUTSIDE_KEYWORDS: string[] =
   `ECONN,TIMEDOUT,EAI_AGAIN,UNREACH,SOCKET_TIMEOUT,hang up,network conn,spurious,

@@ -28,7 +28,7 @@ const SUCCESS =
   /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
 /** A tool that lacks a secret often goes on to explain how to provide one. */
 const MAX_ADVICE_LINES = 5;
-const JUDGED_LINES = 200;
+export const JUDGED_LINES = 200;
 
 export interface Ending {
   /** What the step's last error blames, if not the code. */
@@ -44,7 +44,7 @@ export function judgeEnding(lines: readonly LogLine[]): Ending {
   let retrying = false;
   let adviceLines = 0;
   let blamedSource = "";
-  for (const { text, indent, marker, marks, source } of lines.slice(-JUDGED_LINES)) {
+  for (const { text, indent, marker, marks, source } of lines) {
     if (source === ASIDE || marker === "warning" || marker === "group") continue;
     const body = text.slice(indent);
     const isAlarming = marker === "error" || (marks & (MARK.alarming | MARK.outsideCause)) !== 0;

@@ -3,9 +3,9 @@ import { CappedMap } from "../capped-map.ts";
 import { ShapeCounter } from "../excerpt/shape.ts";
 import { MAX_FAILURES, publish } from "../findings.ts";
 import { checkoutPath, locationOf, normaliseMessage } from "../normalise.ts";
-import { redact } from "../redact.ts";
 import { detach, digest } from "../text.ts";
-import { causeOf } from "./cause.ts";
+import { causeOf, DISK_FULL } from "./cause.ts";
+import { siblingsAmong } from "./siblings.ts";
 import { BLAMES_CODE, FAILED_TEST, HEADLINE, isVague } from "./wording.ts";
 
 /** A path, a line, perhaps a column, and a message. */
@@ -32,11 +32,12 @@ export interface ErrorLine {
 /**
  * Makes failures of the error lines of a step. Each diagnostic with a place in the source is one, and so is each
  * test that is named as failed. All other error lines make one failure together, so two steps never match on one
- * line that they happen to share. Lines are put by until needed: most steps pass, or have a reader.
+ * line that they happen to share. Only siblings, such as `FAIL a` and `FAIL b`, make one each, and the other lines
+ * are part of every one. Lines are put by until needed: most steps pass, or have a reader.
  */
 export class Evidence {
   readonly #named = new CappedMap<Failure>(MAX_FAILURES);
-  readonly #lines = new CappedMap<true>(4 * MAX_FAILURES);
+  readonly #errors = new CappedMap<{ error: ErrorLine; line: string; hash: bigint }>(4 * MAX_FAILURES);
   readonly #shapes = new ShapeCounter();
   #pending: ErrorLine[] = [];
   #late: ErrorLine[] = [];
@@ -45,6 +46,7 @@ export class Evidence {
   #hasTests = false;
   #blamesCode = false;
   #blamesOnlyOutside = true;
+  #blamesDisk = false;
 
   /** `source` is given for a line that could by itself be why the step failed. */
   add(error: ErrorLine, source: string | null): void {
@@ -80,19 +82,25 @@ export class Evidence {
     const blamesCode = this.#blamesCode;
     // The other lines are then the tests' own messages, which change while a test goes on failing.
     if (this.#headline === null || this.#hasTests) return { failures: named, blamesCode };
-    const lines = this.#lines.entries().map(([line]) => line);
-    const [, path, line] = FRAME_LOCATION.exec(this.#headline.frame ?? "") ?? [];
-    const rest = publish("output", {
-      identity: digest(JSON.stringify([lines, named.map(({ id }) => id)]), 16),
-      message: this.#headline.body,
-      test: null,
-      location: path === undefined ? null : locationOf(path, line),
-    });
-    return { failures: [...named, rest], blamesCode };
+    return { failures: [...named, ...this.#unnamed(this.#headline, named)], blamesCode };
   }
 
-  onlyBlamesOutside(): boolean {
-    return this.#blamesOnlyOutside;
+  /** An identity is the exclusive or of its parts, so the last of several siblings keeps the one that it had. */
+  #unnamed(headline: ErrorLine, named: Failure[]): Failure[] {
+    const errors = this.#errors.values();
+    const siblings = siblingsAmong(errors.map(({ line }) => line));
+    const shared = errors
+      .filter(({ line }) => !siblings.has(line))
+      .reduce((all, { hash }) => all ^ hash, hashOf(JSON.stringify(named.map(({ id }) => id))));
+    if (siblings.size === 0) return [unnamedFailure(headline, shared)];
+    return errors
+      .filter(({ line }) => siblings.has(line))
+      .map(({ error, hash }) => unnamedFailure(error, shared ^ hash));
+  }
+
+  /** The disk was full, or every error is a network's that the step went on from. */
+  blamesSurroundings(): boolean {
+    return this.#blamesDisk || this.#blamesOnlyOutside;
   }
 
   #takePending(): void {
@@ -104,6 +112,7 @@ export class Evidence {
     const { body, context, frame, isDiagnostic } = error;
     const isOutside = this.#blamesOnlyOutside && !isDiagnostic && causeOf(body) !== null;
     this.#blamesOnlyOutside = isOutside;
+    this.#blamesDisk ||= DISK_FULL.test(body);
     if (isDiagnostic && !SUBJECT_FOLLOWS.test(body)) {
       this.#takeDiagnostic(body);
       return;
@@ -116,9 +125,9 @@ export class Evidence {
       this.#name("test", { identity: normaliseMessage(test), message: body, test: null, location: null });
       return;
     }
-    for (const line of [body.replace(ERROR_LABELS, ""), ...context, ...(frame === null ? [] : [frame])]) {
-      this.#lines.set(detach(redact(normaliseMessage(line))), true);
-    }
+    const line = detach(normaliseMessage(body.replace(ERROR_LABELS, "")));
+    const key = [line, ...[...context, frame ?? ""].map(normaliseMessage)].join("\n");
+    if (!this.#errors.get(key)) this.#errors.set(key, { error, line, hash: hashOf(key) });
     if (this.#headline === null || HEADLINE.test(body)) this.#headline = error;
   }
 
@@ -140,6 +149,21 @@ export class Evidence {
     const failure = publish(...found);
     this.#named.set(failure.id, failure);
   }
+}
+
+function hashOf(text: string): bigint {
+  return BigInt(`0x${digest(text, 16)}`);
+}
+
+function unnamedFailure({ body, frame }: ErrorLine, hash: bigint): Failure {
+  const [, path, line] = FRAME_LOCATION.exec(frame ?? "") ?? [];
+  const location = path === undefined ? null : locationOf(path, line);
+  return publish("output", {
+    identity: hash.toString(16).padStart(16, "0"),
+    message: body,
+    test: null,
+    location,
+  });
 }
 
 function overlaps(body: string, message: string): boolean {

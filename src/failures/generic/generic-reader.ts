@@ -1,6 +1,7 @@
 import type { Role } from "../excerpt/collector.ts";
 import { type LogLine, MARK } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
+import type { QuietRun } from "../quiet-run.ts";
 import { detach } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
@@ -49,6 +50,15 @@ export class GenericReader {
     this.#previous = text;
     if (indent === 0) this.#lastUnindented = text;
     return role;
+  }
+
+  isIdle(): boolean {
+    return !this.#continues && this.#frameReach === 0;
+  }
+
+  skip(run: QuietRun): void {
+    this.#previous = run.lastText();
+    this.#lastUnindented = run.lastUnindentedText() ?? this.#lastUnindented;
   }
 
   #readAlarming({ text, indent, marker, marks }: LogLine): Role | null {

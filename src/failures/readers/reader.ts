@@ -5,10 +5,12 @@ import type { Line } from "../line.ts";
 export interface Reader {
   /** The first word of its failures' ids. */
   tool: string;
-  /** It is woken by lines that start with one of these, after their indentation. Costs one table look-up. */
+  /** It is woken by lines that start with one of these, after their indentation. A number stands for any number. */
   starts: string[];
   /** And by lines that contain one of these. Every line is searched for them, so prefer `starts`. */
   contains?: string[];
+  /** More of both, for lines that tell only that a test passed or was skipped. */
+  whenWatching?: { starts?: string[]; contains?: string[] };
   /** Called at most once in each step of a job, when the first line wakes the reader. */
   open(report: Report): OpenReader;
 }
@@ -22,6 +24,8 @@ export interface OpenReader {
 
 /** Takes raw text: redaction, limits and duplicates are dealt with behind it. */
 export interface Report {
+  /** False when nobody asked how particular tests ended, so that `outcome` may be left uncalled. */
+  readonly isWatching: boolean;
   /** Reporting an identity again replaces its message and location. A test is also recorded as failed. */
   failure(failure: FoundFailure): void;
   /** Only for a line that names the test, in the form that `FoundFailure.test` has. */

@@ -50,6 +50,11 @@ export class StepBoundaries {
     else if (this.#form !== null || !this.#others.read(line)) this.#listener.output(line);
   }
 
+  /** True when a line without a marker, a keyword or a command in it would be passed on as it is. */
+  isIdle(): boolean {
+    return this.#announcement === null && this.#echoLinesLeft === 0 && this.#others.isIdle();
+  }
+
   end(): void {
     if (this.#announcement?.marker === null) this.#listener.output(this.#announcement);
     // A log that stops in the middle of a step was cut short, by a lost runner or by whoever saved it.

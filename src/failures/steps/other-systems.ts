@@ -119,6 +119,10 @@ export class OtherSystems {
     return Boolean(meaning);
   }
 
+  isIdle(): boolean {
+    return this.#echoStartsStep !== "next";
+  }
+
   #follow(meaning: Meaning, line: LogLine): void {
     const listener = this.#listener;
     switch (meaning) {

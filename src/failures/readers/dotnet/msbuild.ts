@@ -1,5 +1,5 @@
 import { causeOf } from "../../generic/cause.ts";
-import { oneLineErrors } from "../native/diagnostics.ts";
+import { oneLineErrors, positionOf } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 
 /** `path(line,column): error CODE: message`, after an optional node number. tsc borrows the format. */
@@ -19,7 +19,7 @@ export const msbuild: Reader = {
     const [, origin, line, column, rule = "", text = ""] = ERROR.exec(body) ?? [];
     if (origin === undefined || WRAPPERS.has(rule)) return null;
     const message = text.replace(PROJECT, "");
-    const diagnostic = { path: origin.trim(), line, column, rule, message };
+    const diagnostic = { path: origin.trim(), position: positionOf(line, column), rule, message };
     if (rule !== "NU1301") return diagnostic;
     // NuGet spreads one unreachable feed over several lines, and only some of them give the reason.
     const kind = /\b40[13] \(/.test(message) ? "config" : causeOf(message);

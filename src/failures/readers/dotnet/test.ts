@@ -2,8 +2,8 @@ import type { TestOutcome } from "../../../core/failure.ts";
 import type { Line } from "../../line.ts";
 import { locationOf } from "../../normalise.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = { p: "passed", f: "failed", s: "skipped" };
 /** VSTest, then Microsoft.Testing.Platform. */

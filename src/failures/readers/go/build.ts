@@ -1,5 +1,5 @@
 import { causeOf } from "../../generic/cause.ts";
-import { type Diagnostic, oneLineErrors } from "../native/diagnostics.ts";
+import { type Diagnostic, oneLineErrors, positionOf } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 import { parseEvent } from "./event.ts";
 
@@ -33,8 +33,14 @@ export const golangciLint: Reader = {
   }),
 };
 
-function parseProblem(text: string): Diagnostic | null {
+function parseProblem(text: string): (Diagnostic & { column: string | undefined }) | null {
   const [, path, line, column, message = ""] = PROBLEM.exec(text) ?? [];
   if (path === undefined) return null;
-  return { path, line, column, rule: LINTER.exec(message)?.[1], message: message.replace(LINTER, "") };
+  return {
+    path,
+    position: positionOf(line, column),
+    column,
+    rule: LINTER.exec(message)?.[1],
+    message: message.replace(LINTER, ""),
+  };
 }

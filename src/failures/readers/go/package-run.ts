@@ -2,8 +2,8 @@ import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import { locationOf, normaliseMessage } from "../../normalise.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 
 type Detail = Pick<FoundFailure, "message" | "location">;
 

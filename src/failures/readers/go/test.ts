@@ -16,8 +16,9 @@ export const goTest: Reader = {
   starts: [
     ...["=== RUN", "=== CONT", "=== NAME", "--- PASS: ", "--- FAIL: ", "--- SKIP: ", "ok  ", "FAIL"],
     ...["panic: ", "fatal error: ", "WARNING: DATA RACE", '{"Time":', '{"Action":'],
-    ...["=== Failed", "DONE ", "PASS ", "SKIP "],
+    ...["=== Failed", "DONE "],
   ],
+  whenWatching: { starts: ["PASS ", "SKIP "] },
   open: (report) => new GoTestReader(report),
 };
 
@@ -81,7 +82,8 @@ class GoTestReader implements OpenReader {
     const failed = verdict[1] === "FAIL";
     run.end(verdict[2] ?? "", failed);
     if (failed) this.#report.highlight("summary");
-    else if (!run.isVerbose && !text.includes("[no tests to run]")) this.#report.suitePassed(`${verdict[2]} `);
+    else if (!run.isVerbose && !text.includes("[no tests to run]"))
+      this.#report.suitePassed(`${verdict[2]} `);
     this.#runs.delete(key);
     this.#sawPackage = true;
   }

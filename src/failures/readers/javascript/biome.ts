@@ -1,6 +1,6 @@
 import type { Line } from "../../line.ts";
+import { type Diagnostic, Diagnostics } from "../diagnostics.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
-import { type Diagnostic, Diagnostics } from "./diagnostics.ts";
 
 const RULE = String.raw`(?:lint|assist|suppressions)/[\w/]+|format|parse|organizeImports|deserialize|plugin`;
 const HEADER = new RegExp(String.raw`^(\S[^:]*?)(?::(\d{1,9}:\d{1,9}))? (${RULE}) (?: [A-Z]+ {2})?━+$`);
@@ -33,10 +33,10 @@ class BiomeReader implements OpenReader {
       if (body === "") return true;
       const diagnostic = { ...this.#header, message: body.slice(2) };
       if (/^[×✖] /.test(body)) this.#error(diagnostic);
-      else if (/^[!⚠] /.test(body)) this.#diagnostics.warning(diagnostic);
+      else if (/^[!⚠] /.test(body)) this.#diagnostics.hold(diagnostic);
       this.#header = null;
     } else if (body.startsWith("::")) this.#readAnnotation(body);
-    else if (body.startsWith("Some warnings were emitted", 2)) this.#diagnostics.failOnWarnings();
+    else if (body.startsWith("Some warnings were emitted", 2)) this.#diagnostics.release();
     else {
       const [, path, position, rule = ""] = HEADER.exec(body) ?? [];
       if (path === undefined) return false;
@@ -51,7 +51,7 @@ class BiomeReader implements OpenReader {
     if (path === undefined) return;
     const diagnostic = { path, position: `${line}:${column}`, rule, message };
     if (severity === "error") this.#error(diagnostic);
-    else this.#diagnostics.warning(diagnostic);
+    else this.#diagnostics.hold(diagnostic);
   }
 
   #error(diagnostic: Diagnostic): void {

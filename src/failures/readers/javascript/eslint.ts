@@ -1,6 +1,6 @@
 import type { Line } from "../../line.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
-import { Diagnostics } from "./diagnostics.ts";
 
 const FILE = /^(?:\.?\/|[A-Z]:\\)[^:]+\.\w+$/;
 const ROW = /^(\d{1,9}:\d{1,9}) +(error|warning) {2,}(\S.*)/;
@@ -34,7 +34,7 @@ class EslintReader implements OpenReader {
     }
     const body = text.slice(indent);
     if (body.startsWith("ESLint found too many warnings")) {
-      this.#diagnostics.failOnWarnings();
+      this.#diagnostics.release();
       this.#report.highlight("summary");
     } else if (SUMMARY.test(body)) {
       if (this.#inReport) this.#report.highlight("summary");
@@ -47,14 +47,14 @@ class EslintReader implements OpenReader {
   #readRow(path: string, body: string): void {
     const [, position, severity, rest] = ROW.exec(body) ?? [];
     if (rest === undefined) return;
-    if (!this.#inReport) this.#diagnostics.forgetWarnings();
+    if (!this.#inReport) this.#diagnostics.discard();
     this.#inReport = true;
 
     const gap = rest.lastIndexOf("  ");
     const hasRule = gap > 0 && RULE.test(rest.slice(gap + 2));
     const rule = hasRule ? rest.slice(gap + 2) : "error";
     const diagnostic = { path, position, rule, message: hasRule ? rest.slice(0, gap).trimEnd() : rest };
-    if (severity === "warning") this.#diagnostics.warning(diagnostic);
+    if (severity === "warning") this.#diagnostics.hold(diagnostic);
     else {
       this.#diagnostics.error(diagnostic);
       this.#report.highlight("failure");

@@ -11,7 +11,8 @@ const LOAD_FAILURE = "Test suite failed to run";
 
 export const jest: Reader = {
   tool: "jest",
-  starts: ["PASS ", "FAIL ", "● ", "Tests: "],
+  starts: ["FAIL ", "● ", "Tests: "],
+  whenWatching: { starts: ["PASS "] },
   open: (report) => new JestReader(report),
 };
 
@@ -38,7 +39,8 @@ class JestReader implements OpenReader {
     } else if (this.#open) this.#readDetail(body);
     else if (body === "") this.#parents = null;
     else this.#readTree(body, indent);
-    return this.#open !== null || this.#parents !== null;
+    // The next heading ends a failed file, and may be one that wakes no reader.
+    return this.#open !== null || this.#parents !== null || this.#file?.failed === true;
   }
 
   close(): void {
@@ -54,7 +56,7 @@ class JestReader implements OpenReader {
     if (printedPath !== undefined) {
       const { path } = locationOf(printedPath);
       this.#file = { label: project.replace(/ +/g, " ") + path, path, failed: verdict === "FAIL" };
-      this.#parents = [];
+      this.#parents = this.#report.isWatching ? [] : null;
       if (this.#file.failed) this.#report.highlight("detail");
     } else if (SUMMARY.test(body)) {
       this.#report.count({ run: tally(body, "passed", "failed"), skipped: tally(body, "skipped", "todo") });

@@ -12,7 +12,8 @@ const MAX_TITLES = 50;
 /** The closing report that all of Mocha's console reporters share, and the results that `spec` lists before it. */
 export const mocha: Reader = {
   tool: "mocha",
-  starts: ["✔ ", "✓ ", "√ ", "- ", ..."0123456789"],
+  starts: ["1 passing", "1) "],
+  whenWatching: { starts: ["✔ ", "✓ ", "√ ", "- "] },
   open: (report) => new MochaReader(report),
 };
 

@@ -29,7 +29,7 @@ export class NodeRun {
   }
 
   enter(depth: number, title: string): void {
-    if (depth > this.#parents.length || depth > MAX_DEPTH) return;
+    if (!Number.isInteger(depth) || depth > this.#parents.length || depth > MAX_DEPTH) return;
     this.#parents.length = depth;
     this.#parents.push(title);
   }
@@ -43,6 +43,14 @@ export class NodeRun {
     this.#lastDepth = depth;
     this.#parents.length = depth;
     return [...this.#parents, title].join(" > ");
+  }
+
+  /** A test has passed whose name nobody needs. */
+  pass(depth: number): void {
+    this.#crash = null;
+    if (!Number.isInteger(depth) || depth > this.#parents.length) return;
+    this.#lastDepth = depth;
+    if (depth < this.#parents.length) this.#parents.length = depth;
   }
 
   /** A file that fails to load is reported only as "test failed"; the cause is printed before that. */

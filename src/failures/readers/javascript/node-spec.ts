@@ -5,6 +5,7 @@ import type { OpenReader, Reader, Report } from "../reader.ts";
 import { type NodeFailure, NodeRun } from "./node-run.ts";
 
 const RESULT = /^([▶✔✖⚠﹣]) (.*?)(?: \((\d+(?:\.\d+)?)ms\)( # .*)?| (# (?:SKIP|TODO)))?$/;
+const SCRIPT_RESULT = /^✔ \S+\.[cm]?[jt]sx? /;
 const MAX_REMEMBERED = 5000;
 
 /** The default reporter of `node --test`: a tree of results, the totals, then each failure again in full. */
@@ -31,6 +32,10 @@ class SpecReader implements OpenReader {
   }
 
   read({ text, indent }: Line): boolean {
+    if (this.#isPlainPass(text, indent)) {
+      this.#run.pass(indent / 2);
+      return false;
+    }
     const body = text.slice(indent);
     if (this.#awaitingMessage) {
       if (body === "") return true;
@@ -48,6 +53,13 @@ class SpecReader implements OpenReader {
     if (this.#awaitingMessage) this.#run.fail(this.#awaitingMessage);
     if (this.#inClosingList) return;
     for (const failure of this.#failedInTree.values().flat()) if (failure.certain) this.#run.fail(failure);
+  }
+
+  /** At the top level a file's name may stand in for a test's, and is not counted. */
+  #isPlainPass(text: string, indent: number): boolean {
+    if (text[indent] !== "✔" || this.#report.isWatching || this.#awaitingMessage || this.#inClosingList)
+      return false;
+    return indent > 0 || !SCRIPT_RESULT.test(text);
   }
 
   #readResult(body: string, indent: number): void {

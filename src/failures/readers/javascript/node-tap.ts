@@ -28,6 +28,7 @@ class TapReader implements OpenReader {
   }
 
   read({ text, indent }: Line): boolean {
+    if (!this.#announcesSubtests && text[indent] !== "#") return false;
     const body = text.slice(indent);
     if (this.#readField(body, indent)) return true;
     this.close();

@@ -1,8 +1,8 @@
 import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import { detach } from "../../text.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
-import { Diagnostics } from "./diagnostics.ts";
 
 const UNFORMATTED = /^\[warn\] ([^\s:][^:]*\.\w+)$/;
 const UNPARSED = /^\[error\] ([^\s:][^:]*): (SyntaxError): (.+?)(?: \((\d{1,9}:\d{1,9})\))?$/;

@@ -1,10 +1,11 @@
 import type { Line } from "../../line.ts";
-import { locationOf, normaliseTestName } from "../../normalise.ts";
+import { locationOf, normaliseMessage, normaliseTestName } from "../../normalise.ts";
 import { detach } from "../../text.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
 import { ownFrame } from "./frame.ts";
 
 const RESULT = /^(not )?ok \d{1,9}(?: (- )?|$)/;
+const PLAIN_PASS = /^ok \d{1,9} [^#]*$/;
 const SKIP = / # (?:skip|todo)\b/i;
 /** Added by node-tap, and by bats with `--timing` or a time limit. */
 const TIMING = / # (?:time=|timeout after |in \d).*| in \d+(?:ms|sec)$/;
@@ -12,6 +13,11 @@ const PLAN = /^1\.\.(\d{1,9})(?: |$)/;
 const BATS_FRAME = /^# .*in test file (\S+), line (\d{1,9})\)$/;
 const FIELD = /^(fileName|file|lineNumber|line|message): ['"]?(.*?)['"]?$/;
 const SCRIPT = /^\S+\.[cm]?[jt]sx?$/;
+/** What an assertion is called when its author gave it no title. */
+const STOCK_TITLE =
+  /^(?:should (?:not )?(?:be (?:(?:strictly|loosely|deeply) )*(?:equal|equivalent|truthy|falsy)(?: strictly)?|throw|match(?: pattern(?: provided)?)?)|expect (?:truthy|falsey) value|\(unnamed (?:assert|test)\)|plan != count|null|undefined)$/;
+const OPERAND = /^(?:expected|actual|wanted|found): /;
+const MAX_OPERANDS = 2;
 const SUBTEST = "# Subtest: ";
 const MAX_DEPTH = 50;
 
@@ -25,14 +31,15 @@ export const tap: Reader = {
 class TapReader implements OpenReader {
   readonly #report: Report;
   #run = newRun(false);
-  #open: (FoundFailure & { indent: number }) | null = null;
+  #open: OpenFailure | null = null;
 
   constructor(report: Report) {
     this.#report = report;
   }
 
   read({ text, indent }: Line): boolean {
-    const body = text.slice(indent);
+    const body = indent === 0 ? text : text.slice(indent);
+    if (this.#countPlainPass(body)) return false;
     if (this.#open && this.#readDetail(this.#open, body, indent)) return true;
     this.close();
     if (body.startsWith("TAP version ")) this.#run = newRun(true);
@@ -45,8 +52,26 @@ class TapReader implements OpenReader {
   }
 
   close(): void {
-    if (this.#open) this.#report.failure(this.#open);
+    const open = this.#open;
     this.#open = null;
+    if (!open) return;
+    const { identity, location, operands } = open;
+    if (operands === null) this.#report.failure(open);
+    else if (operands.length > 0 || location) {
+      const parts = [location?.path ?? [], identity, operands].flat();
+      this.#report.failure({ ...open, identity: parts.join(" "), test: null });
+    }
+  }
+
+  /** Most of a long run is such lines, and their names matter only to whoever watches for them. */
+  #countPlainPass(body: string): boolean {
+    const run = this.#run;
+    if (this.#report.isWatching || this.#open || run.subtests.length > 0 || run.isNodeTest) return false;
+    if (!PLAIN_PASS.test(body)) return false;
+    run.tests.run++;
+    run.results++;
+    this.#countIfComplete();
+    return true;
   }
 
   #readComment(body: string, indent: number): void {
@@ -96,7 +121,15 @@ class TapReader implements OpenReader {
     }
     if (!isFailure) this.#report.outcome(test, skipAt < 0 ? "passed" : "skipped");
     else if (test !== "" && !ended?.hasFailure) {
-      this.#open = { identity: normaliseTestName(test), test, message: title, location: null, indent };
+      const operands = !isAssertion && STOCK_TITLE.test(title) ? [] : null;
+      this.#open = {
+        identity: normaliseTestName(test),
+        test,
+        message: title,
+        location: null,
+        indent,
+        operands,
+      };
       this.#report.highlight("failure");
     }
     if (!ended) run.tests[skipAt < 0 ? "run" : "skipped"]++;
@@ -105,7 +138,7 @@ class TapReader implements OpenReader {
   }
 
   /** False once the YAML block, or bats's comments, under a failure are over. */
-  #readDetail(open: FoundFailure & { indent: number }, body: string, indent: number): boolean {
+  #readDetail(open: OpenFailure, body: string, indent: number): boolean {
     if (body.startsWith("# ") && !this.#run.hasHeadings && !body.startsWith(SUBTEST)) {
       const [, path, line] = BATS_FRAME.exec(body) ?? [];
       if (path !== undefined) open.location = locationOf(path, line);
@@ -114,6 +147,8 @@ class TapReader implements OpenReader {
     }
     if (body === "") return true;
     if (indent <= open.indent || (body === "..." && indent === open.indent + 2)) return false;
+    if (open.operands && open.operands.length < MAX_OPERANDS && OPERAND.test(body))
+      open.operands.push(normaliseMessage(body));
     const [, field, value = ""] = FIELD.exec(body) ?? [];
     if (field === "message" && value.length > 2) open.message = detach(value);
     else if (field?.startsWith("file")) open.location ??= locationOf(value);
@@ -129,6 +164,12 @@ class TapReader implements OpenReader {
     this.#report.count(tests);
     this.#run = newRun(false);
   }
+}
+
+interface OpenFailure extends FoundFailure {
+  indent: number;
+  /** Not null when the title names nothing, so that only the file and the compared values tell the failure. */
+  operands: string[] | null;
 }
 
 interface Run {

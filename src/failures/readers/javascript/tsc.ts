@@ -1,5 +1,5 @@
+import { Diagnostics } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
-import { Diagnostics } from "./diagnostics.ts";
 
 const DIAGNOSTIC = /^(?:(\S.*?)(?:\((\d{1,9}),(\d{1,9})\):|:(\d{1,9}):(\d{1,9}) -) )?error (TS\d{4,6}): (.+)/;
 

@@ -13,7 +13,8 @@ const MAX_SHARING = 1000;
 
 export const vitest: Reader = {
   tool: "vitest",
-  starts: ["⎯", "FAIL ", "✓ ", "↓ ", "□ ", "Tests  "],
+  starts: ["⎯", "FAIL ", "Tests  "],
+  whenWatching: { starts: ["✓ ", "↓ ", "□ "] },
   open: (report) => new VitestReader(report),
 };
 

@@ -1,4 +1,4 @@
-import { causeOf } from "../../generic/cause.ts";
+import { causeOf, DISK_FULL } from "../../generic/cause.ts";
 import type { FoundFailure } from "../reader.ts";
 
 const TRANSFER =
@@ -9,6 +9,7 @@ const UNREACHABLE =
 
 /** The kind of a build tool's error. Only a failed transfer can be bad luck: a plugin may quote any exception. */
 export function kindOfBuildError(text: string): NonNullable<FoundFailure["kind"]> {
+  if (DISK_FULL.test(text)) return "unknown";
   if (!TRANSFER.test(text)) return "code";
   if (REFUSED.test(text)) return "config";
   if (/\/\/(?:localhost|127\.0\.0\.1)\b/.test(text)) return "code";

@@ -1,4 +1,4 @@
-import { type Diagnostic, Diagnostics } from "../native/diagnostics.ts";
+import { type Diagnostic, Diagnostics, positionOf } from "../diagnostics.ts";
 import type { Report } from "../reader.ts";
 
 /** The position as Maven, Kotlin 1, and javac or Kotlin 2 print it. */
@@ -11,12 +11,13 @@ const LINES_TO_SYMBOL = 3;
 /** Errors in JVM source files, whichever build tool relays them. */
 export class SourceErrors {
   readonly #report: Report;
-  #diagnostics = new Diagnostics();
+  readonly #diagnostics: Diagnostics;
   #lacksSymbol: Diagnostic | null = null;
   #linesLeft = 0;
 
   constructor(report: Report) {
     this.#report = report;
+    this.#diagnostics = new Diagnostics(report);
   }
 
   get wantsMore(): boolean {
@@ -30,13 +31,12 @@ export class SourceErrors {
     this.#end();
     const diagnostic = {
       path: match[1] ?? "",
-      line: match[2] ?? match[4] ?? match[6],
-      column: match[3] ?? match[5] ?? match[7],
+      position: positionOf(match[2] ?? match[4] ?? match[6], match[3] ?? match[5] ?? match[7]),
       // javac numbers captured wildcards in the order in which it meets them.
       message: (match[8] ?? "").replace(/(capture|CAP)#\d+/g, "$1"),
     };
     if (diagnostic.message === "cannot find symbol") this.#lacksSymbol = diagnostic;
-    else this.#diagnostics.add(diagnostic);
+    else this.#diagnostics.hold(diagnostic);
     this.#linesLeft = LINES_TO_SYMBOL;
     this.#report.highlight("failure");
     return true;
@@ -52,16 +52,16 @@ export class SourceErrors {
   /** For errors that did not stop the build. */
   discard(): void {
     this.#lacksSymbol = null;
-    this.#diagnostics = new Diagnostics();
+    this.#diagnostics.discard();
   }
 
   flush(): void {
     this.#end();
-    this.#diagnostics.flush(this.#report);
+    this.#diagnostics.release();
   }
 
   #end(): void {
-    if (this.#lacksSymbol) this.#diagnostics.add(this.#lacksSymbol);
+    if (this.#lacksSymbol) this.#diagnostics.hold(this.#lacksSymbol);
     this.#lacksSymbol = null;
   }
 }

@@ -1,7 +1,7 @@
 import { locationOf } from "../../normalise.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 
 const FRAME = /^(?:at )?(?:[\w.@-]*\/){0,2}([\w.$]+)\.([^.(]+)\(([\w$-]+\.\w+):(\d{1,9})\)$/;
 const MAX_LINES = 80;

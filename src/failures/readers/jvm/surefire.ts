@@ -2,14 +2,15 @@ import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 import { HeldFailures } from "./held-failures.ts";
 import { parseMavenLine } from "./maven-line.ts";
 import { StackTrace, stableName } from "./stack-trace.ts";
 import { listedTest, testName } from "./surefire-names.ts";
 
 const TOTAL = /^Tests run: (\d{1,9}), Failures: \d+, Errors: \d+, Skipped: (\d{1,9})(?:, Flakes: \d+)?$/;
+const CLASS_PASSED = /^\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+, Time elapsed/;
 const VERDICT = /Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!(?: --? in (.+))?$/;
 const LIST = /^(?:(Failures|Errors|Failed tests|Tests in error)|Flakes|Flaked tests):(?: +(.+))?$/;
 
@@ -37,6 +38,7 @@ class SurefireReader implements OpenReader {
   }
 
   read({ text }: Line): boolean {
+    if (!this.#trace && !this.#list && CLASS_PASSED.test(text)) return false;
     const { level, rest } = parseMavenLine(text);
     const verdict = rest.includes("<<< ") ? VERDICT.exec(rest) : null;
     if (

@@ -1,5 +1,5 @@
+import { oneLineErrors, positionOf } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
-import { oneLineErrors } from "./diagnostics.ts";
 
 const ERROR =
   /^((?:[A-Z]:)?[^:]+\.(?:[ch](?:c|h|pp|xx|\+\+)?|mm?|cuh?|in[clo]|ipp|tcc|tpp|S)):(\d{1,9}):(\d{1,9}): (?:fatal )?error: (.+)$/;
@@ -18,6 +18,6 @@ export const cc: Reader = {
       .replace(WARNING_FLAG, "")
       .replace(/[‘’]/g, "'")
       .replace(/; did you mean .*/, "");
-    return { path, line, column, rule: WARNING_FLAG.exec(text)?.[1], message };
+    return { path, position: positionOf(line, column), rule: WARNING_FLAG.exec(text)?.[1], message };
   }),
 };

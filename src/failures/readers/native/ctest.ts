@@ -3,8 +3,8 @@ import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { detach } from "../../text.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 import { GTEST_FAILED, gtestName } from "./googletest.ts";
-import { failedTest } from "./test-failure.ts";
 
 const RESULT = /^ *(?:\d+\/\d+ )?Test +#\d+: (.+) \.+(?: {3}Passed|\*{3}(\S.*\S)) +[\d.]+ sec$/;
 const SUMMARY = /^\d+% tests passed(?:, \d+ tests? failed)? out of (\d{1,9})$/;

@@ -2,7 +2,7 @@ import type { Line } from "../../line.ts";
 import { locationOf } from "../../normalise.ts";
 import { detach } from "../../text.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
-import { failedTest } from "./test-failure.ts";
+import { failedTest } from "../test-failure.ts";
 
 export const GTEST_FAILED = "[  FAILED  ] ";
 const RUN = "[ RUN      ] ";

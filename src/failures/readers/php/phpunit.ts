@@ -1,8 +1,8 @@
 import type { Line } from "../../line.ts";
 import { locationOf } from "../../normalise.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
+import { failedTest } from "../test-failure.ts";
 
 const SECTION = /^There (?:was|were) \d+ ([\w ]+):$|^\d+ tests? triggered /;
 /** Stops before a data set's values, which may be random. */

@@ -1,4 +1,4 @@
-import { Diagnostics } from "../javascript/diagnostics.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 
 const WOULD_REFORMAT = "would reformat ";

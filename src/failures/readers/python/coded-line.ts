@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../javascript/diagnostics.ts";
+import type { Diagnostic } from "../diagnostics.ts";
 
 const CODED_LINE =
   /^([^\s:]+\.(?:pyi?|ipynb))(?::cell \d+)?:(\d{1,9}:\d{1,9}): ([A-Z]{1,5}\d{3,4}(?= )|invalid-syntax|SyntaxError|unformatted):? (?:\[\*\] )?(.+)/;

@@ -1,4 +1,4 @@
-import { Diagnostics } from "../javascript/diagnostics.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 import { parseCodedLine } from "./coded-line.ts";
 

@@ -1,5 +1,5 @@
 import type { Line } from "../../line.ts";
-import { type Diagnostic, Diagnostics } from "../javascript/diagnostics.ts";
+import { type Diagnostic, Diagnostics } from "../diagnostics.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 
 const ERROR = /^([^\s:]+\.pyi?)(?::(\d{1,9}(?::\d{1,9})?)(?::\d+:\d+)?)?: error:(?: (.*))?$/;

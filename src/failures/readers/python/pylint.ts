@@ -1,4 +1,4 @@
-import { Diagnostics } from "../javascript/diagnostics.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 
 const MESSAGE = /^([^\s:]+):(\d{1,9}:\d{1,9}): ([CRWEF]\d{4}): (.+?)(?: \(([a-z-]+)\))?$/;

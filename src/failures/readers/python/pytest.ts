@@ -35,8 +35,9 @@ const COUNTED = /\d (?:x?passed|x?failed|skipped|deselected|errors?)(?:,|$)|^no 
 
 export const pytest: Reader = {
   tool: "pytest",
-  starts: ["=", "[gw", "no tests ran", "SUBFAIL", ...Object.keys(OUTCOMES), ..."123456789"],
-  contains: ["::"],
+  starts: ["= ", "== ", "=== 1 ", "=== no", "====", "no tests ran", "SUBFAIL", "FAILED ", "ERROR ", "1 "],
+  contains: [" FAILED", " ERROR"],
+  whenWatching: { starts: Object.keys(OUTCOMES), contains: ["::"] },
   open: (report) => new PytestReader(report),
 };
 

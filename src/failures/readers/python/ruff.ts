@@ -2,10 +2,14 @@ import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { detach } from "../../text.ts";
-import { type Diagnostic, Diagnostics } from "../javascript/diagnostics.ts";
+import { type Diagnostic, Diagnostics } from "../diagnostics.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 import { parseCodedLine } from "./coded-line.ts";
 
+const RULE_FAMILIES =
+  `A AIR ANN ARG ASYNC B BLE C COM CPY D DJ DOC DTZ E EM ERA EXE F FA FAST FBT FIX FLY FURB G I ICN INP
+  INT ISC LOG N NPY PD PERF PGH PIE PLC PLE PLR PLW PT PTH PYI Q RET RSE RUF S SIM SLF SLOT T TC TCH TD TID TRY UP W
+  YTT`.split(/\s+/);
 const HEADING = /^([A-Z]{1,5}\d{3,4}|invalid-syntax|unformatted):? (?:\[\*\] )?(.+)/;
 const ARROW = /^--> ([^:]+)(?::cell \d+)?:(\d{1,9}:\d{1,9})$/;
 const ANNOTATION = /^::error title=[Rr]uff.*?::(.*?)(?:%0A|$)/;
@@ -16,7 +20,7 @@ const WOULD_REFORMAT = "Would reformat: ";
 /** `ruff check` in the full, concise and GitHub formats, and `ruff format` with `--check` or `--diff`. */
 export const ruff: Reader = {
   tool: "ruff",
-  starts: [..."ABCDEFGIJLNPQRSTUWY", "invalid-syntax: ", "unformatted: ", "+++ "],
+  starts: [...RULE_FAMILIES.map((family) => `${family}1`), "invalid-syntax: ", "unformatted: ", "+++ "],
   // A digit follows the colon, which keeps pytest's `file.py::test` lines out.
   contains: [...[..."123456789"].map((digit) => `.py:${digit}`), ".pyi:", ".ipynb:", " would be reformatted"],
   open: (report) => new RuffReader(report),

@@ -19,7 +19,8 @@ const OUTCOME_REACH = 20;
 /** unittest's text runner, which Django and nose use too. */
 export const unittest: Reader = {
   tool: "unittest",
-  starts: [RULE, "Ran ", "test"],
+  starts: [RULE, "Ran "],
+  whenWatching: { starts: ["test"] },
   open: (report) => new UnittestReader(report),
 };
 

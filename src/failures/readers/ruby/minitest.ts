@@ -14,7 +14,7 @@ const OUTCOMES: Record<string, TestOutcome> = { ".": "passed", S: "skipped" };
 
 export const minitest: Reader = {
   tool: "minitest",
-  starts: ["Failure:", "Error:", ..."0123456789"],
+  starts: ["Failure:", "Error:", "1) ", "1 "],
   contains: [" s = "],
   open: (report) => new MinitestReader(report),
 };

@@ -2,9 +2,9 @@ import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
 import { tally } from "../tally.ts";
+import { failedTest } from "../test-failure.ts";
 import { NEXTEST_END, NEXTEST_START } from "./nextest.ts";
 import { readPanic } from "./panic.ts";
 
@@ -16,7 +16,18 @@ const MODE = / - (?:should panic|compile(?: fail)?)$/;
 
 export const cargoTest: Reader = {
   tool: "cargo-test",
-  starts: ["test ", "running ", "failures:", "Running ", "Doc-tests ", "thread '", "Starting ", "Summary ["],
+  starts: [
+    "test result: ",
+    "running ",
+    "failures:",
+    "Running ",
+    "Doc-tests ",
+    "thread '",
+    "Starting ",
+    "Summary [",
+  ],
+  contains: [" FAILED"],
+  whenWatching: { starts: ["test "] },
   open: (report) => new CargoTestReader(report),
 };
 

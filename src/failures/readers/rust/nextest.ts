@@ -2,9 +2,9 @@ import { CappedMap } from "../../capped-map.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { detach } from "../../text.ts";
-import { failedTest } from "../native/test-failure.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
 import { tally } from "../tally.ts";
+import { failedTest } from "../test-failure.ts";
 import { readPanic } from "./panic.ts";
 
 export const NEXTEST_START = /^ +Starting \d+ tests? across \d+ binar/;

@@ -1,5 +1,5 @@
 import type { Line } from "../../line.ts";
-import { type Diagnostic, Diagnostics } from "../native/diagnostics.ts";
+import { type Diagnostic, Diagnostics, positionOf } from "../diagnostics.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 
 const HEADING = /^error(?:\[(E\d+)\])?: (.+)$/;
@@ -18,12 +18,13 @@ export const rustc: Reader = {
 
 class RustcReader implements OpenReader {
   readonly #report: Report;
-  readonly #diagnostics = new Diagnostics();
+  readonly #diagnostics: Diagnostics;
   /** Has an empty path until the line after the heading shows that this is a compiler's error. */
   #open: Diagnostic | null = null;
 
   constructor(report: Report) {
     this.#report = report;
+    this.#diagnostics = new Diagnostics(report);
   }
 
   read({ text }: Line): boolean {
@@ -33,7 +34,7 @@ class RustcReader implements OpenReader {
     const [, path, line, column, rule, message = ""] = SHORT.exec(text) ?? [];
     if (heading) this.#open = { path: "", rule: heading[1], message: heading[2] ?? "" };
     else if (path !== undefined) {
-      this.#diagnostics.add({ path, line, column, rule, message });
+      this.#diagnostics.error({ path, position: positionOf(line, column), rule, message });
       this.#report.highlight("failure");
     }
     return this.#open !== null;
@@ -41,14 +42,13 @@ class RustcReader implements OpenReader {
 
   close(): void {
     this.#end();
-    this.#diagnostics.flush(this.#report);
   }
 
   #readBody(open: Diagnostic, text: string): boolean {
     if (open.path === "") {
       const [, path, line, column] = PLACE.exec(text) ?? [];
       if (path === undefined) return false;
-      Object.assign(open, { path, line, column });
+      Object.assign(open, { path, position: positionOf(line, column) });
       this.#report.highlight("failure");
       return true;
     }
@@ -61,7 +61,7 @@ class RustcReader implements OpenReader {
   }
 
   #end(): void {
-    if (this.#open?.path) this.#diagnostics.add(this.#open);
+    if (this.#open?.path) this.#diagnostics.error(this.#open);
     this.#open = null;
   }
 }

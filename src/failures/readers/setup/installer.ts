@@ -26,8 +26,11 @@ const EPILOGUE = anyOf([
 ]);
 const ERROR_WORD = /error|fail|fatal|panic|exception/i;
 const MAX_LINES = 200;
-/** After more output than this the step has plainly gone on, and the installer is not what ended it. */
-const REACH = { outside: 5, code: 50 };
+/**
+ * Lines of other output after which the installer may not be what ended the step, is not if they hold an error,
+ * and is not at all.
+ */
+const REACH = { certain: 5, despiteErrors: 50, farthest: 2000 };
 
 export function installerReader(installer: Installer): Reader {
   const { tool, starts, contains = [] } = installer;
@@ -65,7 +68,7 @@ class InstallerReader implements OpenReader {
 
     if (isEvidence || named) {
       if (this.#fatal !== null) this.#report.highlight(isFatal ? "failure" : "detail");
-    } else if (recovered.test(body) || this.#linesSince > REACH.code) this.#forget();
+    } else if (recovered.test(body) || this.#isLeftBehind()) this.#forget();
     else if (advice?.test(body)) {
       if (this.#fatal !== null && ERROR_WORD.test(body)) this.#report.highlight("detail");
     } else if (!EPILOGUE.test(body)) {
@@ -79,13 +82,18 @@ class InstallerReader implements OpenReader {
     if (this.#fatal === null) return;
     const fault = downloadFault(this.#evidence);
     if (fault) {
-      const endedTheStep = !this.#erredSince && this.#linesSince <= REACH.outside;
-      if (endedTheStep) this.#report.failure({ ...fault, test: null, location: null });
+      const doubt = this.#linesSince > REACH.certain && { kind: "unknown" as const };
+      if (!this.#erredSince) this.#report.failure({ ...fault, ...doubt, test: null, location: null });
       return;
     }
     const subjects = unique(this.#subjects.length > 0 ? this.#subjects : this.#evidence);
     const identity = unique(subjects.map(normaliseMessage)).sort().join("; ");
     this.#report.failure({ identity, message: subjects.join("; "), test: null, location: null });
+  }
+
+  #isLeftBehind(): boolean {
+    const hasRival = this.#fatal === null || this.#erredSince;
+    return this.#linesSince > (hasRival ? REACH.despiteErrors : REACH.farthest);
   }
 
   #forget(): void {
