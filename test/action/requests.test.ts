@@ -83,7 +83,7 @@ function tenMinuteCi({ github }: Scene) {
   };
 }
 
-test("a whole round with five different patches and ten-minute CI takes at most 250", async ({
+test("a whole round with five pushes, five patches and ten-minute CI takes at most 250", async ({
   annotate,
 }) => {
   const scene = await actionScene({
@@ -95,7 +95,11 @@ test("a whole round with five different patches and ten-minute CI takes at most 
       simplifier: replacing("Math.trunc(price * 100)"),
     }),
   });
-  await scene.stuck();
+  await scene.open([
+    pushOf("Math.floor(+price * 100)"),
+    pushOf("Math.trunc(+price * 100)"),
+    ...SAMPLE_PUSHES,
+  ]);
   // The toolkit reads the API's address when it is first imported.
   process.env.GITHUB_API_URL = scene.github.url;
   const { toolkitClient } = await import("../../src/adapters/github/toolkit-client.ts");

@@ -149,6 +149,20 @@ test("a comment that is posted although GitHub answers 502 is not posted twice",
   expect(scene.ownComments(pull)).toHaveLength(1);
 });
 
+test("a brief rate limit is waited out, and a server error is tried again", async () => {
+  const scene = await actionScene();
+  await scene.open([SAMPLE_PUSHES[0]]);
+  const limit = { message: "You have exceeded a secondary rate limit.", headers: { "retry-after": "1" } };
+  scene.github.failNext({ route: "GET /repos/{owner}/{repo}/pulls/{pull_number}", status: 403, ...limit });
+  scene.github.failNext({ route: "GET /repos/{owner}/{repo}/contents/{path}", status: 503 });
+  // Throttling is off for the address that the other tests use.
+  const env = { GITHUB_API_URL: scene.github.url.replace("127.0.0.1", "localhost") };
+  const { stdout, outputs } = await scene.run(undefined, {}, { env });
+  expect(stdout).toContain("Waiting 1 s.");
+  expect(stdout).not.toContain("Trying again.");
+  expect(outputs.directive).toBe("CONTINUE");
+});
+
 test("no text from a log, a pull request, a model or a server becomes a workflow command", async () => {
   const hostile = "x %0A::stop-commands::a ##[add-mask]b \r::set-output name=verified::9 <img src=x>";
   const key = ["sk", "proj", "k".repeat(40)].join("-");

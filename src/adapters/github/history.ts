@@ -2,6 +2,7 @@ import type { Check, History, Push } from "../../core/history.ts";
 import { chooseLogs } from "../../core/jobs.ts";
 import { oneLine, unique } from "../../core/text.ts";
 import { redact } from "../../failures/redact.ts";
+import { memoize } from "../memo.ts";
 import type { Api } from "./api.ts";
 import { compare } from "./diffs.ts";
 import type { FailedJob, Logs } from "./logs.ts";
@@ -24,12 +25,23 @@ const PUSHES_SCANNED = 12;
 const RERUNS_SCANNED = 3;
 const BASE_WORKFLOWS = 3;
 
+/** What can no longer change is asked for once while an `Api` lasts: in the Action, for all the ticks of a job. */
+const settled = new WeakMap<Api, ReturnType<typeof settledFacts>>();
+
+function settledFacts(api: Api) {
+  return {
+    finishedJobs: new Map<string, Job[]>(),
+    diffId: memoize(async (base: string, sha: string) => (await compare(api, base, sha))?.diffId ?? null),
+  };
+}
+
 /** Reads a pull request's pushes from its runs and their logs, going only as far back as a red head calls for. */
 export class HistoryReader {
   readonly #api: Api;
   readonly #logs: Logs;
   readonly #pull: Pull;
   readonly #jobs = new Map<number, Job[]>();
+  readonly #settled: ReturnType<typeof settledFacts>;
   readonly #focus: ((jobs: Job[]) => Job[]) | undefined;
 
   /** `focus` narrows every run to some of its jobs, whose results then stand for the run's. */
@@ -38,6 +50,8 @@ export class HistoryReader {
     this.#api = api;
     this.#logs = logs;
     this.#pull = pull;
+    this.#settled = settled.get(api) ?? settledFacts(api);
+    settled.set(api, this.#settled);
   }
 
   async read(groups: RunGroup[], everyCheck: boolean): Promise<History> {
@@ -58,8 +72,7 @@ export class HistoryReader {
       pushes.unshift(push);
       if (push.state === "green") break;
       if (push.state !== "red") continue;
-      for (const red of [push, head])
-        red.diffId ??= (await compare(this.#api, this.#pull.base.ref, red.sha))?.diffId ?? null;
+      for (const red of [push, head]) red.diffId ??= await this.#settled.diffId(this.#pull.base.ref, red.sha);
       if (distinctAttempts(pushes) >= PUSHES_NEEDED) break;
     }
     const flakes = await this.#flakes(recent.flatMap(({ runs }) => runs));
@@ -133,8 +146,11 @@ export class HistoryReader {
   }
 
   async #jobsOf(run: Run): Promise<Job[]> {
-    const jobs = this.#jobs.get(run.id) ?? (await listJobs(this.#api, run));
+    const { finishedJobs } = this.#settled;
+    const attempt = `${run.id}/${run.run_attempt}`;
+    const jobs = this.#jobs.get(run.id) ?? finishedJobs.get(attempt) ?? (await listJobs(this.#api, run));
     this.#jobs.set(run.id, jobs);
+    if (![run, ...jobs].some(isUnfinished)) finishedJobs.set(attempt, jobs);
     return this.#focus?.(jobs) ?? jobs;
   }
 }
