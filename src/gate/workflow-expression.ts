@@ -191,8 +191,8 @@ function joined(operator: string, terms: Term[], asCondition: boolean): Term {
   const left = reached.filter((term) => term.value === undefined || (term === last && !asCondition));
   if (left.length <= 1) return left[0] ?? last;
   const needsBrackets = (term: Term): boolean => /&&|\|\|/.test(term.code);
-  const codes = new Set(left.map((term) => (needsBrackets(term) ? operand(term) : term.code)));
-  return { code: [...(asCondition ? codes : left.map(operand))].join(` ${operator} `), compound: true };
+  const codes = left.map((term) => (needsBrackets(term) ? operand(term) : term.code));
+  return { code: [...(asCondition ? new Set(codes) : codes)].join(` ${operator} `), compound: true };
 }
 
 function computed(code: string, operands: Term[]): Term {

@@ -44,6 +44,11 @@ export function without(values: unknown, ...keys: string[]): Mapping {
   return Object.fromEntries(Object.entries(mapping(values)).filter(([key]) => !keys.includes(key)));
 }
 
+/** Leaves out empty texts too, which GitHub takes from an expression but not as written. */
+export function filled(values: Mapping): Mapping {
+  return compact(mapValues(values, (value) => (value === "" ? undefined : value)));
+}
+
 /** Leaves out the keys that hold nothing. */
 export function compact(values: Mapping): Mapping {
   const isEmpty = (value: unknown): boolean =>

@@ -2,6 +2,7 @@ import { known, type Lookup, resolve, type Term, termOf } from "../gate/workflow
 import { legLookup, legsOf, narrowed } from "../gate/workflow-matrix.ts";
 import {
   compact,
+  filled,
   isMapping,
   type Mapping,
   mapping,
@@ -42,7 +43,8 @@ const NO_CHECKOUT = "it does not check out the code";
 const READABLE_SCOPES = ["actions", "checks", "issues", "packages", "pull-requests", "statuses"];
 
 /** One job of CI as the gate may run it. */
-export function copyJob({ id, job, workflow, lookup, readers }: JobSource): CopiedJob {
+export function copyJob({ id, job, workflow, lookup: outer, readers }: JobSource): CopiedJob {
+  const lookup: Lookup = (path) => (path[0] === "matrix" && !job.strategy ? known("") : outer(path));
   const resolved = (value: unknown): Mapping => mapping(resolve(value, lookup));
   const leftOut = (reason: string, outputs = {}): CopiedJob => ({ kind: "left-out", reason, outputs });
   if (resolve(job.environment, lookup)) return leftOut("it uses an environment, which can hold secrets");
@@ -65,7 +67,7 @@ export function copyJob({ id, job, workflow, lookup, readers }: JobSource): Copi
   if (obstacle) return leftOut(obstacle, outputs);
 
   const filters = (isFilter && terms.length > 0) || (!steps.some(doesWork) && dropped.some(isFilterStep));
-  const hasCode = steps.some((step) => isCheckout(step) || movesArtifact(step, "download"));
+  const hasCode = stepsOf(job).some((step) => isCheckout(step) || movesArtifact(step, "download"));
   const emptied = steps.some(doesWork)
     ? null
     : dropped.findLast(({ reason }) => reason !== NOT_ON_PULL_REQUESTS);
@@ -91,17 +93,25 @@ export function copyJob({ id, job, workflow, lookup, readers }: JobSource): Copi
   const secrets = secretsIn([settings, expected.map((name) => env[name])]);
   if (secrets.length > 0) return leftOut(needsSecrets(secrets), outputs);
 
+  const isComputed = (value: unknown): boolean => typeof resolve(value, lookup) === "string";
+  if ([job.strategy, job.env, workflow.env].some(isComputed)) {
+    return leftOut("its whole strategy or env is known only at run time", outputs);
+  }
   const strategy = resolved(job.strategy);
   const required = requiredLegs(strategy.matrix, resolve(job["continue-on-error"], lookup));
   if (required === null) return leftOut("it is allowed to fail", outputs);
   const run = { ...mapping(resolved(workflow.defaults).run), ...mapping(resolved(job.defaults).run) };
   const body = compact({
-    ...settings,
+    ...filled(settings),
+    // A service is switched off by giving it no image.
+    services: compact(
+      mapValues(settings.services, (service) => (mapping(service).image === "" ? undefined : service)),
+    ),
     permissions: readOnly(job.permissions ?? workflow.permissions),
     // One leg's failure must not cancel the evidence of another.
     strategy: required.matrix ? { ...strategy, "fail-fast": false, matrix: required.matrix } : undefined,
     env: without(env, ...emptiedVariables),
-    defaults: compact({ run }),
+    defaults: compact({ run: filled(run) }),
     outputs: resolve(Object.fromEntries(liveOutputs), afterSteps),
     steps,
   });

@@ -27,7 +27,7 @@ function sumsUp(names: string[], job: Mapping): boolean {
   if (steps.some((step) => /alls-green|workflow-conclusion/.test(actionOf(step)))) return true;
   if (job.uses || job.outputs || steps.some((step) => movesArtifact(step, "download"))) return false;
   if (!steps.some(isCheckout))
-    return steps.every((step) => !step.uses || /github-script/.test(actionOf(step)));
+    return steps.every((step) => !step.uses || /github-script|harden-runner/.test(actionOf(step)));
   const readsResults = /needs\.\*\.result|tojson\(needs\)/i.test(JSON.stringify(steps));
   return (
     readsResults || (/always\(\)/.test(text(job.if)) && names.some((name) => isAggregate(name, false, null)))

@@ -2,9 +2,11 @@ import { unique } from "../core/text.ts";
 import { auditJob } from "../gate/workflow-audit.ts";
 import {
   allOf,
+  anyOf,
   conditionOf,
   known,
   type Lookup,
+  partOf,
   resolve,
   STATUS_FUNCTION,
   type Term,
@@ -14,7 +16,8 @@ import { type Call, calledOutput, calledScopes } from "./calls.ts";
 import { copyJob } from "./copy-job.ts";
 import { NOT_ON_PULL_REQUESTS } from "./copy-steps.ts";
 import { AGGREGATE, otherRoleOf } from "./job-roles.ts";
-import { githubFact } from "./ordinary-pull.ts";
+import { forkFact, githubFact } from "./ordinary-pull.ts";
+import { scriptedOutput } from "./path-filters.ts";
 import { type GateJob, type Placement, type Scope, SKIPPED, startedScope } from "./placement.ts";
 import { secretTerm } from "./secrets.ts";
 import { movesArtifact } from "./step-kinds.ts";
@@ -94,15 +97,23 @@ class Merger {
   #place(id: string, job: Mapping, scope: Scope, placements: Placements): Placement {
     const upstream = list(job.needs).map((need) => placements(text(need)) ?? SKIPPED);
     const [lost, emptied] = [new Set<string>(), new Set<string>()];
-    const lookup = this.#lookup(scope, placements, lost, emptied);
-    const own = conditionOf(job.if, lookup);
+    const waitFor = unique([...scope.waitFor, ...upstream.flatMap((placement) => placement.waitFor)]);
+    const inScope = this.#lookup(scope, placements, lost, emptied);
+    const lookup: Lookup = (path) =>
+      inScope(path) ??
+      (path[0] === "needs" && waitFor.length === 0 ? known(partOf({}, path.slice(1))) : undefined);
+    // A job that skips a colleague's pull request, since the push has run it already, is a check all the same.
+    const own = anyOf([
+      conditionOf(job.if, lookup),
+      conditionOf(job.if, (path) => forkFact(path) ?? lookup(path)),
+    ]);
     const candidate: Candidate = {
       id,
       job,
       name: scope.namePrefix + (text(resolve(job.name, lookup)).trim() || id),
       scope,
       lookup,
-      waitFor: unique([...scope.waitFor, ...upstream.flatMap(({ waitFor }) => waitFor)]),
+      waitFor,
       condition: allOf([scope.condition, own]),
       upstream,
       lost,
@@ -227,7 +238,7 @@ class Merger {
     return {
       waitFor,
       result: known("success"),
-      output: (name) => outputs[name],
+      output: (name) => outputs[name] ?? scriptedOutput(name, this.#readers),
       lostArtifacts: uploads || upstream.some(({ lostArtifacts }) => lostArtifacts),
     };
   }

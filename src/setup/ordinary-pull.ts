@@ -57,6 +57,12 @@ const FACTS: Record<CiEvent, Record<string, Term>> = {
   },
 };
 
+/** Where a pull request from a fork differs. */
+export function forkFact(path: string[]): Term | undefined {
+  const [, field] = /^github\.event\.pull_request\.head\.repo\.(.+)$/.exec(path.join(".")) ?? [];
+  return field ? known(field === "fork" || `${AUTHOR.login}/fork`) : undefined;
+}
+
 /** What a path in the `github` context is for an ordinary pull request, where the gate's own run would differ. */
 export function githubFact(path: string[], event: CiEvent): Term | undefined {
   const name = path.join(".");

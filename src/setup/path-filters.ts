@@ -29,8 +29,8 @@ export function isScriptedFilter(id: string, job: Mapping): boolean {
 }
 
 /**
- * An output of a scripted filter when everything has changed, judged by how `readers` use it. Undefined unless
- * it is a flag: a list or a matrix has to be worked out by the job itself.
+ * The value of a flag that lets other jobs run, judged by how `readers` use it. Undefined unless the output is
+ * a flag: a list or a matrix has to be worked out by the job itself.
  */
 export function scriptedOutput(name: string, readers: string[]): Term | undefined {
   const mark = `.outputs.${name}`;

@@ -7,6 +7,7 @@ interface SideEffect {
   command?: RegExp;
 }
 
+export const NEEDS_PULL_REQUEST = "it needs the pull request itself";
 export const PUBLISHES = "it releases, deploys or publishes";
 
 const SIDE_EFFECTS: SideEffect[] = [
@@ -31,7 +32,7 @@ const SIDE_EFFECTS: SideEffect[] = [
       /^(?:(?:npm|pnpm|yarn|cargo|poetry|uv|hatch|flit) publish|twine upload|docker push|gem push|git push|gh release (?:create|upload|edit)|(?:npx |pnpm |pnpm dlx |pnpm exec |pnpx )?(?:semantic-release|pkg-pr-new))\b(?!.*--dry-run)/,
   },
   {
-    reason: "it needs the pull request itself",
+    reason: NEEDS_PULL_REQUEST,
     action:
       /dependency-review-action|semantic-pull-request|pr-title|pull-request-title|cla-assistant|contributor-assistant|^danger\//,
   },
@@ -41,6 +42,9 @@ const SIDE_EFFECTS: SideEffect[] = [
   },
 ];
 
+const CHECKS_CODE = /(?<![\w/.-])(?:test|pytest|tox|nox|jest|vitest|lint|check|build|verify)(?![\w/.])/;
+const READS_PULL_REQUEST =
+  /github\.event\.(?:number|pull_request\.(?:number|title|body|html_url))|GITHUB_(?:BASE|HEAD)_REF/;
 const PATH_FILTER =
   /paths?-filter|changed-files|changed-paths|files?-changed|file-changes|skip-duplicate-actions/;
 const CLOUD_LOGIN = /configure-aws-credentials|^google-github-actions\/auth|^azure\/login|vault-action/;
@@ -70,11 +74,18 @@ export function sideEffectOf(step: Mapping): string | null {
   const commands = commandsOf(step).filter((line) => !TRIVIAL_LINE.test(line));
   const effect = SIDE_EFFECTS.find(({ action: name, command }) =>
     action
-      ? !action.startsWith(".") && name.test(action)
-      : commands.some((line) => command?.test(line)) &&
-        !commands.some((line) => /test|lint|check/.test(line)),
+      ? !/^[.$]/.test(action) && name.test(action)
+      : commands.some((line) => command?.test(line)) && !commands.some((line) => CHECKS_CODE.test(line)),
   );
   return effect?.reason ?? null;
+}
+
+/** A check of a title or a changelog entry would fail for every patch, since the gate has no pull request. */
+export function checksPullRequest(step: Mapping): boolean {
+  const isScript = Boolean(step.run) || actionOf(step) === "actions/github-script";
+  const feedsLaterSteps = Boolean(step.id) || /GITHUB_(?:ENV|OUTPUT)/.test(text(step.run));
+  const reads = READS_PULL_REQUEST.test(JSON.stringify([step.run, step.env, step.with]));
+  return isScript && reads && !feedsLaterSteps && !CHECKS_CODE.test(text(step.run));
 }
 
 export function isPathFilter(step: Mapping): boolean {
@@ -96,7 +107,7 @@ export function movesArtifact(step: Mapping, direction: "upload" | "download"): 
 /** Whether a step can tell good code from bad, unlike one that only prepares or prints. */
 export function doesWork(step: Mapping): boolean {
   const action = actionOf(step);
-  if (action.startsWith(".")) return true;
+  if (/^[.$]/.test(action)) return true;
   if (!action) return commandsOf(step).some((line) => !TRIVIAL_LINE.test(line) || /[|`]|&&|\$\(/.test(line));
   return !PREPARATION.test(action) || "arguments" in mapping(step.with);
 }
