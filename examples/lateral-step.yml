@@ -1,0 +1,39 @@
+# Your own CI, with Lateral as its last step. See docs/workflow-step.md.
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  actions: read # the logs of earlier pushes
+  contents: read
+  issues: read # Lateral's reactions
+  pull-requests: write # the comment
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: npm ci
+      - id: test
+        run: npm test
+
+      - name: Install the sandbox
+        if: failure() && steps.test.outcome == 'failure'
+        run: |
+          if ! bwrap --unshare-all --ro-bind / / true; then
+            sudo apt-get install -y bubblewrap
+            sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          fi
+      - name: Lateral
+        if: failure() && steps.test.outcome == 'failure'
+        uses: OWNER/lateral@v0
+        with:
+          command: npm test
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }}
