@@ -14,6 +14,16 @@ const LETTER_T = 84;
 const LETTER_Z = 90;
 const BRACKET = 91;
 
+/**
+ * One block as it goes in, and its lines as they come out, with where each ends and its marks. A scan never
+ * pauses, so all scanners can share them, and V8 makes a faster loop over arrays that are constants.
+ */
+const block = new Uint8Array(BLOCK_BYTES + 1);
+const kept = new Uint8Array(BLOCK_BYTES + 1);
+const columnOf = new Uint8Array(256);
+const lineEnds = new Int32Array(BLOCK_BYTES);
+const lineMarks = new Int32Array(BLOCK_BYTES);
+
 export interface LineSink {
   /** The line is `block.slice(start, end)`, and a line feed follows it. */
   line(block: string, start: number, end: number, marks: number): void;
@@ -27,10 +37,6 @@ export interface LineSink {
 export class LineScanner {
   readonly #keywords: Keywords;
   readonly #sink: LineSink;
-  /** The lines of one block as they come out, with where each ends and its marks. */
-  readonly #kept = Buffer.alloc(BLOCK_BYTES + 1);
-  readonly #ends = new Int32Array(BLOCK_BYTES);
-  readonly #marks = new Int32Array(BLOCK_BYTES);
 
   constructor(keywords: Keywords, sink: LineSink) {
     this.#keywords = keywords;
@@ -38,36 +44,37 @@ export class LineScanner {
   }
 
   /** The block ends with a line's end. */
-  scan(block: Buffer): void {
-    const count = this.#keep(block);
-    const kept = this.#kept.subarray(0, (this.#ends[count - 1] as number) + 1);
-    const isPlain = isAscii(kept);
-    const damage = isPlain || isUtf8(kept) ? 0 : MARK.unprintable;
-    const text = isPlain ? kept.toString("latin1") : decode(kept, damage === 0);
+  scan(lines: Buffer): void {
+    block.set(lines);
+    const count = this.#keep(lines.length);
+    const bytes = Buffer.from(kept.buffer, 0, (lineEnds[count - 1] as number) + 1);
+    const isPlain = isAscii(bytes);
+    const damage = isPlain || isUtf8(bytes) ? 0 : MARK.unprintable;
+    const text = isPlain ? bytes.toString("latin1") : decode(bytes, damage === 0);
     for (let line = 0, start = 0; line < count; line++) {
-      const end = isPlain ? (this.#ends[line] as number) : text.indexOf("\n", start);
-      this.#sink.line(text, start, end, (this.#marks[line] as number) | damage);
+      const end = isPlain ? (lineEnds[line] as number) : text.indexOf("\n", start);
+      this.#sink.line(text, start, end, (lineMarks[line] as number) | damage);
       start = end + 1;
     }
     this.#sink.endBlock?.();
   }
 
   /** Returns the number of lines. */
-  #keep(block: Buffer): number {
+  #keep(size: number): number {
     const { next, columns } = this.#keywords;
-    const kept = this.#kept;
+    columnOf.set(columns);
     let length = 0;
     let count = 0;
-    for (let at = 0; at < block.length; count++) {
+    for (let at = 0; at < size; count++) {
       const start = length;
       let state = 0;
       let marks = 0;
-      at = endOfTimestamp(block, at);
+      at = endOfTimestamp(at, size);
       let byte = block[at++] as number;
       for (; ; byte = block[at++] as number) {
         if (byte < SPACE && byte !== TAB) {
           if (byte === LF || byte === CR) break;
-          const end = byte === ESCAPE ? endOfColour(block, at) : at;
+          const end = byte === ESCAPE ? endOfColour(at) : at;
           if (end > at) {
             at = end;
             continue;
@@ -75,16 +82,16 @@ export class LineScanner {
           marks |= MARK.unprintable;
         }
         kept[length++] = byte;
-        state = next[state + (columns[byte] as number)] as number;
+        state = next[state + (columnOf[byte] as number)] as number;
         if (state < 0) {
           state = -state;
           marks |= next[state] as number;
         }
       }
-      if (byte === CR && at < block.length && block[at] === LF) at++;
+      if (byte === CR && at < size && block[at] === LF) at++;
       while (length > start && (kept[length - 1] === SPACE || kept[length - 1] === TAB)) length--;
-      this.#ends[count] = length;
-      this.#marks[count] = marks;
+      lineEnds[count] = length;
+      lineMarks[count] = marks;
       kept[length++] = LF;
     }
     return count;
@@ -97,8 +104,8 @@ function decode(bytes: Buffer, isValid: boolean): string {
 }
 
 /** Of GitHub's, as in `2026-03-04T05:06:07.1234567Z `, or one with a shorter fraction. */
-function endOfTimestamp(block: Buffer, at: number): number {
-  if (at + 29 >= block.length || block[at + 10] !== LETTER_T) return at;
+function endOfTimestamp(at: number, size: number): number {
+  if (at + 29 >= size || block[at + 10] !== LETTER_T) return at;
   if (block[at + 4] !== HYPHEN || block[at + 7] !== HYPHEN || block[at + 16] !== COLON) return at;
   const zone = at + (block[at + 19] !== FULL_STOP ? 19 : block[at + 23] === LETTER_Z ? 23 : 27);
   if (block[zone] !== LETTER_Z || block[zone + 1] !== SPACE) return at;
@@ -108,7 +115,7 @@ function endOfTimestamp(block: Buffer, at: number): number {
 }
 
 /** `at` is just after an escape character. Returns it unchanged unless digits, semicolons and a letter follow. */
-function endOfColour(block: Buffer, at: number): number {
+function endOfColour(at: number): number {
   if (block[at] !== BRACKET) return at;
   let end = at + 1;
   while ((block[end] as number) >= 0x30 && (block[end] as number) <= 0x3f) end++;

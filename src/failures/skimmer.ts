@@ -8,7 +8,8 @@ import { QuietRun } from "./quiet-run.ts";
 const ALARMS = MARK.alarming | MARK.outsideCause;
 const FRAGMENTS = -MARK.firstFragment;
 /** Some of the lines that the fallback takes for harmless, whatever a test's title holds. */
-const PASSING = /[✓✔] |ok \d|PASS |--- PASS: |\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, [^*\n]*\n/y;
+const PASSING =
+  /[✓✔] |ok \d|PASS |--- PASS: |\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+, Time elapsed/y;
 const PASSED = / \.\.\. ok\n/y;
 /** Lines that the runner's steps, the prefixes or the fallback take note of, though they hold no keyword. */
 const NOTED = /Run |\$ |File "|Attaching to /y;
@@ -75,14 +76,16 @@ export class Skimmer implements LineSink {
     let bodyStart = textStart;
     let code = block.charCodeAt(bodyStart);
     while (code === 32 || code === 9) code = block.charCodeAt(++bodyStart);
-    if (marks & ALARMS && !isPassing(block, bodyStart, end)) return false;
+    const isTitle = (marks & ALARMS) !== 0;
+    if (isTitle && !isPassing(block, bodyStart, end)) return false;
     if (NOTED_FIRST[code] === 1 && startsWith(NOTED, block, bodyStart)) return false;
     const indent = bodyStart - textStart;
     if (indent === 0 && mayHavePrefix(block, textStart)) return false;
 
     this.#run ??= new QuietRun(block, start, prefix);
     this.#run.add(textStart, end, indent);
-    if (this.#readersWait || marks & FRAGMENTS || this.#readers.wakesAt(block, bodyStart, end)) {
+    const hasFragment = !isTitle && (marks & FRAGMENTS) !== 0;
+    if (this.#readersWait || hasFragment || this.#readers.wakesAt(block, bodyStart, end)) {
       const text = block.slice(textStart, end);
       const line = { text, indent, marker: null, shown: text, source: "", marks };
       this.#readersWait = this.#listener.readSkimmed(line, this.#flush);

@@ -1,19 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, idsOf, read } from "./helpers.ts";
+import { failedJob, idsOf, read, travisCommand, travisFold } from "./helpers.ts";
 
 const CAUSE = "Error: no schema for users";
 const TOLERATED = "error: could not lock the cache";
 const AFTERWARDS = "Error: the coverage upload was refused";
-
-function travisCommand(command: string, output: string, exitCode?: number): string {
-  const verdict =
-    exitCode === undefined ? "" : `\n\x1b[31;1mThe command "${command}" exited with ${exitCode}.\x1b[0m`;
-  return `travis_time:start:0a1b\r\x1b[0K$ ${command}\n${output}\ntravis_time:end:0a1b:start=1,finish=3,duration=2\r\x1b[0K${verdict}`;
-}
-
-function travisFold(name: string, command: string, output: string): string {
-  return `travis_fold:start:${name}\r\x1b[0K${travisCommand(command, output)}travis_fold:end:${name}\r\x1b[0K`;
-}
 
 const LOGS: Record<string, (output: string) => string[]> = {
   "Travis CI": (output) => [

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, read } from "./helpers.ts";
-import { describeRuns, greenJob, idsOfLines, kindOfLines } from "./recorded-runs.ts";
+import { failedJob, greenJob, idsOfLines, kindOfLines, read } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 describeRuns({
   logs: ["dotnet/build"],

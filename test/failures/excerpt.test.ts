@@ -1,11 +1,7 @@
 import { expect, it } from "vitest";
 import { learnGreenLog } from "../../src/failures/read-log.ts";
-import { commandStep, failedJob, jobLog, read } from "./helpers.ts";
+import { commandStep, failedJob, jobLog, many, read, word } from "./helpers.ts";
 
-const many = (count: number, line: (n: number) => string): string =>
-  Array.from({ length: count }, (_, n) => line(n)).join("\n");
-/** A word for each number, since lines that differ only in digits count as alike. */
-const word = (n: number): string => String(n).replace(/\d/g, (digit) => "bcdfghjklm"[Number(digit)] ?? "");
 const chatter = many(3000, (n) => `wrote page ${n} of the manual`);
 
 it("shows the whole of a step that fits", async () => {

@@ -1,9 +1,17 @@
 import { describe, expect, it } from "vitest";
-import { actionStep, commandStep, failedJob, jobLog, read } from "./helpers.ts";
+import {
+  actionStep,
+  commandStep,
+  failedJob,
+  idsOf,
+  idsOfLines,
+  jobLog,
+  kindOfLines,
+  many,
+  read,
+} from "./helpers.ts";
 
-async function idsOf(log: string): Promise<string[]> {
-  return (await read(log, { fallbackOnly: true })).failures.map(({ id }) => id);
-}
+const fallbackIds = (log: string): Promise<string[]> => idsOf(log, { fallbackOnly: true });
 
 describe("identity without a reader", () => {
   it.each([
@@ -19,9 +27,9 @@ describe("identity without a reader", () => {
     ["Error: bad /home/runner/work/a/a/x/y.js", "Error: bad D:\\a\\a\\a\\x\\y.js"],
     ["src/a.js\n  1:5  error  'x' is unused  no-unused", "src/a.js\n  9:1  error  'x' is unused  no-unused"],
   ])("is the same for %j and %j", async (one, other) => {
-    const ids = await idsOf(failedJob(one));
+    const ids = await fallbackIds(failedJob(one));
     expect(ids).not.toEqual([]);
-    expect(await idsOf(failedJob(other))).toEqual(ids);
+    expect(await fallbackIds(failedJob(other))).toEqual(ids);
   });
 
   it.each([
@@ -38,7 +46,10 @@ describe("identity without a reader", () => {
     ],
   ])("shares nothing between %j and %j, though both end alike", async (one, other) => {
     const ending = "\nmake: *** [Makefile:3: check] Error 1\nERROR: the frobnicator gave up";
-    const [first, second] = [await idsOf(failedJob(one + ending)), await idsOf(failedJob(other + ending))];
+    const [first, second] = [
+      await fallbackIds(failedJob(one + ending)),
+      await fallbackIds(failedJob(other + ending)),
+    ];
     expect(first).not.toEqual([]);
     expect(second.filter((id) => first.includes(id))).toEqual([]);
   });
@@ -124,7 +135,7 @@ it.each([
   ["Test Case '-[CartTests testAdds]' failed (0.004 seconds).", "test -[CartTests testAdds]"],
   ["cart_tests: adds_test...*failed*", "test cart_tests: adds_test"],
 ])("names the test in %j, whatever its message", async (line, id) => {
-  expect(await idsOf(failedJob(`${line}\nError: the sum was 3`))).toEqual([id]);
+  expect(await fallbackIds(failedJob(`${line}\nError: the sum was 3`))).toEqual([id]);
 });
 
 describe("what a reader knows, beside what it does not", () => {
@@ -158,5 +169,83 @@ describe("what a reader knows, beside what it does not", () => {
     expect((await read(failedJob(failed))).kind).toBe("transient");
     expect((await read(failedJob(`${failed}\nadded 12 packages in 3s`))).kind).toBe("unknown");
     expect((await read(failedJob(`${failed}\nError: no schema for users`))).kind).toBe("code");
+  });
+});
+
+describe("siblings", () => {
+  const ids = (...lines: string[]): Promise<string[]> => fallbackIds(failedJob(lines.join("\n")));
+
+  it.each([
+    ["FAIL adds two items", "FAIL rounds", "FAIL empties the cart"],
+    ["✗ adds two items", "✗ rounds", "✗ empties the cart"],
+    [
+      "!! ledger east: expected 9 but found 7",
+      "!! ledger west: expected 4 but found 2",
+      "!! ledger north: expected 1 but found 0",
+    ],
+  ])("keep their identities as others come and go: %s", async (a, b, c) => {
+    const [both, next, alone] = [await ids(a, b), await ids(c, a), await ids(a)];
+    expect(both).toHaveLength(2);
+    expect(both.filter((id) => next.includes(id))).toEqual(alone);
+  });
+
+  it.each([
+    [
+      ["✗ the nightly audit failed", "✗ adds"],
+      ["✗ the nightly audit failed", "✗ rounds"],
+    ],
+    [
+      ["✗ cart", "✗ till", "Error: no schema"],
+      ["✗ cart", "✗ till", "TypeError: x is null"],
+    ],
+  ])("do not make a constant line last: %j", async (one, other) => {
+    const first = await ids(...one);
+    expect((await ids(...other)).filter((id) => first.includes(id))).toEqual([]);
+  });
+});
+
+it.each(["Error: no caf\u00e9 in \ud55c\uae00", "src/caf\u00e9.c:1:2: error: no such member"])(
+  "ignores how accents and spaces are spelled in %j",
+  async (line) => {
+    const ids = await idsOfLines(line);
+    expect(ids).toHaveLength(1);
+    expect(await idsOfLines(line.normalize("NFD").replaceAll(" ", "\u00a0"))).toEqual(ids);
+  },
+);
+
+it("redacts an identity before it normalises it", async () => {
+  const token = ["xoxb", "1234567890", "1234567890123", "AbCdEfGhIjKlMnOpQrStUvWx"].join("-");
+  expect(await idsOfLines(`a.c:1:1: error: bad ${token}`)).toEqual([
+    expect.stringMatching(/bad \[REDACTED\]$/),
+  ]);
+});
+
+it.each([
+  "cp: cannot create 'a.bin': No space left on device",
+  "[ERROR] Failed to execute goal a.b:jar-plugin:3.0:jar (default) on project shop: No space left on device -> [Help 1]",
+])("does not blame the code for a full disk: %s", async (line) => {
+  expect(await kindOfLines(line)).toBe("unknown");
+});
+
+it("tells untitled TAP assertions apart by what they compared", async () => {
+  const ids = (n: number, expected: string): Promise<string[]> =>
+    idsOfLines(
+      `not ok ${n} should be equal`,
+      "  ---",
+      `    expected: ${expected}`,
+      "    actual:   0",
+      "  ...",
+    );
+  expect(await ids(4, "1")).toEqual(await ids(9, "1"));
+  expect(await ids(4, "1")).not.toEqual(await ids(4, "2"));
+  expect(await idsOfLines("not ok 4 should be equal")).toEqual([]);
+});
+
+it("keeps an installer's failure when other output follows, but no longer calls it bad luck", async () => {
+  const failed = "npm error code ECONNRESET\nnpm error network aborted";
+  const reading = await read(failedJob(`${failed}\n${many(100, (n) => `removed file ${n}`)}`));
+  expect(reading).toMatchObject({
+    kind: "unknown",
+    fingerprint: (await read(failedJob(failed))).fingerprint,
   });
 });

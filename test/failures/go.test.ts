@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, fixture, read } from "./helpers.ts";
-import { describeRuns, greenJob, idsOfLines, kindOfLines } from "./recorded-runs.ts";
+import { failedJob, fixture, greenJob, idsOfLines, kindOfLines, read } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 const FAILING = ["cart TestTotal/adds_prices", "cart TestWorks", "tax TestRate"];
 const ids = FAILING.map((test) => `go-test example.com/shop/${test}`);

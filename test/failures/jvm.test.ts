@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, fixture, read } from "./helpers.ts";
-import { describeRuns, greenJob, idsOfLines, kindOfLines } from "./recorded-runs.ts";
+import { failedJob, fixture, greenJob, idsOfLines, kindOfLines, read } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 const JUNIT4 = ["CartTest.addsPrices", "CartTest.charges", "TaxTest.isLow[rate 19]"];
 const named = (tool: string, names: string[]): string[] => names.map((name) => `${tool} com.example.${name}`);

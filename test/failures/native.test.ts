@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { describeRuns, idsOfLines, kindOfLines } from "./recorded-runs.ts";
+import { idsOfLines, kindOfLines } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 const twice = (id: string): string[] => [id, `${id} #2`];
 const GTESTS = ["gtest Cart.AddsPrices", "gtest Rates/Tax.IsLow/1"];

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { describeRuns, idsOfLines } from "./recorded-runs.ts";
+import { idsOfLines } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 const first: [string, string, number] = ["3 is identical to 2", "tests/CartTest.php", 5];
 const tests = { run: 6, skipped: 1 };

@@ -1,8 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import { describe, expect, it } from "vitest";
-import { failedJob, fixture, idsOf, read } from "./helpers.ts";
-
-const linesOf = (name: string): string[] => stripVTControlCharacters(fixture(name)).split(/\r\n|\r|\n/);
+import { failedJob, fixture, idsOf, plainLinesOf, read } from "./helpers.ts";
 
 type Prefixer = { opening?: (name: string) => string; prefix: (name: string, n: number) => string };
 const RUNNERS: Record<string, Prefixer> = {
@@ -39,7 +36,7 @@ describe.each(Object.entries(RUNNERS))("output behind %s", (_, { opening, prefix
     ["jest-verbose", "pytest"],
     ["node-spec", "vitest"],
   ])("reads %s and %s as if bare, though their lines alternate", async (one, other) => {
-    const [web, api] = [behind("web", linesOf(one)), behind("api", linesOf(other))];
+    const [web, api] = [behind("web", plainLinesOf(one)), behind("api", plainLinesOf(other))];
     const lines = Array.from({ length: Math.max(web.length, api.length) }, (_, n) => [web[n], api[n]]).flat();
     const log = lines.filter((line) => line !== undefined).join("\n");
     const { failures, excerpt } = await read(failedJob(log));

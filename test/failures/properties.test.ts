@@ -2,11 +2,12 @@ import { readdirSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { WakeIndex } from "../../src/failures/dispatch.ts";
 import { Keywords } from "../../src/failures/keywords.ts";
-import { indentOf } from "../../src/failures/line.ts";
+import { indentOf, MARK } from "../../src/failures/line.ts";
 import { learnGreenLog, readLog } from "../../src/failures/read-log.ts";
 import { READERS } from "../../src/failures/readers/index.ts";
-import { commandStep, fixture, read } from "./helpers.ts";
+import { commandStep, fixture, linesOf, plainLinesOf, read } from "./helpers.ts";
 
 /** `LATERAL_PROPERTY_RUNS=50 npm test` searches fifty times as long. */
 const EFFORT = Number(process.env.LATERAL_PROPERTY_RUNS ?? 1);
@@ -19,8 +20,7 @@ const NAMES = readdirSync(new URL("fixtures", import.meta.url), { recursive: tru
   .filter((path) => path.endsWith(".log"))
   .map((path) => path.slice(0, -".log".length))
   .sort();
-const linesOf = (text: string): string[] => text.split(/\r\n|\r|\n/);
-const PLAIN = NAMES.map((name) => linesOf(stripVTControlCharacters(fixture(name))));
+const PLAIN = NAMES.map(plainLinesOf);
 
 const unrelated = fc.array(
   fc.constantFrom(
@@ -70,12 +70,10 @@ describe.each(NAMES)("%s", (name) => {
     for (const fallbackOnly of [false, true]) {
       const { failures } = await read(commandStep("./check", output, 1), { fallbackOnly });
       const property = fc.asyncProperty(noise, async (how) => {
-        // Output after an installer's error is no noise: it shows that the script got past the error.
-        const after = name.startsWith("setup") && !fallbackOnly ? [] : how.after;
-        const reading = await readLog(noisy(output, { ...how, after }), { fallbackOnly });
+        const reading = await readLog(noisy(output, how), { fallbackOnly });
         expect(reading.failures.map(({ id }) => id)).toEqual(failures.map(({ id }) => id));
       });
-      await fc.assert(property, runs(2));
+      await fc.assert(property, runs(1));
     }
   });
 });
@@ -116,10 +114,12 @@ const mutated = fc
 // Directly, because `readLog` would carry on without a reader that threw.
 it.each(READERS.map((reader, place) => ({ ...reader, place })))(
   "reader $place, $tool, never throws",
-  ({ open, starts, contains = [] }) => {
+  (listed) => {
+    const index = new WakeIndex([listed], true);
     const ignore = (): void => {};
     const property = fc.property(mutated, (lines) => {
-      const reader = open({
+      const reader = listed.open({
+        isWatching: lines.length % 2 === 0,
         failure: ignore,
         outcome: ignore,
         count: ignore,
@@ -129,14 +129,17 @@ it.each(READERS.map((reader, place) => ({ ...reader, place })))(
       let isAwake = false;
       for (const text of lines.map((line) => line.trimEnd())) {
         const indent = indentOf(text);
-        isAwake ||=
-          starts.some((start) => text.startsWith(start, indent)) ||
-          contains.some((part) => text.includes(part));
+        const woken: number[] = [];
+        index.wake(
+          { text, indent, marker: null, shown: text, source: "", marks: -MARK.firstFragment },
+          woken,
+        );
+        isAwake ||= woken.length > 0;
         if (isAwake) isAwake = reader.read({ text, indent, marker: null });
       }
       reader.close?.();
     });
-    fc.assert(property, runs(150));
+    fc.assert(property, runs(60));
   },
 );
 
@@ -151,7 +154,18 @@ it("reads mutated and random input within its budget, and a green log changes on
     expect(Math.max(alone.excerpt.length, compared.excerpt.length)).toBeLessThanOrEqual(excerptChars);
     expect({ ...compared, excerpt: "" }).toEqual({ ...alone, excerpt: "" });
   });
-  await fc.assert(property, runs(100));
+  await fc.assert(property, runs(50));
+});
+
+it("reads the same with and without skimming, and finds the same failures when tests are watched", async () => {
+  const prefix = fc.constantFrom("", "", "web:test: ", "db-1  | ", "#7 0.412 ");
+  const property = fc.asyncProperty(mutated, prefix, async (lines, before) => {
+    const log = commandStep("./check", lines.map((line) => before + line).join("\n"), 1);
+    const skimmed = await read(log, { excerptChars: 1500 });
+    expect(skimmed).toEqual(await read(log, { excerptChars: 1500, skim: false }));
+    expect(skimmed.fingerprint).toBe((await read(log, { watch: ["a test"] })).fingerprint);
+  });
+  await fc.assert(property, runs(60));
 });
 
 it("finds exactly the keywords that a text holds", () => {

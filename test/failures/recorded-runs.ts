@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { TestCount, TestOutcome } from "../../src/core/failure.ts";
-import { commandStep, failedJob, fixture, idsOf, jobLog, read } from "./helpers.ts";
+import { failedJob, fixture, greenJob, read } from "./helpers.ts";
 
 /**
  * A fixture ending in `-red` is a failed run, `-moved` the same failures run again with their lines moved,
@@ -53,16 +53,4 @@ export function describeRuns({ logs, also = [], ids, first, tests, outcomes = {}
       });
     }
   });
-}
-
-export function greenJob(output: string): string {
-  return jobLog(commandStep("./check", output));
-}
-
-export function idsOfLines(...lines: string[]): Promise<string[]> {
-  return idsOf(failedJob(lines.join("\n")));
-}
-
-export async function kindOfLines(...lines: string[]): Promise<string> {
-  return (await read(failedJob(lines.join("\n")))).kind;
 }

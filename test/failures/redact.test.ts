@@ -2,6 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { redact } from "../../src/failures/redact.ts";
 import { PLANTED, plant, TOKENS } from "./credentials.ts";
+import { read } from "./helpers.ts";
 
 it.each(TOKENS)("hides token %# on a line that a diff removes", (token) => {
   expect(redact(`-${token}`)).toBe("-[REDACTED]");
@@ -107,3 +108,20 @@ it.each([
   const text = unit.repeat(2 ** 20 / unit.length);
   expect(redact(`${text}\nend`).split("\n")).toEqual([expect.any(String), "end"]);
 });
+
+it.each(["  password:\n    SECRET", "+api_key: >-\n+  SECRET", '- name: DB_PASSWORD\n  value: "SECRET"'])(
+  "hides a value on the line after its name in %j",
+  async (template) => {
+    const [text, hidden] = [
+      template.replace("SECRET", ["tr0ub", "4dor99x"].join("")),
+      template.replace("SECRET", "[REDACTED]"),
+    ];
+    expect(redact(text)).toBe(hidden);
+    expect((await read(text)).excerpt).toBe(hidden);
+  },
+);
+
+it.each(["password:\n  required: true", "token:\n  description:", "- name: PORT\n  value: abc123456789"])(
+  "spares the next line in %j",
+  (text) => expect(redact(text)).toBe(text),
+);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, fixture, read } from "./helpers.ts";
-import { describeRuns, greenJob, idsOfLines } from "./recorded-runs.ts";
+import { failedJob, fixture, greenJob, idsOfLines, read } from "./helpers.ts";
+import { describeRuns } from "./recorded-runs.ts";
 
 const tests = { run: 7, skipped: 1 };
 

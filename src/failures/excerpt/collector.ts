@@ -32,6 +32,8 @@ const UNRECOGNISED_HANDICAP = 12;
 const BATCH_LINES = 200;
 const MAX_NEARNESS = 8;
 const MAX_LINES_BEFORE = 16;
+/** Not a traced command, a list item or a rule, which have one space or a second sign. */
+const CHANGED_LINE = /^[+-](?:[^ +-]| {2}|$)/;
 
 export interface ExcerptSettings {
   budget: number;
@@ -135,9 +137,9 @@ export class ExcerptCollector {
 
   /** The first few failures in full tell more than the first line of a hundred, and a new kind more than a repeat. */
   #wear(role: Role, { text }: LogLine): number {
+    if (role === "warning") return 0;
     const ofRole = this.#rolesSeen.get(role) ?? 0;
     this.#rolesSeen.set(role, ofRole + 1);
-    if (role === "warning") return 0;
     const ofShape = this.#shapes.add(text);
     const byReader = ROLES[role].score >= ROLES.detail.score;
     const isHarmless = !byReader && this.#green !== undefined && isGreen(this.#green, text);
@@ -183,8 +185,7 @@ export class ExcerptCollector {
         if (!line || (scores[index] as number) >= carried + 3) break;
         if (line.source !== source) continue;
         const dullness = this.#dullness(line);
-        // Indented lines go on with what the line above began; so do a traceback's, before its message.
-        carried -= dullness >= DULLNESS.routine ? loss + 6 : line.indent > 0 ? Math.min(loss, 2) : loss + 1;
+        carried -= dullness >= DULLNESS.routine ? loss + 6 : lossAcross(line, loss);
         scores[index] = Math.max(scores[index] as number, carried - dullness);
       }
     }
@@ -225,4 +226,10 @@ export class ExcerptCollector {
         : maskAfterName(this.#lineAt(index - 1)?.text ?? "", text);
     return masked === text ? shown : shown.slice(0, Math.max(0, shown.lastIndexOf(text))) + masked;
   }
+}
+
+/** Indented lines go on with what the line above began, as a traceback's do before its message, and a diff's. */
+function lossAcross({ text, indent }: LogLine, loss: number): number {
+  if (indent > 0) return Math.min(loss, 2);
+  return loss < 2 && CHANGED_LINE.test(text) ? 0.3 : loss + 1;
 }

@@ -1,3 +1,4 @@
+import { hasPassed } from "../generic/wording.ts";
 import type { Line } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
 import { anyOf } from "../text.ts";
@@ -22,7 +23,8 @@ const FRAMEWORK_FRAME =
 export const DULLNESS = { none: 0, frame: 15, routine: 35 } as const;
 
 export function dullnessOf({ text, indent }: Line): number {
-  if (ROUTINE.test(text) || ROUTINE_END.test(text.slice(-END_CHARS))) return DULLNESS.routine;
+  if (ROUTINE.test(text) || ROUTINE_END.test(text.slice(-END_CHARS)) || hasPassed(text.trimStart()))
+    return DULLNESS.routine;
   const isFrame = indent > 0 ? mentionsLibrary(text) || FRAMEWORK_FRAME.test(text) : BOILERPLATE.test(text);
   return isFrame ? DULLNESS.frame : DULLNESS.none;
 }

@@ -89,10 +89,17 @@ export class Evidence {
   #unnamed(headline: ErrorLine, named: Failure[]): Failure[] {
     const errors = this.#errors.values();
     const siblings = siblingsAmong(errors.map(({ line }) => line));
-    const shared = errors
-      .filter(({ line }) => !siblings.has(line))
-      .reduce((all, { hash }) => all ^ hash, hashOf(JSON.stringify(named.map(({ id }) => id))));
-    if (siblings.size === 0) return [unnamedFailure(headline, shared)];
+    const others = errors.filter(({ line }) => !siblings.has(line));
+    const combined = (parts: typeof errors): bigint =>
+      parts.reduce((all, { hash }) => all ^ hash, hashOf(JSON.stringify(named.map(({ id }) => id))));
+    // Beside an exception, or outnumbered, they are more likely chatter than the failure.
+    if (
+      siblings.size === 0 ||
+      others.length > siblings.size ||
+      others.some(({ error }) => HEADLINE.test(error.body))
+    )
+      return [unnamedFailure(headline, combined(errors))];
+    const shared = combined(others);
     return errors
       .filter(({ line }) => siblings.has(line))
       .map(({ error, hash }) => unnamedFailure(error, shared ^ hash));

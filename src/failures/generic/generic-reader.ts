@@ -5,7 +5,7 @@ import type { QuietRun } from "../quiet-run.ts";
 import { detach } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
-import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, isVague, TALLY } from "./wording.ts";
+import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, hasPassed, isVague, TALLY } from "./wording.ts";
 
 const FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
 const WORKFLOW_COMMAND = /^::error(?: [^:]*(?::[^:]+)*)?::/;
@@ -63,9 +63,14 @@ export class GenericReader {
 
   #readAlarming({ text, indent, marker, marks }: LogLine): Role | null {
     if (text[indent] === "✓" || text[indent] === "✔") return null;
+    // The commonest harmless line is worth sparing the long pattern.
+    if (marks & MARK.warning && marker === null && text[indent] !== ":" && text.includes(" warning:"))
+      return null;
     const body = text[indent] === ":" ? text.slice(indent).replace(WORKFLOW_COMMAND, "") : text.slice(indent);
     const isAnnotated = marker === "error" || body.length < text.length - indent;
-    if (!isAnnotated && HARMLESS.test(body)) return null;
+    if (!isAnnotated && (HARMLESS.test(body) || hasPassed(body))) return null;
+
+    if (body.startsWith("@@ -")) return "error";
 
     const isDiagnostic = indent === 0 && DIAGNOSTIC.test(body) && !NOTE.test(body);
     const isError = isAnnotated || isDiagnostic || ERROR.test(body);

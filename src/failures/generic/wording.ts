@@ -51,6 +51,7 @@ export const ALARMING_KEYWORDS: string[] = [
   ],
   ...["exceeded", "shutdown signal", "lost comm", "stopped hearing", "went offline", "no output", "dubious"],
   ...["✗", "✘", "✖", "✕", "❌", "⨯", "^--", "[warn] ", "[E]", "[-] ", "e: /", "e: file:", "--- a/", "@@ -"],
+  ...["! ", ") test ", ") doctest ", "... WARNING"],
   // The end of a line number, or of a column.
   ...[..."0123456789"].flatMap((digit) => [`${digit}: `, `${digit}): `]),
 ];
@@ -67,14 +68,24 @@ export const ERROR: RegExp = anyOf([
   /\b(?:[Cc]annot|[Cc]an't|[Cc]ould not|[Cc]ouldn't|[Uu]nable to|[Nn]o such|not found|[Uu]ndefined (?:reference|symbol|method|control)|[Oo]ut of memory)\b/,
   /\b[Ee]xpected\b.{0,200}\b(?:got|but|found|actual|received|to)\b|\b[Mm]ismatch\b|\bdoes(?: not|n't) (?:match|exist)|^Exception in thread/,
   /^(?:not ok |[✗✘✖✕❌⨯]|\[warn\] \S+$|[Ww]ould reformat|curl: \(|Killed$|Aborted\b|[Mm]issing |[Ii]nvalid |[Ee]: |\*\* \(\w|\^-+\^? SC\d)|\[E\]$/,
+  /^! [A-Z]|^\d+\) (?:doc)?test .+ \([\w.]+\)$|^\* checking .+ \.\.\. WARNING$/,
 ]);
+
+const STATES_FAILURE = /^(?:not ok |[✗✘✖✕]|FAIL|ERROR|\w*Error\b|[Ee]xpected)/;
+/** How runners that print a test's title first say that it passed, or only that it runs. */
+const PASSED_TEST =
+  /[:. ] OK(?: \([\d.]+ ?m?s\))?$|' (?:started\.|passed \([\d.]+ seconds\)\.?)$|^\d+:\d\d \+\d+(?: [~-]\d+){0,2}: (?!Some tests|.*\[E\]$)/;
+
+export function hasPassed(body: string): boolean {
+  return PASSED_TEST.test(body) && !STATES_FAILURE.test(body);
+}
 
 /** Successes, traced commands, quoted source and stack frames. */
 export const HARMLESS: RegExp = anyOf([
   /^(?:[✓✔√]|ok |PASS|\+{1,3} |\$ |> (?!Could not|Unable|Failed)|\[command\]|at |File "|=== RUN|--- (?:PASS|SKIP)|\d+ +\||throw |raise )/,
   /^\[?(?:INFO|DEBUG|TRACE|info|debug)\b(?!.*\*\*\* FAILED)|^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)/,
   /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) /,
-  /\.\. ?(?:ok$|skipped|ignored)|\b(?:PASSED|SKIPPED|XFAIL)\b| warning:|\wWarning: /,
+  /\.\. ?(?:ok$|skipped|ignored)|\b(?:PASSED|SKIPPED|XFAIL)\b| [Ww]arning:|\wWarning: /,
   /(?:\b0 (?:failed|failures|errors)\b|Failures: 0, Errors: 0)(?<![1-9] (?:fail|error).{0,80})(?!.{0,80}\b[1-9]\d* (?:fail|error))/,
 ]);
 
@@ -92,6 +103,7 @@ export const FAILED_TEST: RegExp = anyOf([
   /^(?:FAIL|ERROR): (\w+ \([\w.]+\))|^not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+)|^Test Case '(.+)' failed \(/,
   /^(?:test )?(\S.{0,300}?) ?\.\.\. ?(?:FAILED|FAIL|\*failed\*)$|^(?:\[info\] +)?- (.+) \*\*\* FAILED \*\*\*|^(\S+ > .+) FAILED$/,
   /^(?:\[ERROR\] )?(\S+) +(?:-- )?Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!|^(?:Failure|Error) (?:→|->) \S+ @ \d+ (.+)/,
+  /^\d+\) (?:doc)?test (.+ \([\w.]+\))$|^\d+:\d\d \+\d+(?: ~\d+)? -\d+: (.+) \[E\]$|^(\S.{0,300}?): {2,200}FAIL(?: \([\d.]+s\))?$/,
 ]);
 
 /** Said by whatever started the tool, whichever way the tool failed. */

@@ -10,7 +10,6 @@ import { StackTrace, stableName } from "./stack-trace.ts";
 import { listedTest, testName } from "./surefire-names.ts";
 
 const TOTAL = /^Tests run: (\d{1,9}), Failures: \d+, Errors: \d+, Skipped: (\d{1,9})(?:, Flakes: \d+)?$/;
-const CLASS_PASSED = /^\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+, Time elapsed/;
 const VERDICT = /Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!(?: --? in (.+))?$/;
 const LIST = /^(?:(Failures|Errors|Failed tests|Tests in error)|Flakes|Flaked tests):(?: +(.+))?$/;
 
@@ -38,7 +37,6 @@ class SurefireReader implements OpenReader {
   }
 
   read({ text }: Line): boolean {
-    if (!this.#trace && !this.#list && CLASS_PASSED.test(text)) return false;
     const { level, rest } = parseMavenLine(text);
     const verdict = rest.includes("<<< ") ? VERDICT.exec(rest) : null;
     if (
