@@ -1,32 +1,19 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { SAMPLE_PULL_REQUEST } from "../../examples/demo/sample.ts";
 import { findProgram } from "../../src/adapters/local/programs.ts";
 import { decodeLedger } from "../../src/loop/ledger-block.ts";
-import { runGit } from "../stand-in/git/run-git.ts";
 import type { FileChanges, Job, PullRequest, Run } from "../stand-in/index.ts";
 import type { ModelScript } from "../support/model-server.ts";
 import type { ActionRun } from "./run-action.ts";
 import { actionScene } from "./scene.ts";
+import { shallowCheckout } from "./shallow-checkout.ts";
 
 export const COMMAND = "node --test --test-isolation=none";
 
 type Push = { message: string; files: FileChanges };
-
-/** What actions/checkout leaves: one commit, no branch, and none of its parents. */
-export async function shallowCheckout(
-  folder: string,
-  { repository, sha }: Run,
-  commit = sha,
-): Promise<string> {
-  mkdirSync(folder, { recursive: true });
-  await runGit(folder, ["init", "-q"]);
-  await runGit(folder, ["fetch", "-q", "--depth=1", `file://${repository.gitDir}`, commit]);
-  await runGit(folder, ["checkout", "-q", "--detach", commit]);
-  return folder;
-}
 
 /** The sample repository, whose CI really runs and stays in Lateral's step while the test runs the bundle. */
 export async function stepScene(
@@ -67,8 +54,13 @@ jobs:
   }
 
   /** Runs the bundle as the Lateral step of one job of the newest run. */
-  async function step({ job, inputs, env, ...rest }: Partial<ActionRun> & { job?: Job } = {}) {
-    const run = repo.runs.at(-1);
+  async function step({
+    run = repo.runs.at(-1),
+    job,
+    inputs,
+    env,
+    ...rest
+  }: Partial<ActionRun> & { run?: Run; job?: Job } = {}) {
     const workspace = rest.workspace ?? (await shallowCheckout(mkdtempSync(join(dir, "job-")), run));
     const runner = {
       GITHUB_RUN_ID: String(run.id),

@@ -6,7 +6,8 @@ import { lacks } from "../adapters/local-support.ts";
 import { byPersona, NEEDS_A_MODEL, pushOf, ROUNDED, replacing } from "../e2e/scene.ts";
 import { runGit } from "../stand-in/git/run-git.ts";
 import { workflowToken } from "./run-action.ts";
-import { COMMAND, shallowCheckout, stepScene } from "./step-scene.ts";
+import { shallowCheckout } from "./shallow-checkout.ts";
+import { COMMAND, stepScene } from "./step-scene.ts";
 
 const READ_ONLY = { actions: "read", contents: "read", issues: "read", pull_requests: "read" } as const;
 const ONE_RED_PUSH = [
@@ -205,4 +206,18 @@ test("a push is taken as `lateral run`, against the commit before it", async () 
   expect(summary).toContain(`+  return ${ROUNDED};`);
   expect(summary).toContain("The check passes without the change to `src/money.js`");
   expect([scene.model.requests.length, scene.writes()]).toEqual([1, []]);
+});
+
+test("a checkout of the bare head is merged with the moved base, even under a bad configuration", async () => {
+  const scene = await stepScene({ files: { ".github/lateral.yml": "mode: sometimes" } });
+  const needsRates = 'import "../src/rates.js";\n';
+  const pull = await scene.reach([{ message: "Use the rates", files: { "test/rates.test.js": needsRates } }]);
+  const run = scene.repo.runs.at(-1);
+  const workspace = await shallowCheckout(join(scene.dir, "checkout"), run, pull.head);
+  scene.github.holdRuns();
+  await scene.repo.commit({ message: "Add rates", files: { "src/rates.js": "export const VAT = 20;\n" } });
+  const { summary } = await scene.step({ run, workspace, inputs: UNBOXED });
+  expect(summary).toContain("`mode` is");
+  expect(summary).toContain("merging it turns the check green");
+  expect(scene.writes()).toEqual([]);
 });

@@ -22,19 +22,42 @@ test("action.yml declares the inputs that are read, with the same defaults", () 
 });
 
 test.skipIf(!isInstalled("actionlint"))("actionlint accepts the example workflow", () => {
-  expect(execFileSync("actionlint", ["examples/lateral-triage.yml"], { cwd: ROOT, encoding: "utf8" })).toBe(
-    "",
-  );
+  expect(
+    execFileSync("actionlint", ["examples/lateral-triage.yml", "examples/lateral-step.yml"], {
+      cwd: ROOT,
+      encoding: "utf8",
+    }),
+  ).toBe("");
 });
 
-test.skipIf(!isInstalled("act") || !isInstalled("bwrap"))("the example workflow runs under act", async () => {
+const lacksAct = !isInstalled("act") || !isInstalled("bwrap");
+
+/** Runs a script of this folder where there is no network but loopback. */
+async function withoutNetwork(script: string) {
   const home = mkdtempSync(join(tmpdir(), "lateral-act-"));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const { stdout } = await promisify(execFile)("bwrap", [
     ...["--unshare-net", "--die-with-parent", "--dev-bind", "/", "/"],
-    ...[process.execPath, join(ROOT, "test/action/under-act.ts"), await bundle(), home],
+    ...[process.execPath, join(import.meta.dirname, script), await bundle(), home],
   ]);
-  const { ciEnded, chatter, command, sweep, violations } = JSON.parse(stdout);
+  return JSON.parse(stdout);
+}
+
+test.skipIf(lacksAct)("the example step runs under act, and the job stays red", async () => {
+  const { code, log, comments, head, violations } = await withoutNetwork("step-under-act.ts");
+  expect({ code, comments, violations }, log).toEqual({
+    code: 1,
+    comments: [expect.any(String)],
+    violations: [],
+  });
+  expect(log).toMatch(/Success - Main Lateral/);
+  expect(log).not.toContain("::warning");
+  expect(comments[0]).toContain(head.slice(0, 7));
+  expect(diffsIn(comments[0])).not.toEqual([]);
+});
+
+test.skipIf(lacksAct)("the example workflow runs under act", async () => {
+  const { ciEnded, chatter, command, sweep, violations } = await withoutNetwork("under-act.ts");
 
   expect(ciEnded, ciEnded.log).toMatchObject({
     code: 0,

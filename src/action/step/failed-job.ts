@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { forLocalRuns } from "../../adapters/local/ports-round.ts";
 import { asBaseResult, checkAt } from "../../adapters/local/ports-subject.ts";
 import { once } from "../../adapters/memo.ts";
-import { type Config, type ConfigResult, DEFAULT_CONFIG } from "../../core/config.ts";
+import type { Config } from "../../core/config.ts";
 import type { Check, History, PullRequest, Push } from "../../core/history.ts";
 import type { Tree } from "../../core/ledger.ts";
 import type { PersonaFiles } from "../../core/persona.ts";
@@ -18,7 +18,7 @@ const MANIFEST =
 
 /** What the default branch says. */
 export interface Settings {
-  config: ConfigResult;
+  config: Config;
   personaFiles: PersonaFiles;
 }
 
@@ -40,7 +40,7 @@ export class FailedJob {
 
   constructor(facts: FailedJobFacts) {
     this.#facts = facts;
-    this.config = facts.config.ok ? forLocalRuns(facts.config.config) : DEFAULT_CONFIG;
+    this.config = forLocalRuns(facts.config);
     this.commits = facts.commits;
     this.pullRequest = facts.pullRequest;
     this.history = facts.past.history;
@@ -63,9 +63,9 @@ export class FailedJob {
 
   /** A stranger's code has run in this job already, so only a model's tokens are left to guard. */
   subject(hasModel: boolean): Subject {
-    const { config, personaFiles, tree } = this.#facts;
+    const { personaFiles, tree } = this.#facts;
     return {
-      config: async () => (config.ok ? { ok: true, config: this.config } : config),
+      config: async () => ({ ok: true, config: this.config }),
       personaFiles: async () => personaFiles,
       pullRequest: async () => ({
         ...this.pullRequest,

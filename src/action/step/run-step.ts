@@ -1,12 +1,12 @@
-import { readPersonaFiles } from "../../adapters/github/files.ts";
 import { fetchPull, toPullRequest } from "../../adapters/github/pull.ts";
 import type { Checkout } from "../../adapters/local/checkout.ts";
 import { type Keep, withCleanup } from "../../adapters/local/ports-cleanup.ts";
 import { personasNamed } from "../../adapters/local/ports-round.ts";
 import { checkAt } from "../../adapters/local/ports-subject.ts";
 import { MemoryBoard } from "../../adapters/memory-board.ts";
-import { DEFAULT_CONFIG } from "../../core/config.ts";
+import { CONFIG_PATH, DEFAULT_CONFIG } from "../../core/config.ts";
 import { emptyLedger } from "../../core/ledger.ts";
+import type { Subject } from "../../core/ports.ts";
 import type { Directive } from "../../loop/plan.ts";
 import { withOwnPersonas } from "../../think/personas.ts";
 import type { ActionEnvironment } from "../environment.ts";
@@ -23,10 +23,7 @@ import { openJobsCheckout, openLab } from "./workplace.ts";
 
 const LIKELY_FLAKE =
   "The command passed on a copy of the checkout, so the job's failure is likely a flake, or came from another step. The job is still red: re-run it.";
-const NO_SETTINGS: Settings = {
-  config: { ok: true, config: DEFAULT_CONFIG },
-  personaFiles: { files: {}, problems: [] },
-};
+const NO_SETTINGS: Settings = { config: DEFAULT_CONFIG, personaFiles: { files: {}, problems: [] } };
 
 /** The workflow step: looks into the job that has just failed, on that job's own machine. */
 export async function runStep(environment: ActionEnvironment): Promise<ActionResult> {
@@ -67,10 +64,7 @@ async function investigate(
   const { api, github, self, run, log, deadline, now } = environment;
   const { number, head } = change.pullRequest;
   const { subject, board: comment } = github.ports(api, number, self);
-  const settings = await line.read("the configuration", async () => ({
-    config: await subject.config(),
-    personaFiles: await readPersonaFiles(api),
-  }));
+  const settings = await line.read("the configuration", () => readSettings(subject, environment));
   const pull = number > 0 ? await line.read("the pull request", () => fetchPull(api, number)) : null;
   const pullRequest = pull ? toPullRequest(pull) : change.pullRequest;
   if (!pullRequest.open) return stop(change, "CANCEL", "The pull request is closed.");
@@ -105,7 +99,7 @@ async function investigate(
   const sitting = { environment, job, model: environment.model, outOfTime };
   if (settings && loaded && past) return sitOnPullRequest(sitting, { comment, loaded, place, line, keep });
 
-  // With no history to judge by, the step is taken as a `/lateral`, and only its summary is written.
+  // With no history or settings to judge by, the step is taken as a `/lateral`, and only its summary is written.
   const mayAsk = settings !== null && number === 0;
   const cast = withOwnPersonas(environment.personas, (settings ?? NO_SETTINGS).personaFiles).personas;
   const named = personasNamed(mayAsk ? environment.inputs.personas : [], cast);
@@ -117,6 +111,17 @@ async function investigate(
       : MemoryBoard.asking({ kind: "think", personas, hint: null });
   const result = await runEngine({ ...sitting, board, model: mayAsk ? sitting.model : null });
   return result.directive === "UNSTUCK" ? { ...result, reason: "The command fails on a copy too." } : result;
+}
+
+/** Faulty settings are treated like unreadable ones: the experiments need neither. */
+async function readSettings(subject: Subject, { personas }: ActionEnvironment): Promise<Settings> {
+  const parsed = await subject.config();
+  if (!parsed.ok)
+    throw new Error(`${CONFIG_PATH} on the default branch is invalid. ${parsed.problems.join(" ")}`);
+  const personaFiles = (await subject.personaFiles?.()) ?? NO_SETTINGS.personaFiles;
+  const { problems } = withOwnPersonas(personas, personaFiles);
+  if (problems.length > 0) throw new Error(problems.join(" "));
+  return { config: parsed.config, personaFiles };
 }
 
 /** A result for which the engine was not needed. */
