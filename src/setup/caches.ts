@@ -55,6 +55,14 @@ export function withoutCacheWrites(written: Mapping): Mapping[] {
   return [compact({ ...step, with: compact(changed) })];
 }
 
+/** Whether a step restores what only an earlier job of the same run can have saved. */
+export function expectsFreshCache(step: Mapping): boolean {
+  if (actionOf(step) !== "actions/cache/restore") return false;
+  const inputs = mapping(step.with);
+  const isPerRun = /inputs\.sha|github\.run_id/.test(text(inputs.key)) && !inputs["restore-keys"];
+  return isPerRun || text(inputs["fail-on-cache-miss"]) === "true";
+}
+
 function withRunnableVersion(step: Mapping): Mapping {
   const oldest = OLDEST_VERSION[actionOf(step)] ?? 0;
   if (majorOf(step) >= oldest) return step;

@@ -10,6 +10,7 @@ import {
   text,
   without,
 } from "../gate/workflow-yaml.ts";
+import { expectsFreshCache } from "./caches.ts";
 import { copySteps, NOT_ON_PULL_REQUESTS, PATH_FILTER } from "./copy-steps.ts";
 import { isScriptedFilter, scriptedOutput } from "./path-filters.ts";
 import { needsSecrets, secretsIn } from "./secrets.ts";
@@ -64,7 +65,10 @@ export function copyJob({ id, job, workflow, lookup: outer, readers }: JobSource
   });
   const outputs = Object.fromEntries(terms.filter(([, { value }]) => value !== undefined));
   const liveOutputs = Object.entries(mapping(job.outputs)).filter(([name]) => !outputs[name.toLowerCase()]);
-  if (obstacle) return leftOut(obstacle, outputs);
+  if (obstacle) return leftOut(obstacle);
+  if (job.needs && steps.some(expectsFreshCache)) {
+    return leftOut("it takes an earlier job's files from a cache, which the gate does not save", outputs);
+  }
 
   const filters = (isFilter && terms.length > 0) || (!steps.some(doesWork) && dropped.some(isFilterStep));
   const hasCode = stepsOf(job).some((step) => isCheckout(step) || movesArtifact(step, "download"));
@@ -98,6 +102,8 @@ export function copyJob({ id, job, workflow, lookup: outer, readers }: JobSource
     return leftOut("its whole strategy or env is known only at run time", outputs);
   }
   const strategy = resolved(job.strategy);
+  const hasNoLegs = !strategy.matrix || legsOf(strategy.matrix)?.length === 0;
+  if (mapping(job.strategy).matrix && hasNoLegs) return leftOut("its matrix is empty in the gate", outputs);
   const required = requiredLegs(strategy.matrix, resolve(job["continue-on-error"], lookup));
   if (required === null) return leftOut("it is allowed to fail", outputs);
   const run = { ...mapping(resolved(workflow.defaults).run), ...mapping(resolved(job.defaults).run) };

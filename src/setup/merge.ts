@@ -16,7 +16,7 @@ import { type Call, calledOutput, calledScopes } from "./calls.ts";
 import { copyJob } from "./copy-job.ts";
 import { NOT_ON_PULL_REQUESTS } from "./copy-steps.ts";
 import { AGGREGATE, otherRoleOf } from "./job-roles.ts";
-import { forkFact, githubFact } from "./ordinary-pull.ts";
+import { forkCondition, githubFact } from "./ordinary-pull.ts";
 import { scriptedOutput } from "./path-filters.ts";
 import { type GateJob, type Placement, type Scope, SKIPPED, startedScope } from "./placement.ts";
 import { secretTerm } from "./secrets.ts";
@@ -103,10 +103,7 @@ class Merger {
       inScope(path) ??
       (path[0] === "needs" && waitFor.length === 0 ? known(partOf({}, path.slice(1))) : undefined);
     // A job that skips a colleague's pull request, since the push has run it already, is a check all the same.
-    const own = anyOf([
-      conditionOf(job.if, lookup),
-      conditionOf(job.if, (path) => forkFact(path) ?? lookup(path)),
-    ]);
+    const own = anyOf([conditionOf(job.if, lookup), forkCondition(job.if, lookup)]);
     const candidate: Candidate = {
       id,
       job,

@@ -1,4 +1,4 @@
-import { known, partOf, type Term } from "../gate/workflow-expression.ts";
+import { conditionOf, known, type Lookup, partOf, type Term } from "../gate/workflow-expression.ts";
 import type { CiEvent } from "./workflows.ts";
 
 export const TRIAL_COMMIT: Term = { code: "inputs.sha" };
@@ -57,10 +57,18 @@ const FACTS: Record<CiEvent, Record<string, Term>> = {
   },
 };
 
-/** Where a pull request from a fork differs. */
-export function forkFact(path: string[]): Term | undefined {
-  const [, field] = /^github\.event\.pull_request\.head\.repo\.(.+)$/.exec(path.join(".")) ?? [];
-  return field ? known(field === "fork" || `${AUTHOR.login}/fork`) : undefined;
+/** A condition as it is for a pull request from a fork. */
+export function forkCondition(condition: unknown, lookup: Lookup): Term {
+  const asFork: Lookup = (path) => {
+    const [, field] = /^github\.event\.pull_request\.head\.repo\.(.+)$/.exec(path.join(".")) ?? [];
+    return field ? known(field === "fork" || "a fork") : lookup(path);
+  };
+  // This repository's name is known only at run time, but it is never the fork's.
+  const settled = conditionOf(condition, asFork).code.replace(
+    /'a fork' ([!=])= github\.[\w.]{1,60}|github\.[\w.]{1,60} ([!=])= 'a fork'/g,
+    (_, first, second) => String((first ?? second) === "!"),
+  );
+  return conditionOf(settled, () => undefined);
 }
 
 /** What a path in the `github` context is for an ordinary pull request, where the gate's own run would differ. */

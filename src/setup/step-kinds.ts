@@ -101,7 +101,11 @@ export function isCloudLogin(step: Mapping): boolean {
 }
 
 export function movesArtifact(step: Mapping, direction: "upload" | "download"): boolean {
-  return actionOf(step) === `actions/${direction}-artifact`;
+  const others = {
+    upload: "hynek/build-and-inspect-python-package",
+    download: "re-actors/checkout-python-sdist",
+  };
+  return [`actions/${direction}-artifact`, others[direction]].includes(actionOf(step));
 }
 
 /** Whether a step can tell good code from bad, unlike one that only prepares or prints. */

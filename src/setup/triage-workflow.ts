@@ -49,7 +49,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        pull-request: \${{ fromJSON(needs.find.outputs.pull-requests) }}
+        pull-request: \${{ fromJSON(needs.find.result == 'success' && needs.find.outputs.pull-requests || '[]') }}
     # One writer for each pull request.
     concurrency:
       group: lateral-\${{ matrix.pull-request }}

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { configSchema, SCHEMA_FILE } from "../../scripts/config-schema.ts";
+import { DEFAULT_CONFIG, parseConfig } from "../../src/core/config.ts";
+import { driftBetween } from "../../src/setup/drift.ts";
+import { triageProblems } from "../../src/setup/triage-audit.ts";
+import { PLACEHOLDER_ACTION, triageWorkflow } from "../../src/setup/triage-workflow.ts";
+import { findCi } from "../../src/setup/workflows.ts";
+import { ciWith, ECOSYSTEMS, gateFor, workflowsOf } from "./repositories.ts";
+
+const example = (name: string) => readFileSync(new URL(`../../examples/${name}`, import.meta.url), "utf8");
+
+test("the triage workflow is the published example", () => {
+  expect(parse(triageWorkflow(["CI"], PLACEHOLDER_ACTION))).toEqual(parse(example("lateral-triage.yml")));
+});
+
+test("workflow names survive YAML and GitHub's patterns", () => {
+  const { on } = parse(triageWorkflow(["C++: a, b", "#1"], "acme/lateral@v1"));
+  expect(on.workflow_run.workflows).toEqual(["C\\+\\+: a, b", "#1"]);
+});
+
+test.each([
+  ["acme/lateral@v1", PLACEHOLDER_ACTION, "Replace OWNER"],
+  ['"CI"', '"Old"', 'Add "CI" to'],
+  ["actions: write", "actions: read", 'Add "actions: write"'],
+  ["issue_comment:", "issues:", "issue_comment trigger"],
+])("a triage workflow with %s changed to %s has a problem", (from, to, problem) => {
+  const { workflows } = findCi(new Map(Object.entries(ciWith({ test: {} }))), DEFAULT_CONFIG);
+  const sound = triageWorkflow(["CI"], "acme/lateral@v1");
+  expect([...triageProblems(sound, workflows)]).toEqual([]);
+  expect([...triageProblems(sound.replace(from, to), workflows)]).toEqual([expect.stringContaining(problem)]);
+});
+
+test.each(ECOSYSTEMS)("formatting is no drift: %s", (ecosystem) => {
+  const { text } = gateFor(workflowsOf(ecosystem));
+  const reformatted = stringify(parse(text), { sortMapEntries: true, indent: 4, lineWidth: 40 });
+  expect(driftBetween(text, reformatted.replaceAll("{{ matrix.os }}", "{{matrix['os']}}"))).toEqual([]);
+});
+
+test("a gate written by hand matches the CI that it mirrors", () => {
+  const setUp = { name: "Node", uses: "actions/setup-node@v6", with: { "node-version": "24", cache: "npm" } };
+  const steps = [{ uses: "actions/checkout@v5" }, setUp, { run: "npm ci\n" }, { run: "npm test" }];
+  expect(driftBetween(gateFor(ciWith({ test: { steps } })).text, example("lateral-gate.yml"))).toEqual([]);
+});
+
+test.each([
+  ["pnpm build", "pnpm build --all", 'Job "build" does not run the step "pnpm build --all" as CI does.'],
+  ["windows-latest]", "macos-latest]", "differs from CI in `matrix`"],
+  ["size=4096", "size=8192", "differs from CI in `env`"],
+  ["'browsers')", "'browsers') || true", 'CI has a job "browsers" that the gate lacks.'],
+  ["name: Test ", "name: Try ", "does not mirror one of CI"],
+])("changing %s to %s in CI is drift", (from, to, drift) => {
+  const ci = workflowsOf("javascript")["ci.yml"];
+  const now = gateFor({ "ci.yml": ci.replace(from, to) }).text;
+  expect(driftBetween(now, gateFor({ "ci.yml": ci }).text)).toContainEqual(expect.stringContaining(drift));
+});
+
+test("lateral.schema.json is current; `npm run schema` makes it again", () => {
+  expect(JSON.parse(readFileSync(SCHEMA_FILE, "utf8"))).toEqual(configSchema());
+});
+
+test.each([
+  example("lateral.yml"),
+  "",
+  "workflows: CI",
+  "limits:",
+  "mode: fast",
+  "retrys: 1",
+  "limits: { replyTokens: 1 }",
+])("the schema agrees with the parser on config %#", (text) => {
+  expect(new Ajv({ allowUnionTypes: true }).validate(configSchema(), parse(text))).toBe(parseConfig(text).ok);
+});
