@@ -32,6 +32,16 @@ const englishOnly: Plugin = {
   },
 };
 
+/** Lateral names its routes itself, so the toolkit's table of all GitHub's is dead weight. */
+const noRouteTable: Plugin = {
+  name: "no-route-table",
+  setup(bundler) {
+    bundler.onLoad({ filter: /plugin-rest-endpoint-methods[\\/].*[\\/]endpoints\.js$/ }, () => ({
+      contents: "export default {};",
+    }));
+  },
+};
+
 const selfContained: BuildOptions = {
   minify: true,
   // Bundled CommonJS packages still call `require` for Node's own modules.
@@ -67,6 +77,7 @@ const results = await Promise.all(
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
         embed(/cli[\\/]version\.ts$/, "version", version),
         englishOnly,
+        noRouteTable,
       ],
       write: !check,
       metafile: true,
