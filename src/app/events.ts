@@ -1,9 +1,7 @@
-import type { Context, Probot } from "probot";
+import type { Probot } from "probot";
 import type { RepositoryName } from "../adapters/github/api.ts";
 import type { GitHubConnector } from "../adapters/github/connect.ts";
-import { pullNumberOfBranch } from "../adapters/github/dispatch-runner.ts";
-import { findForkPulls } from "../adapters/github/pull.ts";
-import { pullNumberOfGateRun } from "../adapters/github/runner.ts";
+import { pullsOfRun, runOriginSchema } from "../adapters/github/pulls-of-run.ts";
 
 export interface PullAddress extends RepositoryName {
   installationId: number;
@@ -25,7 +23,9 @@ export function onPullActivity(
   };
 
   app.on("workflow_run.completed", async (context) => {
-    for (const number of await pullsOfRun(context, github)) lookAt(context, number);
+    const run = runOriginSchema.parse(context.payload.workflow_run);
+    for (const number of await pullsOfRun(github.api(context.octokit, context.repo()), run))
+      lookAt(context, number);
   });
 
   app.on(["issue_comment.created", "issue_comment.edited"], (context) => {
@@ -48,23 +48,4 @@ export function onPullActivity(
   app.on("pull_request.edited", (context) => {
     if (context.payload.changes.base) lookAt(context, context.payload.pull_request.number);
   });
-}
-
-async function pullsOfRun(
-  context: Context<"workflow_run.completed">,
-  github: GitHubConnector,
-): Promise<number[]> {
-  const { workflow_run: run, repository } = context.payload;
-  if (run.event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfBranch(run.head_branch ?? "");
-    return number === null ? [] : [number];
-  }
-  if (run.event !== "pull_request" && run.event !== "push") return [];
-  const owner = run.head_repository?.owner?.login;
-  if (run.head_repository?.id === repository.id || !owner || !run.head_branch) {
-    // The list also names pull requests that this branch has open against other repositories.
-    return run.pull_requests.flatMap((pull) => (pull?.base.repo.id === repository.id ? [pull.number] : []));
-  }
-  const head = { owner, branch: run.head_branch, repositoryId: run.head_repository.id };
-  return findForkPulls(github.api(context.octokit, context.repo()), head);
 }
