@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 
 const PURE_LAYERS = ["core", "failures", "gate", "loop", "think", "setup", "report", "engine"];
 const LAYERS = [...PURE_LAYERS, "adapters"];
-const IO = /^(?:node:(?:fs|http|https|net|child_process|process|os)|openai|probot|undici|@actions|@octokit)/;
+const IO =
+  /^(?:node:(?:fs|http|https|net|child_process|process|os)|openai|probot|undici|@actions\/(?!expressions)|@octokit)/;
 
 const layerOf = (path: string) => path.split(sep)[1];
 const imports = globSync("src/**/*.ts").flatMap((file) =>

@@ -150,8 +150,6 @@ function runnerLabels(job: Mapping): unknown[] {
   const labels = list(isMapping(runsOn) && !("group" in runsOn) ? runsOn.labels : runsOn);
   const matrix = mapping(matrixOf(job));
   const resolved = labels.flatMap((label) => {
-    const [, quoted] = /^\$\{\{ '([\w.-]+)' \}\}$/.exec(canonical(label)) ?? [];
-    if (quoted) return [quoted];
     const [variable, path] = /\$\{\{ matrix\.([\w.-]{1,100}) \}\}/.exec(canonical(label)) ?? [];
     if (!variable || !path || typeof matrix.include === "string") return [label];
     const [name = "", ...fields] = path.split(".");
@@ -160,7 +158,9 @@ function runnerLabels(job: Mapping): unknown[] {
       .map((value) => canonical(label).replace(variable, () => String(value)));
     return values.length > 0 ? values : [label];
   });
-  return resolved.length > 0 ? resolved : [null];
+  const unquoted = (label: unknown): unknown =>
+    /^\$\{\{ '([\w.-]+)' \}\}$/.exec(canonical(label))?.[1] ?? label;
+  return resolved.length > 0 ? resolved.map(unquoted) : [null];
 }
 
 function cacheMode(job: Mapping, workflow: Mapping): string {

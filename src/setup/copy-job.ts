@@ -34,6 +34,8 @@ export type CopiedJob =
 export interface JobSource {
   id: string;
   job: Mapping;
+  /** A strategy that has moved here from a calling job, already in the gate's terms. */
+  callerStrategy: unknown;
   workflow: Mapping;
   lookup: Lookup;
   /** The lines of all workflows as JSON, in lower case, to see how an output is used. */
@@ -44,8 +46,9 @@ const NO_CHECKOUT = "it does not check out the code";
 const READABLE_SCOPES = ["actions", "checks", "issues", "packages", "pull-requests", "statuses"];
 
 /** One job of CI as the gate may run it. */
-export function copyJob({ id, job, workflow, lookup: outer, readers }: JobSource): CopiedJob {
-  const lookup: Lookup = (path) => (path[0] === "matrix" && !job.strategy ? known("") : outer(path));
+export function copyJob({ id, job, callerStrategy, workflow, lookup: outer, readers }: JobSource): CopiedJob {
+  const lookup: Lookup = (path) =>
+    path[0] === "matrix" && !job.strategy && !callerStrategy ? known("") : outer(path);
   const resolved = (value: unknown): Mapping => mapping(resolve(value, lookup));
   const leftOut = (reason: string, outputs = {}): CopiedJob => ({ kind: "left-out", reason, outputs });
   if (resolve(job.environment, lookup)) return leftOut("it uses an environment, which can hold secrets");
@@ -101,7 +104,7 @@ export function copyJob({ id, job, workflow, lookup: outer, readers }: JobSource
   if ([job.strategy, job.env, workflow.env].some(isComputed)) {
     return leftOut("its whole strategy or env is known only at run time", outputs);
   }
-  const strategy = resolved(job.strategy);
+  const strategy = callerStrategy ? mapping(callerStrategy) : resolved(job.strategy);
   const hasNoLegs = !strategy.matrix || legsOf(strategy.matrix)?.length === 0;
   if (mapping(job.strategy).matrix && hasNoLegs) return leftOut("its matrix is empty in the gate", outputs);
   const required = requiredLegs(strategy.matrix, resolve(job["continue-on-error"], lookup));

@@ -2,7 +2,16 @@ import { stringify } from "yaml";
 import { RUN_NAME } from "../gate/workflow-audit.ts";
 import { allOf, anyOf, known, literalPieces, quoted, type Term } from "../gate/workflow-expression.ts";
 import { askedLegs, legsOf, nameMarks, selectable } from "../gate/workflow-matrix.ts";
-import { compact, expression, type Mapping, mapping } from "../gate/workflow-yaml.ts";
+import {
+  compact,
+  expression,
+  isMapping,
+  list,
+  type Mapping,
+  mapping,
+  mapValues,
+  text,
+} from "../gate/workflow-yaml.ts";
 import { withSeparateArtifacts } from "./artifacts.ts";
 import type { GateJob } from "./placement.ts";
 
@@ -54,7 +63,12 @@ function definitionOf(job: GateJob, jobs: GateJob[]): Mapping {
     if: condition.value ? undefined : condition.code,
     ...body,
     "runs-on": runnerOf(body["runs-on"]),
-    strategy: hasSelectableLegs(job) ? { ...strategy, matrix: selectable(id, strategy.matrix) } : strategy,
+    strategy: compact({
+      ...strategy,
+      matrix: hasSelectableLegs(job)
+        ? selectable(id, strategy.matrix)
+        : withRunners(strategy.matrix, body["runs-on"]),
+    }),
   });
 }
 
@@ -76,7 +90,18 @@ function askedFor(job: GateJob): Term[] {
 
 function hasSelectableLegs({ body }: GateJob): boolean {
   const { matrix } = mapping(body.strategy);
-  return (legsOf(matrix)?.length ?? 0) > 1 && known(matrix).code.length < MAX_EXPRESSION_CHARS;
+  return (legsOf(matrix)?.length ?? 0) > 0 && known(matrix).code.length < MAX_EXPRESSION_CHARS;
+}
+
+/** Passes the labels that `runs-on` takes from a matrix through `runnerOf`. */
+function withRunners(matrix: unknown, runsOn: unknown): unknown {
+  const [, axis] = /^\$\{\{ matrix\.([\w-]+) \}\}$/.exec(text(list(runsOn)[0])) ?? [];
+  if (!axis || !isMapping(matrix)) return matrix;
+  return mapValues(matrix, (value, key) => {
+    if (key === axis) return runnerOf(value);
+    const listsLegs = (key === "include" || key === "exclude") && Array.isArray(value);
+    return listsLegs ? value.map((leg) => withRunners(leg, runsOn)) : value;
+  });
 }
 
 /** Linters reject a label that they have not been told of, but take the same label as an expression. */

@@ -152,12 +152,14 @@ class Merger {
     const { job, name, scope, lookup, waitFor, condition, upstream, lost, emptied } = candidate;
     const copy = copyJob({
       id: candidate.id,
-      job: { strategy: scope.strategy, ...job },
+      job,
+      callerStrategy: scope.strategy,
       workflow: scope.workflow.definition,
       lookup,
       readers: this.#readers,
     });
-    if (copy.kind === "left-out") return this.#leaveOut(candidate, copy.reason, copy.outputs);
+    if (copy.kind === "left-out")
+      return this.#leaveOut(candidate, lostOutputs(lost) ?? copy.reason, copy.outputs);
     const downloads = stepsOf(copy.body).some((step) => movesArtifact(step, "download"));
     const obstacle =
       lostOutputs(lost) ??
@@ -207,7 +209,8 @@ class Merger {
     const waitFor = unique(placed.flatMap((placement) => placement.waitFor));
     const failed = waitFor.map((id) => `needs.${id}.result == 'failure'`).join(" || ");
     return {
-      waitFor,
+      // An output may pass on an input, and so read what the caller needs.
+      waitFor: unique([...candidate.waitFor, ...waitFor]),
       result: failed ? { code: `(${failed}) && 'failure' || 'success'`, compound: true } : known("success"),
       output: (name) => {
         const lost = new Set<string>();

@@ -174,3 +174,17 @@ test.each([
     expected,
   );
 });
+
+test("a matrix that a job computes stays, and moves from a caller to the job that it calls", () => {
+  const { jobs, names } = gateFor(workflowsOf("gradle"));
+  expect(names).toEqual(["build", "plan", "direct", `Sample ${expression("matrix.sample")} / run`]);
+  expect(selected({ plan: jobs.plan, build: jobs.build }, ["Sample web / run"])).toEqual(["plan"]);
+  expect(jobs["called-run"].strategy.matrix).toEqual({
+    sample: expression("fromJSON(needs.plan.outputs.samples)"),
+  });
+  expect(jobs["called-run"].steps[1]).toEqual({
+    run: `./gradlew ${expression("format(':{0}:run {{x}}', matrix.sample)")}`,
+    env: { TOKEN: expression("github.token"), LICENCE: "" },
+  });
+  expect(jobs.build.steps[1]).toEqual({ uses: "./.github/actions/jdk" });
+});
