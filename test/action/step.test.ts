@@ -190,6 +190,10 @@ test("without the history, or when the comment cannot be written, the findings r
   expect(blind.summary).toContain("The base branch passes");
   expect([blind.outputs.verified, scene.model.requests, scene.writes()]).toEqual(["1", [], []]);
 
+  const cutOff = await scene.step({ token: "expired", inputs: UNBOXED });
+  expect(cutOff.report.warnings).toEqual([expect.stringContaining("401")]);
+  expect(cutOff.report.failures).toMatchObject([{ test: "adds up prices to the cent" }]);
+
   await pull.comment("alice", "/lateral simplifier");
   const route = "POST /repos/{owner}/{repo}/issues/{issue_number}/comments";
   scene.github.failNext({ route, status: 502, times: 100 });
