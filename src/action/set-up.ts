@@ -1,12 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { builtInPersonas } from "../adapters/built-in-personas.ts";
 import { GitHubConnector } from "../adapters/github/connect.ts";
 import { loginOf, toolkitClient } from "../adapters/github/toolkit-client.ts";
 import { SetupError } from "../adapters/local/setup-error.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
-import { personaFiles } from "../adapters/persona-files.ts";
-import { parsePersona } from "../think/personas.ts";
 import type { ActionEnvironment } from "./environment.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Log } from "./log.ts";
@@ -45,7 +44,7 @@ export async function setUp(
   const runner = parsed.data;
   const [owner = "", repo = ""] = runner.GITHUB_REPOSITORY.split("/");
   const model = modelFromEnvironment(modelSettings);
-  const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
+  const personas = builtInPersonas();
   const client = toolkitClient(inputs["github-token"], (message) => log.info(message));
   const isJobsOwn = inputs["github-token"] === inputs["workflow-token"];
   const login = isJobsOwn ? WORKFLOW_LOGIN : await loginOf(client);

@@ -1,7 +1,22 @@
+import { type ConfigResult, parseConfig } from "../core/config.ts";
 import { MAX_PERSONA_FILES, PERSONA_FOLDER, type PersonaFiles } from "../core/persona.ts";
 
 export type SettingsFile =
   { kind: "text"; text: string } | { kind: "missing" } | { kind: "unusable"; problem: string };
+
+export const NOT_A_FILE: SettingsFile = {
+  kind: "unusable",
+  problem: "It is not a regular file. Replace it with one.",
+};
+
+export function tooLarge(maxBytes: number): SettingsFile {
+  return { kind: "unusable", problem: `The file is over the limit of ${maxBytes} bytes. Shorten it.` };
+}
+
+export function configIn(file: SettingsFile): ConfigResult {
+  if (file.kind === "unusable") return { ok: false, problems: [file.problem] };
+  return parseConfig(file.kind === "text" ? file.text : null);
+}
 
 /** Reads the personas among the entries of their folder. A README there is not one. */
 export async function collectPersonaFiles(

@@ -1,12 +1,11 @@
 import type { Probot } from "probot";
 import { z } from "zod";
+import { builtInPersonas } from "../adapters/built-in-personas.ts";
 import { GitHubConnector } from "../adapters/github/connect.ts";
 import { once } from "../adapters/memo.ts";
-import { personaFiles } from "../adapters/persona-files.ts";
 import type { Model } from "../core/model.ts";
 import { tick } from "../engine/tick.ts";
 import { redact } from "../failures/redact.ts";
-import { parsePersona } from "../think/personas.ts";
 import { onPullActivity, type PullAddress } from "./events.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -14,7 +13,7 @@ const OUTAGE_PAUSES_MS = [60_000, 5 * 60_000, 20 * 60_000];
 
 /** Makes a Probot instance be Lateral. Webhooks are answered at once; the returned scheduler does the work. */
 export function loadLateral(app: Probot, model: Model | null): Scheduler {
-  const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
+  const personas = builtInPersonas();
   const github = new GitHubConnector();
   const ownLogin = once(async () => {
     const { data } = await (await app.auth()).request("GET /app");

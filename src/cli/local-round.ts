@@ -1,30 +1,32 @@
+import { builtInPersonas } from "../adapters/built-in-personas.ts";
+import { readLocalPersonas } from "../adapters/local/ports-config.ts";
 import { forLocalRuns, personasNamed, tickUntilDone } from "../adapters/local/ports-round.ts";
 import { localRunner } from "../adapters/local/ports-runner.ts";
 import { localSubject } from "../adapters/local/ports-subject.ts";
 import { MemoryBoard } from "../adapters/memory-board.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
-import { personaFiles } from "../adapters/persona-files.ts";
 import { MAX_HINT_CHARS } from "../core/command.ts";
 import type { Model } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
 import type { Ports } from "../engine/context.ts";
 import type { Directive } from "../loop/plan.ts";
 import { type RunSummary, summariseRun } from "../report/summary.ts";
-import { parsePersona } from "../think/personas.ts";
+import { withOwnPersonas } from "../think/personas.ts";
 import { UsageError } from "./exit.ts";
 import { withLocalSession } from "./local-session.ts";
 import type { RunOptions } from "./run.ts";
 
 /** One `/lateral` on the working tree, from the first run of the command to the last verdict. */
 export async function runRound(command: string[], options: RunOptions): Promise<RunSummary> {
-  const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
-  const asked = chosenPersonas(options.persona, personas);
   const hint = options.hint?.trim() || null;
   if (hint && hint.length > MAX_HINT_CHARS)
     throw new UsageError(`the hint is over ${MAX_HINT_CHARS} characters. Shorten it.`);
   const model = chosenModel();
 
   return withLocalSession(command, options, async ({ checkout, lab, config, progress, warnings }) => {
+    const { personas, problems } = withOwnPersonas(builtInPersonas(), await readLocalPersonas(checkout.root));
+    if (problems.length > 0) throw new UsageError(problems.join(" "));
+    const asked = chosenPersonas(options.persona, personas);
     const board = MemoryBoard.asking({ kind: "think", personas: asked, hint });
     const runner = localRunner(lab);
     let directive: Directive | undefined;

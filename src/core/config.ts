@@ -5,7 +5,7 @@ import { oneLine } from "./text.ts";
 
 export const CONFIG_PATH = ".github/lateral.yml";
 export const MAX_CONFIG_BYTES = 100_000;
-export const TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
+const TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
 
 const whole = (min: number, max: number, fallback: number) => z.int().min(min).max(max).default(fallback);
 

@@ -2,10 +2,9 @@ import { expect, test } from "vitest";
 import { SAMPLE_FILES, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
 import { parseInputs } from "../../src/action/inputs.ts";
 import { runTriage } from "../../src/action/triage/run-triage.ts";
+import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
 import { GitHubConnector } from "../../src/adapters/github/connect.ts";
 import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
-import { personaFiles } from "../../src/adapters/persona-files.ts";
-import { parsePersona } from "../../src/think/personas.ts";
 import { byPersona, CI_PATH, PERSONAS, pushOf, ROUNDED, replacing } from "../e2e/scene.ts";
 import { WORKFLOW_LOGIN, workflowToken } from "./run-action.ts";
 import { actionScene } from "./scene.ts";
@@ -117,7 +116,7 @@ test("a whole round with five pushes, five patches and ten-minute CI takes at mo
       api: github.api(toolkitClient(token, expect.fail), { owner: "acme", repo: "shop" }),
       self: { login: WORKFLOW_LOGIN, personas: PERSONAS, startsCi: false },
       model: modelFromEnvironment({ OPENAI_BASE_URL: scene.model.url, LATERAL_MODEL: "scripted" }),
-      personas: Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text)),
+      personas: builtInPersonas(),
       deadline: started + inputs["timeout-minutes"] * MINUTE,
       ...clock,
       log: { info() {}, warning: (message) => void warnings.push(message) },

@@ -177,3 +177,11 @@ test("an unknown persona gets the valid names", async () => {
     stderr: expect.stringMatching(/^lateral: 'wizard' is not a persona.*hacker.*\n$/),
   });
 });
+
+test("a persona of the repository's own can be asked", async () => {
+  const { server, env } = await model(() => ({ json: { edits: [] } }));
+  const repo = brokenBranch({ ".github/lateral/personas/banker.md": "You are the Banker." });
+  const result = await lateral.json(repo, ["run", "--persona", "banker", "--no-experiments", ...TEST], env);
+  expect(result).toMatchObject({ code: 1, attempts: [{ persona: "banker", outcome: "no-fix" }] });
+  expect(server.requests[0].text).toContain("You are the Banker.");
+});

@@ -1,4 +1,4 @@
-import { personaFiles } from "../../src/adapters/persona-files.ts";
+import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import type { LogReading } from "../../src/core/failure.ts";
 import type { Check, Push } from "../../src/core/history.ts";
@@ -8,12 +8,11 @@ import type { Facts } from "../../src/loop/plan.ts";
 import { newRound } from "../../src/loop/rounds.ts";
 import { currentTarget } from "../../src/loop/situation.ts";
 import type { Dossier } from "../../src/think/dossier.ts";
-import { parsePersona } from "../../src/think/personas.ts";
 
 /** Builders of valid facts, so that a test sets only what it is about. */
 
 export const NOW = 1_800_000_000_000;
-export const personas = Object.entries(personaFiles).map(([name, text]) => parsePersona(name, text));
+export const personas = builtInPersonas();
 export const sha = (digit: number) => digit.toString(16).repeat(40).slice(0, 40);
 
 export function reading(ids: string[], extra: Partial<LogReading> = {}): LogReading {

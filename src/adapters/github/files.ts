@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
 import { decodeText } from "../../core/text.ts";
-import { collectPersonaFiles, type SettingsFile } from "../settings-files.ts";
+import { collectPersonaFiles, NOT_A_FILE, type SettingsFile, tooLarge } from "../settings-files.ts";
 import { type Api, orNullOn } from "./api.ts";
 
 export const MAX_WORKFLOW_BYTES = 500_000;
@@ -16,11 +16,8 @@ export async function readSettingsFile(api: Api, path: string, maxBytes: number)
   const boxed = contentSchema.transform((file) => ({ file }));
   const reply = await orNullOn([404], api.get("/contents/{path}", { path }, boxed));
   if (reply === null) return { kind: "missing" };
-  if (reply.file === null)
-    return { kind: "unusable", problem: "It is not a regular file. Replace it with one." };
-  if (reply.file.size > maxBytes) {
-    return { kind: "unusable", problem: `The file is over the limit of ${maxBytes} bytes. Shorten it.` };
-  }
+  if (reply.file === null) return NOT_A_FILE;
+  if (reply.file.size > maxBytes) return tooLarge(maxBytes);
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
 }
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { CONFIG_PATH, MAX_CONFIG_BYTES, parseConfig } from "../../core/config.ts";
+import { CONFIG_PATH, MAX_CONFIG_BYTES } from "../../core/config.ts";
 import type { Subject } from "../../core/ports.ts";
 import { once } from "../memo.ts";
+import { configIn } from "../settings-files.ts";
 import { type Api, attempt } from "./api.ts";
 import { createCommit } from "./commits.ts";
 import { readPersonaFiles, readSettingsFile } from "./files.ts";
@@ -17,11 +18,7 @@ export function gitHubSubject(
 ): Subject & { watched(): WatchedRuns } {
   let watched: WatchedRuns = { merged: true, groups: [] };
   return {
-    config: once(async () => {
-      const file = await readSettingsFile(api, CONFIG_PATH, MAX_CONFIG_BYTES);
-      if (file.kind === "unusable") return { ok: false, problems: [file.problem] };
-      return parseConfig(file.kind === "text" ? file.text : null);
-    }),
+    config: once(async () => configIn(await readSettingsFile(api, CONFIG_PATH, MAX_CONFIG_BYTES))),
 
     personaFiles: once(() => readPersonaFiles(api)),
 

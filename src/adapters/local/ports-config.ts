@@ -1,21 +1,23 @@
-import { readFile, stat } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  CONFIG_PATH,
-  type ConfigResult,
-  MAX_CONFIG_BYTES,
-  parseConfig,
-  TOO_LARGE,
-} from "../../core/config.ts";
+import { CONFIG_PATH, type ConfigResult, MAX_CONFIG_BYTES } from "../../core/config.ts";
+import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
 import { decodeText } from "../../core/text.ts";
+import { collectPersonaFiles, configIn, NOT_A_FILE, type SettingsFile, tooLarge } from "../settings-files.ts";
 
-/** Reads the config from the working tree: here the user is the maintainer. */
+/** Settings come from the working tree: here the user is the maintainer. */
 export async function readLocalConfig(root: string): Promise<ConfigResult> {
-  const path = join(root, CONFIG_PATH);
+  return configIn(await readSettingsFile(join(root, CONFIG_PATH), MAX_CONFIG_BYTES));
+}
+
+export async function readLocalPersonas(root: string): Promise<PersonaFiles> {
+  const entries = await readdir(join(root, PERSONA_FOLDER)).catch(() => []);
+  return collectPersonaFiles(entries, (path) => readSettingsFile(join(root, path), MAX_PERSONA_BYTES));
+}
+
+async function readSettingsFile(path: string, maxBytes: number): Promise<SettingsFile> {
   const file = await stat(path).catch(() => null);
-  if (file === null) return parseConfig(null);
-  if (!file.isFile()) return { ok: false, problems: ["It is not a regular file. Replace it with one."] };
-  return file.size > MAX_CONFIG_BYTES
-    ? { ok: false, problems: [TOO_LARGE] }
-    : parseConfig(decodeText(await readFile(path)));
+  if (file === null) return { kind: "missing" };
+  if (!file.isFile()) return NOT_A_FILE;
+  return file.size > maxBytes ? tooLarge(maxBytes) : { kind: "text", text: decodeText(await readFile(path)) };
 }
