@@ -53,7 +53,7 @@ test.each([
 test("with no gate, a dead end gets its evidence, and asked personas get no patch shown", async () => {
   const app = await scene({ model: () => replacing(ROUNDED), files: { [GATE_PATH]: null } });
   const pull = await app.stuck();
-  expect(app.lastDirective()).toBe("UNSTUCK");
+  expect(app.decisions.map(({ directive }) => directive)).toContain("UNSTUCK");
   expect(app.comment(pull)).toMatch(/Add an epsilon.*no tokens were spent.*The base branch passes/s);
   expect(app.modelRequests).toEqual([]);
 

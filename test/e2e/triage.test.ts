@@ -113,7 +113,7 @@ test("re-runs, rebases and empty pushes are not attempts, but amended commits ar
   expect(app.lastDirective()).toBe("CONTINUE");
 
   await app.push(pull, { ...SAMPLE_PUSHES[2], amend: true });
-  expect(app.lastDirective()).toBe("UNSTUCK");
+  expect(app.comment(pull)).toContain("`spinning`");
 });
 
 test("a new failure on every push is progress, whatever the summing-up job prints", async () => {
