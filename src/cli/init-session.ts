@@ -1,4 +1,4 @@
-import { readLocalConfig } from "../adapters/local/ports-config.ts";
+import { readLocalConfig } from "../adapters/local/ports/config.ts";
 import { SetupError } from "../adapters/local/setup-error.ts";
 import { findRoot, readWorkflowFiles, writeWorkflowFile } from "../adapters/local/workflow-files.ts";
 import { CONFIG_PATH, type Config, type ConfigResult } from "../core/config.ts";

@@ -1,8 +1,8 @@
 import { builtInPersonas } from "../adapters/built-in-personas.ts";
-import { readLocalPersonas } from "../adapters/local/ports-config.ts";
-import { forLocalRuns, personasNamed, tickUntilDone } from "../adapters/local/ports-round.ts";
-import { localRunner } from "../adapters/local/ports-runner.ts";
-import { localSubject } from "../adapters/local/ports-subject.ts";
+import { readLocalPersonas } from "../adapters/local/ports/config.ts";
+import { forLocalRuns, personasNamed, tickUntilDone } from "../adapters/local/ports/round.ts";
+import { localRunner } from "../adapters/local/ports/runner.ts";
+import { localSubject } from "../adapters/local/ports/subject.ts";
 import { MemoryBoard } from "../adapters/memory-board.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
 import { MAX_HINT_CHARS } from "../core/command.ts";

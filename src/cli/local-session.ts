@@ -1,7 +1,7 @@
 import { type Checkout, openCheckout, SetupError } from "../adapters/local/checkout.ts";
-import { withCleanup } from "../adapters/local/ports-cleanup.ts";
-import { readLocalConfig } from "../adapters/local/ports-config.ts";
-import { type LocalLab, localLab, withTestNames } from "../adapters/local/ports-lab.ts";
+import { withCleanup } from "../adapters/local/ports/cleanup.ts";
+import { readLocalConfig } from "../adapters/local/ports/config.ts";
+import { type LocalLab, localLab, withTestNames } from "../adapters/local/ports/lab.ts";
 import { openWorkshop } from "../adapters/local/workshop.ts";
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import { UsageError } from "./exit.ts";

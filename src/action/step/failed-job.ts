@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { isAbsolute } from "node:path";
-import { forLocalRuns } from "../../adapters/local/ports-round.ts";
-import { asBaseResult, checkAt } from "../../adapters/local/ports-subject.ts";
+import { forLocalRuns } from "../../adapters/local/ports/round.ts";
+import { asBaseResult, checkAt } from "../../adapters/local/ports/subject.ts";
 import { once } from "../../adapters/memo.ts";
 import type { Config } from "../../core/config.ts";
 import type { Check, History, PullRequest, Push } from "../../core/history.ts";

@@ -1,5 +1,5 @@
 import { fetchPull, toPullRequest } from "../../adapters/github/pull.ts";
-import type { Keep } from "../../adapters/local/ports-cleanup.ts";
+import type { Keep } from "../../adapters/local/ports/cleanup.ts";
 import { MemoryBoard } from "../../adapters/memory-board.ts";
 import type { PullRequest } from "../../core/history.ts";
 import type { Ledger } from "../../core/ledger.ts";

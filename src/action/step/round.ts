@@ -1,5 +1,5 @@
-import { tickUntilDone } from "../../adapters/local/ports-round.ts";
-import { type LocalRunner, localRunner } from "../../adapters/local/ports-runner.ts";
+import { tickUntilDone } from "../../adapters/local/ports/round.ts";
+import { type LocalRunner, localRunner } from "../../adapters/local/ports/runner.ts";
 import type { PullRequest } from "../../core/history.ts";
 import type { Model } from "../../core/model.ts";
 import type { Board } from "../../core/ports.ts";

@@ -1,8 +1,8 @@
 import { fetchPull, toPullRequest } from "../../adapters/github/pull.ts";
 import type { Checkout } from "../../adapters/local/checkout.ts";
-import { type Keep, withCleanup } from "../../adapters/local/ports-cleanup.ts";
-import { personasNamed } from "../../adapters/local/ports-round.ts";
-import { checkAt } from "../../adapters/local/ports-subject.ts";
+import { type Keep, withCleanup } from "../../adapters/local/ports/cleanup.ts";
+import { personasNamed } from "../../adapters/local/ports/round.ts";
+import { checkAt } from "../../adapters/local/ports/subject.ts";
 import { MemoryBoard } from "../../adapters/memory-board.ts";
 import { CONFIG_PATH, DEFAULT_CONFIG } from "../../core/config.ts";
 import { emptyLedger } from "../../core/ledger.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Checkout, openCheckout } from "../../adapters/local/checkout.ts";
-import type { Keep } from "../../adapters/local/ports-cleanup.ts";
-import { type LocalLab, localLab, withTestNames } from "../../adapters/local/ports-lab.ts";
+import type { Keep } from "../../adapters/local/ports/cleanup.ts";
+import { type LocalLab, localLab, withTestNames } from "../../adapters/local/ports/lab.ts";
 import { openWorkshop } from "../../adapters/local/workshop.ts";
 import type { ActionEnvironment } from "../environment.ts";
 

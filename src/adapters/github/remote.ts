@@ -1,4 +1,4 @@
-import type { Remote } from "../local/ports-rebuild.ts";
+import type { Remote } from "../local/ports/rebuild.ts";
 import type { Api } from "./api.ts";
 import { loadArchive } from "./archive.ts";
 import { fetchBlob, fetchTree, MAX_FILE_BYTES } from "./source.ts";

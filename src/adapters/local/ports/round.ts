@@ -1,9 +1,9 @@
-import type { Config } from "../../core/config.ts";
-import type { Persona } from "../../core/persona.ts";
-import { unique } from "../../core/text.ts";
-import type { Ports } from "../../engine/context.ts";
-import { tick } from "../../engine/tick.ts";
-import type { LocalRunner } from "./ports-runner.ts";
+import type { Config } from "../../../core/config.ts";
+import type { Persona } from "../../../core/persona.ts";
+import { unique } from "../../../core/text.ts";
+import type { Ports } from "../../../engine/context.ts";
+import { tick } from "../../../engine/tick.ts";
+import type { LocalRunner } from "./runner.ts";
 
 /** Ticks until nothing is left to do. Only the runner is ever waited for, so `outagePausesMs` must be empty. */
 export async function tickUntilDone(ports: Ports, runner: LocalRunner): Promise<void> {

@@ -1,10 +1,10 @@
 import { createReadStream } from "node:fs";
-import type { Config } from "../../core/config.ts";
-import type { Check, History, Sha } from "../../core/history.ts";
-import type { LogArchive, Subject } from "../../core/ports.ts";
-import { once } from "../memo.ts";
-import type { Checkout } from "./checkout.ts";
-import type { LocalLab } from "./ports-lab.ts";
+import type { Config } from "../../../core/config.ts";
+import type { Check, History, Sha } from "../../../core/history.ts";
+import type { LogArchive, Subject } from "../../../core/ports.ts";
+import { once } from "../../memo.ts";
+import type { Checkout } from "../checkout.ts";
+import type { LocalLab } from "./lab.ts";
 
 /** The working tree as a pull request with one push, whose one check is the user's command. */
 export function localSubject(

@@ -1,9 +1,15 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { CONFIG_PATH, type ConfigResult, MAX_CONFIG_BYTES } from "../../core/config.ts";
-import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
-import { decodeText } from "../../core/text.ts";
-import { collectPersonaFiles, configIn, NOT_A_FILE, type SettingsFile, tooLarge } from "../settings-files.ts";
+import { CONFIG_PATH, type ConfigResult, MAX_CONFIG_BYTES } from "../../../core/config.ts";
+import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../../core/persona.ts";
+import { decodeText } from "../../../core/text.ts";
+import {
+  collectPersonaFiles,
+  configIn,
+  NOT_A_FILE,
+  type SettingsFile,
+  tooLarge,
+} from "../../settings-files.ts";
 
 /** Settings come from the working tree: here the user is the maintainer. */
 export async function readLocalConfig(root: string): Promise<ConfigResult> {

@@ -1,12 +1,12 @@
 import { createReadStream } from "node:fs";
-import type { FileChange } from "../../core/change.ts";
-import type { FinishedRun } from "../../core/evidence.ts";
-import type { Sha } from "../../core/history.ts";
-import type { Lab } from "../../core/ports.ts";
-import { oneLine, plural } from "../../core/text.ts";
-import { readLog } from "../../failures/read-log.ts";
-import { redact } from "../../failures/redact.ts";
-import type { Workshop } from "./workshop.ts";
+import type { FileChange } from "../../../core/change.ts";
+import type { FinishedRun } from "../../../core/evidence.ts";
+import type { Sha } from "../../../core/history.ts";
+import type { Lab } from "../../../core/ports.ts";
+import { oneLine, plural } from "../../../core/text.ts";
+import { readLog } from "../../../failures/read-log.ts";
+import { redact } from "../../../failures/redact.ts";
+import type { Workshop } from "../workshop.ts";
 
 type Ran = Awaited<ReturnType<Workshop["run"]>>;
 
@@ -49,8 +49,7 @@ export function localLab(
     execute,
     read,
     run: async (commit, changes, watch) => read(await execute(commit, changes), watch),
-    fix: (argv, folder) =>
-      during("fixer", workshop.runTool(argv, folder)),
+    fix: (argv, folder) => during("fixer", workshop.runTool(argv, folder)),
     blindSpots: (paths) => workshop.blindSpots(paths),
   };
 }

@@ -1,6 +1,6 @@
-import type { Evidence } from "../../core/evidence.ts";
-import type { Runner } from "../../core/ports.ts";
-import type { LocalLab } from "./ports-lab.ts";
+import type { Evidence } from "../../../core/evidence.ts";
+import type { Runner } from "../../../core/ports.ts";
+import type { LocalLab } from "./lab.ts";
 
 type Ran = ReturnType<LocalLab["execute"]>;
 

@@ -1,7 +1,7 @@
-import type { Sha } from "../../core/history.ts";
-import { listSome } from "../../core/text.ts";
-import type { Materials } from "./checkout.ts";
-import { type Entry, MODE } from "./store.ts";
+import type { Sha } from "../../../core/history.ts";
+import { listSome } from "../../../core/text.ts";
+import type { Materials } from "../checkout.ts";
+import { type Entry, MODE } from "../store.ts";
 
 /** Where the commits that a shallow checkout lacks can be read. */
 export interface Remote {
