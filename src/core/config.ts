@@ -83,7 +83,7 @@ export function parseConfig(text: string | null): ConfigResult {
   }
   let settings: unknown;
   try {
-    const document = parseDocument(text.replace(/\r\n?/g, "\n"));
+    const document = parseDocument(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " "));
     if (document.errors[0]) throw document.errors[0];
     settings = document.toJS();
   } catch (error) {

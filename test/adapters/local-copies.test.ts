@@ -85,15 +85,15 @@ describe.for(MODES)("a copy with %s", (mode) => {
     repo.write({
       "node_modules/a": { link: "../packages/a" },
       "node_modules/@x/b": { link: repo.path("packages/b") },
-      "../shared/dep.js": "exports.v = 7",
-      "packages/node_modules": { link: "../../shared" },
+      "../sibling/dep.js": "exports.v = 7",
+      "packages/node_modules": { link: "../../sibling" },
     });
     const script = `node -p "require('a').v + ' ' + require('@x/b').v"; cat packages/node_modules/dep.js; { echo > packages/node_modules/dep.js; } 2>/dev/null`;
     const { log } = await openOn(context, mode, repo, script);
     expect(
       await log({ "packages/a/index.js": "exports.v = 2", "packages/b/index.js": "exports.v = 3" }),
     ).toBe("2 3\nexports.v = 7");
-    expect(repo.read("../shared/dep.js")).toBe("exports.v = 7");
+    expect(repo.read("../sibling/dep.js")).toBe("exports.v = 7");
   });
 
   test.skipIf(lacks(mode) || !hasMake)("never lets make take old output for new", async (context) => {

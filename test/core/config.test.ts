@@ -23,6 +23,7 @@ test.each([
   ["as it is", Buffer.from(TEXT)],
   ["with CRLF", Buffer.from(TEXT.replaceAll("\n", "\r\n"))],
   ["with CR", Buffer.from(TEXT.replaceAll("\n", "\r"))],
+  ["pasted from a web page", Buffer.from(TEXT.replaceAll(" ", "\u00a0"))],
   ["with a BOM", Buffer.from(`\uFEFF${TEXT}`)],
   ["in UTF-16LE", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
   ["in UTF-16BE", Buffer.from(`\uFEFF${TEXT}`, "utf16le").swap16()],
