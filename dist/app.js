@@ -683,7 +683,7 @@ function parseConfig(text4) {
   }
   let settings;
   try {
-    const document = parseDocument(text4.replace(/\r\n?/g, "\n"));
+    const document = parseDocument(text4.replace(/\r\n?/g, "\n").replaceAll("\xA0", " "));
     if (document.errors[0]) throw document.errors[0];
     settings = document.toJS();
   } catch (error) {
