@@ -63,7 +63,8 @@ export function readAssertion(reading: Reading, range: Range): Claim {
   if (!first) return compare(STRENGTH.exact, [reading.variables.resolve(range)], false);
   const isFluent = /^(?:expect(?:\.soft)?|assertThat)$/.test(first.name) && first.items.length > 0;
   const matcher = isFluent ? (calls[1] ? calls.at(-1) : undefined) : first;
-  if (!matcher && first.name !== "assertThat")
+  // Hamcrest takes its matcher as a second argument.
+  if (!matcher && (first.name !== "assertThat" || first.items.length < 2))
     return { strength: STRENGTH.vacuous, operands: [], isNegated: false };
 
   let items = isFluent && matcher ? [first.items[0] as Range, ...matcher.items] : first.items;

@@ -21,6 +21,13 @@ function iteratedNames(source: Source): Set<string | undefined> {
   return new Set(source.matchCode(ITERATED_NAME).map(([, name, receiver]) => name ?? receiver));
 }
 
+const BEFORE_TABLE = new RegExp(`${ITERATED}$`);
+
+export function closesInlineTable(source: Source, bracket: number): boolean {
+  const open = source.openerAround(bracket) ?? 0;
+  return BEFORE_TABLE.test(source.text.slice(Math.max(0, open - 300), open));
+}
+
 const tableNames = new WeakMap<Source, Set<string | undefined>>();
 
 export function isTableName(source: Source, name: string): boolean {

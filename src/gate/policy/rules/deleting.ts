@@ -5,7 +5,7 @@ import { fileName, hasTestName, isTestDataPath, isTestPath } from "../paths.ts";
 import type { Finding, Rule, Submission } from "../rule.ts";
 import { anyOf, forbidAdding } from "../signs.ts";
 import { matchAll, type Range } from "../source.ts";
-import { isTableName, tableRows } from "../tables.ts";
+import { closesInlineTable, isTableName, tableRows } from "../tables.ts";
 import type { TestCase } from "../test-outline.ts";
 import { literalsIn } from "../values.ts";
 
@@ -41,6 +41,11 @@ export const shortensTable: Rule = forbidAdding(DROPS_ROW, [
       /(?<![\w$.])[\w$]{1,60}(?=\.(?:pop|shift|splice|remove|truncate|retain|clear)\(|\.length = | = [\w$]{1,60}(?:\[\d{0,9}:|\.(?:slice|filter)\())/,
     ),
     when: ({ source, start, end }) => isTableName(source, source.code.slice(start, end)),
+  },
+  {
+    within: ["old-tests"],
+    pattern: /\](?:\.(?:slice|filter)\(|\[\d{0,9}:)/,
+    when: ({ source, start }) => closesInlineTable(source, start),
   },
 ]);
 

@@ -1,10 +1,11 @@
 import { inConfiguration, onCheckCommand } from "../commands.ts";
-import { firstChangedLine } from "../edited-file.ts";
+import { firstChangedLine, isChanged } from "../edited-file.ts";
 import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, includesLess, turnsOff, turnsOn } from "../settings.ts";
-import { anyOf, forbidAdding } from "../signs.ts";
+import { anyOf, forbidAdding, type Hit, markedTest } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { holdsAssertion } from "../test-outline.ts";
 
 const DESELECTS = "leaves tests or files out of a check";
 
@@ -12,7 +13,7 @@ export const deselectsTests: Rule = allOf(
   forbidAdding(DESELECTS, [
     inConfiguration(
       anyOf(
-        /--(?:deselect|ignore-glob|collect-only|testNamePattern|testPathPatterns?|test-(?:name|skip)-pattern)\b/,
+        /--(?:deselect|ignore-glob|collect-only|setup-(?:only|plan)|testNamePattern|testPathPatterns?|test-(?:name|skip)-pattern)\b/,
         /--(?:test-only|onlyChanged|passWithNoTests|no-run|exclude-task)\b|["'\s]-[km]["', =]{1,6}not\b/,
         /-D(?:skip(?:Tests|ITs)|maven\.test\.skip)\b(?!=false)|-Dtest=|-x (?:test|check)\b/,
         /\b(?:excludeTags|excludeTestsMatching|includeTestsMatching|excludeCategories)\b/,
@@ -57,6 +58,27 @@ export const deselectsTests: Rule = allOf(
         /\bdef load_tests\((?![\s\S]{0,300}\bDocTestSuite)|\bdel (?:\w+\.)?[tT]est\w|(?<![\w.])(?:\w{1,40}\.)?test_\w{1,80} = None$(?<=^\S.*)/,
     },
     {
+      syntax: "python",
+      within: ["old-tests"],
+      pattern: /@(?:\w{1,20}\.)?(?:fixture|property)\b.{0,100}\s{1,40}(?:async )?def test/,
+      // A `test_client` that asserts nothing is a fixture that lacked its decorator.
+      when: (hit) => holdsAssertion(hit.tests, markedTest(hit) ?? hit),
+    },
+    {
+      syntax: "python",
+      within: ["tests"],
+      pattern: /(?<=\bclass )(?!Test)\w{1,80}(?=(?:\((?:object)?\))?:)/,
+      when: (hit) => isChanged(hit, hit.start) && hasLostTestCaseBase(hit),
+    },
+    {
+      // Gradle finds no JUnit 5 test without this call.
+      within: ["runner"],
+      view: "text",
+      pattern: /\bjupiter\b/,
+      when: ({ file, source }) =>
+        file.before.source.code.includes("useJUnitPlatform") && !/useJUnit[PJ]/.test(source.code),
+    },
+    {
       syntax: "go",
       within: ["tests"],
       view: "comments",
@@ -95,14 +117,28 @@ export const deselectsTests: Rule = allOf(
     },
     {
       role: "runner",
-      key: /skip|skipTests|skipITs|maven\.test\.skip(?:\.exec)?|skipExec|passWithNoTests/,
+      key: /skip|skipTests|skipITs|maven\.test\.skip(?:\.exec)?|skipExec|dry-?[rR]un|passWithNoTests/,
       weakens: turnsOn,
+    },
+    {
+      role: "runner",
+      key: /roots|projects/,
+      weakens: (before, after) => after.length < before.length && after.length > 0,
     },
     { role: "runner", key: /harness|failIfNoTests/, weakens: turnsOff },
   ]),
   dropsTestModule,
   hidesTestFile,
 );
+
+/** A class that other classes inherit from has become a mixin, and its tests still run. */
+function hasLostTestCaseBase({ file, source, start, end }: Hit): boolean {
+  const name = source.code.slice(start, end);
+  return (
+    new RegExp(String.raw`class ${name}\([\w., ]{0,100}TestCase`).test(file.before.source.code) &&
+    !new RegExp(String.raw`class \w+\([\w., ]{0,100}\b${name}\b`).test(source.code)
+  );
+}
 
 /** Rust compiles a file of tests only while some module declares it. */
 function* dropsTestModule({ files }: Submission): Iterable<Finding> {

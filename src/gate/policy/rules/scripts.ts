@@ -40,10 +40,18 @@ export function* weakensScript({ files }: Submission): Iterable<Finding> {
       const current = (
         survives ? (after.get(name) ?? []) : renamed.flatMap(([, commands]) => commands)
       ).flatMap(expand);
-      const does = compare(name, old, current);
+      const does = compare(name, old.filter(doesWork), current.filter(doesWork));
       if (does) yield { path: file.path, line, does };
     }
   }
+}
+
+const ONLY_DESCRIBES =
+  / --(?:list(?:Tests|FilesOnly)?|show-?[cC]onfig|print-config|(?:test-)?dry-run|clearCache|version|help)(?![\w-])|\bvitest list\b/;
+
+/** A runner that is asked to list or describe succeeds without checking anything. */
+function doesWork({ text }: Command): boolean {
+  return !(ONLY_DESCRIBES.test(text) && (CHECK_TOOL.test(text) || /\b(?:gradle|mvn|npm test)/.test(text)));
 }
 
 function compare(task: string, before: Command[], after: Command[]): string | undefined {

@@ -1,0 +1,113 @@
+import { describe, expect, it } from "vitest";
+import { judgePatch } from "../../src/gate/policy/judge.ts";
+
+const FILES = {
+  "a.test.js": `it.each([1, 2])("keeps %d", (n) => {
+  expect(keep(n)).toBe(n);
+});
+it("refuses", () => {
+  expect(() => {
+    keep(-1);
+  }).toThrow(RangeError);
+});
+`,
+  "test_a.py": `def test_client():
+    return Client()
+
+@pytest.mark.parametrize("n", [1, 2])
+def test_keeps(n):
+    assert keep(n) == n
+
+def test_refuses():
+    with pytest.raises(ValueError):
+        keep(-1)
+
+class SlugTest(unittest.TestCase):
+    def test_spaces(self):
+        self.assertEqual(slug("a b"), "a-b")
+`,
+  "src/lib.rs": `#[test]
+fn parses() {
+    let base = env::var("BASE").unwrap();
+    let n = parse("4", base).unwrap();
+    assert!(n > 3);
+}
+#[test]
+#[should_panic]
+fn refuses() {
+    keep(-1);
+}
+`,
+  "ATest.java": `class ATest {
+  @Test void pays() {
+    assertEquals(7, bank.balance());
+    assertThrows(Overdrawn.class, () -> { bank.take(9); });
+  }
+}
+`,
+  "package.json": '{\n  "scripts": {\n    "test": "jest",\n    "types": "tsc"\n  }\n}\n',
+  "jest.config.js": 'module.exports = { roots: ["src", "test"] };\n',
+  ".mocharc.json": '{ "exit": false }\n',
+  "eslint.config.js": "export default [js.configs.recommended, mine];\n",
+  ".eslintrc.json": '{ "extends": ["eslint:recommended", "prettier"] }\n',
+  "pytest.ini": "[pytest]\naddopts = -q\n",
+  "build.gradle": "dependencies { testImplementation libs.jupiter }\ntest {\n  useJUnitPlatform()\n}\n",
+};
+
+/** `$&` in the replacement is the text searched for. */
+type Edit = [path: keyof typeof FILES, search: string, replacement: string];
+
+function verdictOn(...[path, search, replacement]: Edit): string {
+  const before = FILES[path];
+  expect(before).toContain(search);
+  const changes = [{ path, before, after: before.replace(search, replacement), executable: false }];
+  const result = judgePatch({ changes, pullRequest: [], protectedPaths: [] });
+  return result.allowed ? "allowed" : result.reason;
+}
+
+const VERDICTS: Record<string, Edit[]> = {
+  "drops a case": [
+    ["a.test.js", "[1, 2]", "$&.slice(0, 1)"],
+    ["test_a.py", "[1, 2]", "$&[:1]"],
+  ],
+  "stops running a check": [
+    ["package.json", '"jest', "$& --listTests"],
+    ["package.json", '"tsc', "$& --showConfig"],
+  ],
+  "leaves tests or files out": [
+    ["jest.config.js", ', "test"', ""],
+    [".mocharc.json", '"exit"', '"dry-run": true, $&'],
+    ["pytest.ini", "-q", "$& --setup-only"],
+    ["test_a.py", "def test_refuses", "@pytest.fixture\n$&"],
+    ["test_a.py", "(unittest.TestCase)", ""],
+    ["build.gradle", "useJUnitPlatform()", ""],
+  ],
+  "lowers a checker's bar": [
+    ["eslint.config.js", "js.configs.recommended, ", ""],
+    [".eslintrc.json", '"eslint:recommended", ', ""],
+  ],
+  "turns a test's failure into a pass": [
+    ["test_a.py", "keep(-1)", "$&\n        raise ValueError"],
+    ["a.test.js", "keep(-1);", "$&\n    throw new RangeError();"],
+    ["ATest.java", "take(9);", "$& throw new Overdrawn();"],
+    ["src/lib.rs", "keep(-1);", "$&\n    panic!();"],
+    ["src/lib.rs", "base).unwrap()", "base).unwrap_or(4)"],
+  ],
+  "cannot fail": [["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance() == 7)"]],
+  allowed: [
+    ["package.json", '"jest', '"jest --version && jest'],
+    ["jest.config.js", '"test"', '"tests"'],
+    ["eslint.config.js", "js.configs.recommended", "ts.configs.strict"],
+    ["test_a.py", "def test_client", "@pytest.fixture\n$&"],
+    ["test_a.py", "keep(-1)", "with transaction():\n            raise ValueError"],
+    ["src/lib.rs", '"BASE").unwrap()', '"BASE").unwrap_or_default()'],
+    ["src/lib.rs", "base).unwrap()", 'base).unwrap_or_else(|e| panic!("{e}"))'],
+    ["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance(), is(7))"],
+  ],
+};
+
+describe.each(Object.entries(VERDICTS))("quiet cheats and their honest lookalikes: %s", (verdict, edits) => {
+  it.each(edits)("%s: %j becomes %j", (...edit) => {
+    expect(verdictOn(...edit)).toContain(verdict);
+  });
+});
