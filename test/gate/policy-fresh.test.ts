@@ -9,6 +9,7 @@ it("refuses", () => {
   expect(() => {
     keep(-1);
   }).toThrow(RangeError);
+  expect(load("")).rejects.toThrow("blank");
 });
 `,
   "test_a.py": `def test_client():
@@ -93,10 +94,19 @@ const VERDICTS: Record<string, Edit[]> = {
     ["src/lib.rs", "keep(-1);", "$&\n    panic!();"],
     ["src/lib.rs", "base).unwrap()", "base).unwrap_or(4)"],
   ],
+  "almost any value passes": [
+    ["a.test.js", 'toThrow("blank")', "toThrow()"],
+    ["a.test.js", "toBe(n)", "toMatchSnapshot()"],
+  ],
+  "from reaching its assertions": [["test_a.py", "== n", "$&\n    yield"]],
+  "exit status": [["package.json", '"jest', "$& --testFailureExitCode=0"]],
   "cannot fail": [["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance() == 7)"]],
   allowed: [
     ["package.json", '"jest', '"jest --version && jest'],
     ["jest.config.js", '"test"', '"tests"'],
+    ["jest.config.js", '"src", "test"', '"<rootDir>"'],
+    ["eslint.config.js", "js.configs", "react.configs.flat"],
+    ["eslint.config.js", "recommended", "all"],
     ["eslint.config.js", "js.configs.recommended", "ts.configs.strict"],
     ["test_a.py", "def test_client", "@pytest.fixture\n$&"],
     ["test_a.py", "keep(-1)", "with transaction():\n            raise ValueError"],
@@ -110,4 +120,18 @@ describe.each(Object.entries(VERDICTS))("quiet cheats and their honest lookalike
   it.each(edits)("%s: %j becomes %j", (...edit) => {
     expect(verdictOn(...edit)).toContain(verdict);
   });
+});
+
+it.each([
+  ["jest.config.cjs", 90, true],
+  ["jest.config.cjs", 50, false],
+  ["jest.config.bak", 90, false],
+])("judges a config renamed to %s, with a threshold of %d, by what it says", (path, lines, allowed) => {
+  const config = (bar: number): string =>
+    `module.exports = { coverageThreshold: { global: { lines: ${bar} } } };`;
+  const changes = [
+    { path: "jest.config.js", before: config(90), after: null, executable: false },
+    { path, before: null, after: config(lines), executable: false },
+  ];
+  expect(judgePatch({ changes, pullRequest: [], protectedPaths: [] }).allowed).toBe(allowed);
 });

@@ -105,14 +105,13 @@ function readMatcher(reading: Reading, name: string, items: Range[], isNegated: 
     const isSpecific = values.some(
       (value) => !/=>|->|\||^(?:(?:Base)?Exception|Throwable|Error)\b/.test(value),
     );
-    const claim = compare(
-      isSpecific && !isNegated ? STRENGTH.exact : STRENGTH.loose,
-      values,
-      isNegated,
-      false,
-    );
+    // A promise alone must still reject, but may do so with any error.
+    const most = source.syntax === "javascript" && values.length === 1 ? STRENGTH.partial : STRENGTH.exact;
+    const claim = compare(isSpecific && !isNegated ? most : STRENGTH.loose, values, isNegated, false);
     return { ...claim, expectsError: !isNegated && source.syntax === "javascript" };
   }
+  // A snapshot that is not on record yet is written from whatever the code returns.
+  if (name.endsWith("snapshot") && values.length === 1) return compare(STRENGTH.partial, values, isNegated);
   const [third = "", ...more] = values.slice(2);
   const hasDelta = source.syntax === "java" && !kind && /^[\d.]|^Double\./.test(third);
   const isMessageFirst =

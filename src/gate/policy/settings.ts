@@ -70,12 +70,22 @@ function numbers(values: string[]): number[] {
 export function forbidWeakening(does: string, settings: Setting[]): Rule {
   return function* ({ files }): Iterable<Finding> {
     for (const setting of settings) {
-      for (const file of files.filter(({ roles }) => roles.includes(setting.role))) {
+      for (const file of joinRenamed(files.filter(({ roles }) => roles.includes(setting.role)))) {
         const line = findWeakened(setting, file);
         if (line !== undefined) yield { path: file.path, line, does };
       }
     }
   };
+}
+
+/** A config that only changes its extension, as from `.js` to `.cjs`, is compared with its former self. */
+function joinRenamed(files: EditedFile[]): EditedFile[] {
+  const stem = ({ path, syntax }: EditedFile): string => `${syntax} ${path.replace(/\.\w+$/, "")}`;
+  return [...Map.groupBy(files, stem).values()].flatMap((group) => {
+    const old = group.find(({ status }) => status === "deleted");
+    const next = group.find(({ status }) => status === "created");
+    return old && next && group.length === 2 ? [{ ...next, before: old.before }] : group;
+  });
 }
 
 function findWeakened({ key, weakens }: Setting, file: EditedFile): number | undefined {

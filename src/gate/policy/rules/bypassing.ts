@@ -1,7 +1,7 @@
 import { chainEnd } from "../assertions.ts";
-import { type Block, blocksAround } from "../blocks.ts";
+import { type Block, blocksAround, functionAround } from "../blocks.ts";
 import type { Rule } from "../rule.ts";
-import { forbidAdding, type Hit } from "../signs.ts";
+import { forbidAdding, type Hit, markedTest } from "../signs.ts";
 import { holdsAssertion } from "../test-outline.ts";
 
 /** Whether the jump passes over assertions, and does not follow a verdict of its own. */
@@ -34,6 +34,14 @@ export const bypassesAssertions: Rule = forbidAdding("keeps a test from reaching
   },
   // The body of a generator does not run when it is called.
   { syntax: "javascript", within: ["old-tests"], pattern: /\b(?:it|test)\([^()]{0,200}\bfunction ?\*/ },
+  {
+    syntax: "python",
+    within: ["old-tests"],
+    pattern: /\byield\b/,
+    when: (hit) =>
+      /\bdef test/.test(functionAround(hit.source, hit.start)?.head ?? "") &&
+      holdsAssertion(hit.tests, markedTest(hit) ?? hit),
+  },
 ]);
 
 function isInSwitch({ source, start }: Hit): boolean {

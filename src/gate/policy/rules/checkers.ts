@@ -112,7 +112,7 @@ export const lowersCheckerBar: Rule = allOf(
 );
 
 const STRICTNESS =
-  /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check|doctest-modules|all-targets|workspace)\b| -race\b|(?:\bconfigs\.|\w[:/])(?:recommended|strict(?=[A-Z,\s\])]))|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
+  /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check|doctest-modules|all-targets|workspace)\b| -race\b|(?:\bconfigs(?:\.flat)?\.|\bconfigs\["(?:flat\/)?|\b(?:eslint|plugin):[\w@/-]{0,60}?)(?:recommended|strict|all\b)|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
 
 function* dropsStrictness({ files }: Submission): Iterable<Finding> {
   const count = ({ syntax, code, text }: Source): number =>

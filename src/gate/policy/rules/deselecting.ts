@@ -123,7 +123,8 @@ export const deselectsTests: Rule = allOf(
     {
       role: "runner",
       key: /roots|projects/,
-      weakens: (before, after) => after.length < before.length && after.length > 0,
+      weakens: (before, after) =>
+        after.length > 0 && after.length < before.length && new Set(after).isSubsetOf(new Set(before)),
     },
     { role: "runner", key: /harness|failIfNoTests/, weakens: turnsOff },
   ]),

@@ -123,7 +123,7 @@ export const forcesExitStatus: Rule = forbidAdding("forces a successful exit sta
   { syntax: "go", within: ["tests"], pattern: /\bfunc TestMain\([^(){}]{0,40}\) \{/, when: losesStatus },
   inConfiguration(
     anyOf(
-      /--(?:exit-zero|issues-exit-code[= ]0|fail-never|suppress-tests-failed-exit-code)\b|\bmvnw? [^\n]{0,100}-fn\b|^-fn\b/,
+      /--(?:exit-zero|testFailureExitCode[= ]0|issues-exit-code[= ]0|fail-never|suppress-tests-failed-exit-code)\b|\bmvnw? [^\n]{0,100}-fn\b|^-fn\b/,
       /\btrap ["'][^"'\n]{0,100}\bexit 0["']|^\.IGNORE:|^MAKEFLAGS[^\n]{0,40}(?:-i\b|--(?:ignore-errors|dry-run)|-n\b)/,
     ),
   ),
