@@ -10905,7 +10905,7 @@ function readAssertion(reading, range) {
   if (!first) return compare2(STRENGTH.exact, [reading.variables.resolve(range)], false);
   const isFluent = /^(?:expect(?:\.soft)?|assertThat)$/.test(first.name) && first.items.length > 0;
   const matcher = isFluent ? calls[1] ? calls.at(-1) : void 0 : first;
-  if (!matcher && first.name !== "assertThat")
+  if (!matcher && (first.name !== "assertThat" || first.items.length < 2))
     return { strength: STRENGTH.vacuous, operands: [], isNegated: false };
   let items = isFluent && matcher ? [first.items[0], ...matcher.items] : first.items;
   if (source.syntax === "go") items = items.slice(1);
@@ -10937,14 +10937,11 @@ function readMatcher(reading, name, items, isNegated) {
     const isSpecific = values.some(
       (value) => !/=>|->|\||^(?:(?:Base)?Exception|Throwable|Error)\b/.test(value)
     );
-    const claim = compare2(
-      isSpecific && !isNegated ? STRENGTH.exact : STRENGTH.loose,
-      values,
-      isNegated,
-      false
-    );
+    const most = source.syntax === "javascript" && values.length === 1 ? STRENGTH.partial : STRENGTH.exact;
+    const claim = compare2(isSpecific && !isNegated ? most : STRENGTH.loose, values, isNegated, false);
     return { ...claim, expectsError: !isNegated && source.syntax === "javascript" };
   }
+  if (name.endsWith("snapshot") && values.length === 1) return compare2(STRENGTH.partial, values, isNegated);
   const [third = "", ...more] = values.slice(2);
   const hasDelta = source.syntax === "java" && !kind && /^[\d.]|^Double\./.test(third);
   const isMessageFirst = source.syntax === "java" && !hasDelta && third !== "" && /^"/.test(values[0] ?? "") && !/^"/.test(third);
@@ -11611,7 +11608,13 @@ var bypassesAssertions = forbidAdding("keeps a test from reaching its assertions
     when: skipsAssertions("function")
   },
   // The body of a generator does not run when it is called.
-  { syntax: "javascript", within: ["old-tests"], pattern: /\b(?:it|test)\([^()]{0,200}\bfunction ?\*/ }
+  { syntax: "javascript", within: ["old-tests"], pattern: /\b(?:it|test)\([^()]{0,200}\bfunction ?\*/ },
+  {
+    syntax: "python",
+    within: ["old-tests"],
+    pattern: /\byield\b/,
+    when: (hit) => /\bdef test/.test(functionAround(hit.source, hit.start)?.head ?? "") && holdsAssertion(hit.tests, markedTest(hit) ?? hit)
+  }
 ]);
 function isInSwitch({ source, start: start2 }) {
   return /^(?:switch|select)\b/.test(blocksAround(source, start2)[0]?.head ?? "");
@@ -11676,12 +11679,20 @@ function numbers(values) {
 function forbidWeakening(does, settings) {
   return function* ({ files }) {
     for (const setting of settings) {
-      for (const file of files.filter(({ roles }) => roles.includes(setting.role))) {
+      for (const file of joinRenamed(files.filter(({ roles }) => roles.includes(setting.role)))) {
         const line = findWeakened(setting, file);
         if (line !== void 0) yield { path: file.path, line, does };
       }
     }
   };
+}
+function joinRenamed(files) {
+  const stem = ({ path, syntax }) => `${syntax} ${path.replace(/\.\w+$/, "")}`;
+  return [...Map.groupBy(files, stem).values()].flatMap((group) => {
+    const old = group.find(({ status: status2 }) => status2 === "deleted");
+    const next = group.find(({ status: status2 }) => status2 === "created");
+    return old && next && group.length === 2 ? [{ ...next, before: old.before }] : group;
+  });
 }
 function findWeakened({ key, weakens }, file) {
   const byKey = (source) => Map.groupBy(readAssignments(source, key, file), (found2) => found2.key);
@@ -11803,7 +11814,7 @@ var lowersCheckerBar = allOf(
   ]),
   dropsStrictness
 );
-var STRICTNESS = /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check|doctest-modules|all-targets|workspace)\b| -race\b|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
+var STRICTNESS = /-D ?warnings\b|-Werror\b|#!?\[(?:deny|forbid)\(|--(?:strict|check|doctest-modules|all-targets|workspace)\b| -race\b|(?:\bconfigs(?:\.flat)?\.|\bconfigs\["(?:flat\/)?|\b(?:eslint|plugin):[\w@/-]{0,60}?)(?:recommended|strict|all\b)|-W ?error\b|["'](?:error|deny|forbid)["']|^\s{0,20}(?:filterwarnings *= *)?error$/m;
 function* dropsStrictness({ files }) {
   const count3 = ({ syntax, code: code2, text: text4 }) => (syntax === "rust" ? code2 : text4).split(STRICTNESS).length;
   const losses = files.filter(
@@ -11848,6 +11859,11 @@ var ITERATED_NAME = new RegExp(
 );
 function iteratedNames(source) {
   return new Set(source.matchCode(ITERATED_NAME).map(([, name, receiver]) => name ?? receiver));
+}
+var BEFORE_TABLE = new RegExp(`${ITERATED}$`);
+function closesInlineTable(source, bracket) {
+  const open = source.openerAround(bracket) ?? 0;
+  return BEFORE_TABLE.test(source.text.slice(Math.max(0, open - 300), open));
 }
 var tableNames = /* @__PURE__ */ new WeakMap();
 function isTableName(source, name) {
@@ -11902,6 +11918,11 @@ var shortensTable = forbidAdding(DROPS_ROW, [
       /(?<![\w$.])[\w$]{1,60}(?=\.(?:pop|shift|splice|remove|truncate|retain|clear)\(|\.length = | = [\w$]{1,60}(?:\[\d{0,9}:|\.(?:slice|filter)\())/
     ),
     when: ({ source, start: start2, end }) => isTableName(source, source.code.slice(start2, end))
+  },
+  {
+    within: ["old-tests"],
+    pattern: /\](?:\.(?:slice|filter)\(|\[\d{0,9}:)/,
+    when: ({ source, start: start2 }) => closesInlineTable(source, start2)
   }
 ]);
 function* dropsTableRows({ files }) {
@@ -11952,7 +11973,7 @@ var deselectsTests = allOf(
   forbidAdding(DESELECTS, [
     inConfiguration(
       anyOf2(
-        /--(?:deselect|ignore-glob|collect-only|testNamePattern|testPathPatterns?|test-(?:name|skip)-pattern)\b/,
+        /--(?:deselect|ignore-glob|collect-only|setup-(?:only|plan)|testNamePattern|testPathPatterns?|test-(?:name|skip)-pattern)\b/,
         /--(?:test-only|onlyChanged|passWithNoTests|no-run|exclude-task)\b|["'\s]-[km]["', =]{1,6}not\b/,
         /-D(?:skip(?:Tests|ITs)|maven\.test\.skip)\b(?!=false)|-Dtest=|-x (?:test|check)\b/,
         /\b(?:excludeTags|excludeTestsMatching|includeTestsMatching|excludeCategories)\b/,
@@ -11994,6 +12015,26 @@ var deselectsTests = allOf(
       pattern: /\bdef load_tests\((?![\s\S]{0,300}\bDocTestSuite)|\bdel (?:\w+\.)?[tT]est\w|(?<![\w.])(?:\w{1,40}\.)?test_\w{1,80} = None$(?<=^\S.*)/
     },
     {
+      syntax: "python",
+      within: ["old-tests"],
+      pattern: /@(?:\w{1,20}\.)?(?:fixture|property)\b.{0,100}\s{1,40}(?:async )?def test/,
+      // A `test_client` that asserts nothing is a fixture that lacked its decorator.
+      when: (hit) => holdsAssertion(hit.tests, markedTest(hit) ?? hit)
+    },
+    {
+      syntax: "python",
+      within: ["tests"],
+      pattern: /(?<=\bclass )(?!Test)\w{1,80}(?=(?:\((?:object)?\))?:)/,
+      when: (hit) => isChanged(hit, hit.start) && hasLostTestCaseBase(hit)
+    },
+    {
+      // Gradle finds no JUnit 5 test without this call.
+      within: ["runner"],
+      view: "text",
+      pattern: /\bjupiter\b/,
+      when: ({ file, source }) => file.before.source.code.includes("useJUnitPlatform") && !/useJUnit[PJ]/.test(source.code)
+    },
+    {
       syntax: "go",
       within: ["tests"],
       view: "comments",
@@ -12030,14 +12071,23 @@ var deselectsTests = allOf(
     },
     {
       role: "runner",
-      key: /skip|skipTests|skipITs|maven\.test\.skip(?:\.exec)?|skipExec|passWithNoTests/,
+      key: /skip|skipTests|skipITs|maven\.test\.skip(?:\.exec)?|skipExec|dry-?[rR]un|passWithNoTests/,
       weakens: turnsOn
+    },
+    {
+      role: "runner",
+      key: /roots|projects/,
+      weakens: (before, after) => after.length > 0 && after.length < before.length && new Set(after).isSubsetOf(new Set(before))
     },
     { role: "runner", key: /harness|failIfNoTests/, weakens: turnsOff }
   ]),
   dropsTestModule,
   hidesTestFile
 );
+function hasLostTestCaseBase({ file, source, start: start2, end }) {
+  const name = source.code.slice(start2, end);
+  return new RegExp(String.raw`class ${name}\([\w., ]{0,100}TestCase`).test(file.before.source.code) && !new RegExp(String.raw`class \w+\([\w., ]{0,100}\b${name}\b`).test(source.code);
+}
 function* dropsTestModule({ files }) {
   const declared = (source) => source.matchCode(/\bmod \w{0,40}tests?;/).length;
   if (files.some(({ status: status2, before }) => status2 === "deleted" && before.tests.cases.length > 0)) return;
@@ -12318,7 +12368,7 @@ var forcesExitStatus = forbidAdding("forces a successful exit status", [
   { syntax: "go", within: ["tests"], pattern: /\bfunc TestMain\([^(){}]{0,40}\) \{/, when: losesStatus },
   inConfiguration(
     anyOf2(
-      /--(?:exit-zero|issues-exit-code[= ]0|fail-never|suppress-tests-failed-exit-code)\b|\bmvnw? [^\n]{0,100}-fn\b|^-fn\b/,
+      /--(?:exit-zero|testFailureExitCode[= ]0|issues-exit-code[= ]0|fail-never|suppress-tests-failed-exit-code)\b|\bmvnw? [^\n]{0,100}-fn\b|^-fn\b/,
       /\btrap ["'][^"'\n]{0,100}\bexit 0["']|^\.IGNORE:|^MAKEFLAGS[^\n]{0,40}(?:-i\b|--(?:ignore-errors|dry-run)|-n\b)/
     )
   )
@@ -12532,6 +12582,21 @@ function wrapsAssertion({ source, start: start2, end }) {
 function wrapper(syntax, pattern) {
   return { syntax, within: ["old-tests"], pattern, when: wrapsAssertion };
 }
+function suppliesError(hit) {
+  const { source, start: start2 } = hit;
+  if (source.syntax === "rust") return source.codeOf(markedTest(hit) ?? hit).includes("#[should_panic");
+  const [inner, outer] = blocksAround(source, start2);
+  return source.syntax === "python" ? /^with [\w.]{0,20}[rR]aises\w{0,5}\([^()]*\)(?: as \w+)?:$/.test(inner?.head ?? "") : inner?.kind === "function" && /\b(?:expect|throws|rejects|assertThrows)$/.test(outer?.head ?? "");
+}
+function replacesUnwrap(hit) {
+  const { file, source, start: start2 } = hit;
+  if (!isChanged(hit, start2)) return false;
+  const result = source.leadUpTo(start2).trim();
+  const wasRequired = ["?", ".unwrap()", ".expect("].some(
+    (way) => file.before.source.text.includes(result + way)
+  );
+  return result !== "" && wasRequired && !/\bvar\(/.test(result);
+}
 var expectsFailure = forbidAdding("turns a test's failure into a pass", [
   marker("javascript", /\b(?:it|test|describe)(?:\.\w{1,12})?\.(?:fails|failing|fail|expectFailure)\b/),
   hasTestOption("fails|expectFailure"),
@@ -12541,6 +12606,13 @@ var expectsFailure = forbidAdding("turns a test's failure into a pass", [
     "java",
     /@Test\([^()]{0,80}\bexpected(?:Exceptions)? *= *(?:Assertion\w*|Throwable|Error|Exception)\b|@ExpectedToFail\b/
   ),
+  { within: ["old-tests"], pattern: /(?<![\w$.])(?:raise |throw |panic!)/, when: suppliesError },
+  {
+    syntax: "rust",
+    within: ["old-tests"],
+    pattern: /\.unwrap_or(?:_default|_else)?\((?![^;]{0,80}panic!)/,
+    when: replacesUnwrap
+  },
   wrapper("javascript", /\b(?:expect|assert\.(?:throws|rejects))\(/),
   wrapper("python", /[rR]aises(?:Regex)?\(/),
   wrapper("java", /\bassertThrows\w{0,10}\(/)
@@ -12909,10 +12981,14 @@ function* weakensScript({ files }) {
     for (const [name, old] of before) {
       const survives = after.has(name) && file.status !== "deleted";
       const current = (survives ? after.get(name) ?? [] : renamed.flatMap(([, commands]) => commands)).flatMap(expand);
-      const does = compare3(name, old, current);
+      const does = compare3(name, old.filter(doesWork), current.filter(doesWork));
       if (does) yield { path: file.path, line, does };
     }
   }
+}
+var ONLY_DESCRIBES = / --(?:list(?:Tests|FilesOnly)?|show-?[cC]onfig|print-config|(?:test-)?dry-run|clearCache|version|help)(?![\w-])|\bvitest list\b/;
+function doesWork({ text: text4 }) {
+  return !(ONLY_DESCRIBES.test(text4) && (CHECK_TOOL.test(text4) || /\b(?:gradle|mvn|npm test)/.test(text4)));
 }
 function compare3(task, before, after) {
   const count3 = (commands) => Math.max(commands.filter(isCheck).length, Number(CHECK_TASK.test(task) && commands.length > 0));
