@@ -7,7 +7,8 @@ export default defineConfig({
     exclude: ["**/fixtures/**"],
     // End-to-end tests run real git and real test runners, often on two cores.
     testTimeout: 180_000,
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests spend their time waiting for a child process or a timer.
+    maxWorkers: availableParallelism() + 1,
     hookTimeout: 60_000,
   },
 });

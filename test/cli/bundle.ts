@@ -24,7 +24,7 @@ export interface Bundle {
 export function useBundle(): Bundle {
   const folder = mkdtempSync(join(tmpdir(), "lateral-cli-"));
   const cli = join(folder, "dist", "cli.js");
-  const build = [BUILD, "--outdir", join(folder, "dist")];
+  const build = [BUILD, "--outdir", join(folder, "dist"), "--only", "cli"];
   const options = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 26 } as const;
   beforeAll(() => void execFileSync(process.execPath, build));
   afterAll(() => rmSync(folder, { recursive: true, force: true }));

@@ -68,6 +68,17 @@ export function workflowsRunning(command: string): FileChanges {
   );
 }
 
+/** Node starts a process for each test file, which would be most of these tests' time. */
+export function inOneProcess(files: FileChanges): FileChanges {
+  const quicker = ([path, text]: [string, unknown]) => [
+    path,
+    typeof text === "string" && path.endsWith(".yml")
+      ? text.replaceAll("node --test", "$& --test-isolation=none")
+      : text,
+  ];
+  return Object.fromEntries(Object.entries(files).map(quicker));
+}
+
 export interface SceneOptions {
   model?: ModelScript;
   config?: string;
@@ -148,7 +159,7 @@ export async function scene(options: SceneOptions = {}) {
   const repo = await github.createRepository({
     owner: "acme",
     name: "shop",
-    files: Object.fromEntries(files),
+    files: inOneProcess(Object.fromEntries(files)),
     collaborators,
   });
   await settle();
