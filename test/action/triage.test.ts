@@ -201,3 +201,19 @@ test("a wrong input fails the triage job, and never a CI job", async () => {
   expect(step.code).toBe(0);
   expect(step.stdout).toMatch(/^::warning .*The input sandbox must be true or false\./m);
 });
+
+test("after apply with the job's own token, the comment says how to start CI, until CI has run", async () => {
+  const scene = await actionScene({ model });
+  const pull = await scene.stuck();
+  await scene.run();
+  // GitHub starts no run for such a commit. The stand-in would, so it is held back.
+  const release = scene.github.holdRuns();
+  await scene.run(await scene.said(pull, "/lateral apply 1"));
+  expect(await scene.repo.read(pull.head, "src/money.js")).toContain(ROUNDED);
+  expect(scene.ownComments(pull)[0]).toMatch(/does not start CI by itself.*close and reopen/);
+
+  release();
+  await scene.github.idle();
+  expect((await scene.run()).outputs.directive).toBe("CONVERGE");
+  expect(scene.ownComments(pull)[0]).not.toContain("start CI");
+});
