@@ -25,4 +25,8 @@ export type SourceFile =
   /** Binary, too large, a directory, a submodule, or at or behind a symbolic link. */
   | { kind: "unreadable"; reason: string };
 
+export function unreadable(reason: string): SourceFile {
+  return { kind: "unreadable", reason };
+}
+
 export type ReadFile = (path: string) => Promise<SourceFile>;

@@ -4,6 +4,9 @@ export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
+/** An address that can stand in a Markdown link as it is. */
+export const SAFE_URL: RegExp = /^https?:\/\/[^\s()<>"]+$/;
+
 export function shortSha(sha: string): string {
   return sha.slice(0, 7);
 }

@@ -5,7 +5,7 @@ import type { Lab, Source } from "../core/ports.ts";
 import { unique } from "../core/text.ts";
 import { judgeControl, ranItsTests, targetOf, withGreenCount } from "../gate/control.ts";
 import { passesNeeded, REDS_NEEDED } from "../gate/luck.ts";
-import { caveatsOn, objectTo } from "../gate/objections.ts";
+import { caveatsOn, objectTo, reasonAfter } from "../gate/objections.ts";
 import { judgePatch } from "../gate/policy/judge.ts";
 import { readFailingTests } from "../think/dossier.ts";
 
@@ -91,8 +91,7 @@ async function tryUntilSure(
   for (let passes = 1; ; passes++) {
     const objection = objectTo(run, baseline);
     if (objection) {
-      const history = passes > 1 ? "It passed at first, but not when run again. " : "";
-      return { verdict: objection.kind, reason: history + objection.reason, caveats: [] };
+      return { verdict: objection.kind, reason: reasonAfter(passes - 1, objection), caveats: [] };
     }
     if (passes >= passesNeeded(target, steadiness, 1)) {
       const without = `${steadiness.red} of ${steadiness.red + steadiness.other} runs failed the same way without it`;

@@ -1,7 +1,7 @@
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Baseline, Candidate, Target, Verdict } from "../core/ledger.ts";
 import { clip, listSome, oneLine, shortHash, unique } from "../core/text.ts";
-import { caveatsOn, objectTo } from "./objections.ts";
+import { caveatsOn, objectTo, reasonAfter } from "./objections.ts";
 
 const EXCERPT_CHARS = 2_000;
 
@@ -19,10 +19,13 @@ export function afterRun(
 ): Candidate {
   const objection = objectTo(run, baseline);
   if (objection) {
-    const history = candidate.passes > 0 ? "It passed at first, but not when run again. " : "";
     const excerpt = run.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
     return {
-      ...settle(candidate, { kind: objection.kind, reason: history + objection.reason, url: run.url }),
+      ...settle(candidate, {
+        kind: objection.kind,
+        reason: reasonAfter(candidate.passes, objection),
+        url: run.url,
+      }),
       excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null,
     };
   }

@@ -1,4 +1,4 @@
-import { backticksAround, oneLine } from "../core/text.ts";
+import { backticksAround, oneLine, SAFE_URL } from "../core/text.ts";
 
 /** Invisible, and enough to stop GitHub from seeing a mention, a reference, an address or an emoji code. */
 const WORD_JOINER = "\u2060";
@@ -22,7 +22,7 @@ export function code(untrusted: string, maxChars = LONGEST_TEXT): string {
 
 /** `label` is already safe. The address comes from GitHub or from a checked ledger. */
 export function link(label: string, url: string | null): string {
-  return url !== null && /^https?:\/\/[^\s()<>"]+$/.test(url) ? `[${label}](${url})` : label;
+  return url !== null && SAFE_URL.test(url) ? `[${label}](${url})` : label;
 }
 
 export function folded(summary: string, blocks: string[]): string {

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
-import type { SourceFile } from "../../core/change.ts";
+import { type SourceFile, unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Source } from "../../core/ports.ts";
 import { memoize } from "../memo.ts";
@@ -80,8 +80,4 @@ export function gitHubSource(api: Api): Source {
     grep: async (at, text) => searchArchive(await archive(at), text),
     diff: memoize(async (from: Sha, to: Sha) => (await compare(api, from, to))?.files ?? null),
   };
-}
-
-function unreadable(reason: string): SourceFile {
-  return { kind: "unreadable", reason };
 }

@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import type { FileDiff, SourceFile } from "../../core/change.ts";
+import { type FileDiff, type SourceFile, unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Hit, Source } from "../../core/ports.ts";
 import { clip } from "../../core/text.ts";
@@ -134,8 +134,4 @@ function decodeHunks(hunks: string | undefined, sides: (Buffer | undefined)[]): 
 function decode(latin1: string): string {
   const bytes = Buffer.from(latin1, "latin1");
   return isUtf8(bytes) ? bytes.toString() : latin1;
-}
-
-function unreadable(reason: string): SourceFile {
-  return { kind: "unreadable", reason };
 }
