@@ -534,6 +534,7 @@ import { createHash as createHash2 } from "node:crypto";
 function shortHash(text4) {
   return createHash2("sha256").update(text4).digest("hex").slice(0, 16);
 }
+var SAFE_URL = /^https?:\/\/[^\s()<>"]+$/;
 function shortSha(sha2) {
   return sha2.slice(0, 7);
 }
@@ -972,7 +973,7 @@ var LEDGER_VERSION = 1;
 var count = z5.int().nonnegative();
 var sha = z5.string().regex(/^[0-9a-f]{40,64}$/);
 var strings = z5.array(z5.string());
-var url = z5.string().regex(/^https?:\/\/[^\s()<>"]+$/);
+var url = z5.string().regex(SAFE_URL);
 var usageSchema2 = z5.object({
   requests: count,
   inputTokens: count,
@@ -8697,6 +8698,11 @@ function ciRunner(api, logs, pull, workflow) {
 import { isUtf8 as isUtf83 } from "node:buffer";
 import { z as z17 } from "zod";
 
+// src/core/change.ts
+function unreadable(reason) {
+  return { kind: "unreadable", reason };
+}
+
 // src/adapters/github/archive.ts
 import { once as once2 } from "node:events";
 var MAX_DOWNLOAD_BYTES = 3e8;
@@ -8801,9 +8807,6 @@ function gitHubSource(api) {
     grep: async (at2, text4) => searchArchive(await archive(at2), text4),
     diff: memoize(async (from2, to) => (await compare(api, from2, to))?.files ?? null)
   };
-}
-function unreadable(reason) {
-  return { kind: "unreadable", reason };
 }
 
 // src/adapters/github/subject.ts
@@ -9091,6 +9094,9 @@ function objectTo(run2, baseline) {
   }
   return null;
 }
+function reasonAfter(passes, { reason }) {
+  return passes > 0 ? `It passed at first, but not when run again. ${reason}` : reason;
+}
 function caveatsOn(run2, baseline) {
   const counted = run2.jobs.some(({ reading }) => reading?.tests);
   return !counted && baseline.tests.some((test) => outcomesOf(run2, test).includes("suite-passed")) ? [UNNAMED] : [];
@@ -9136,10 +9142,13 @@ function runsEveryCheck(candidate) {
 function afterRun(candidate, run2, baseline, ciChecks) {
   const objection = objectTo(run2, baseline);
   if (objection) {
-    const history = candidate.passes > 0 ? "It passed at first, but not when run again. " : "";
     const excerpt = run2.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
     return {
-      ...settle(candidate, { kind: objection.kind, reason: history + objection.reason, url: run2.url }),
+      ...settle(candidate, {
+        kind: objection.kind,
+        reason: reasonAfter(candidate.passes, objection),
+        url: run2.url
+      }),
       excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null
     };
   }
@@ -9844,7 +9853,7 @@ function code(untrusted, maxChars = LONGEST_TEXT) {
   return codeSpan(printable(oneLine(untrusted, maxChars)) || " ");
 }
 function link(label, url2) {
-  return url2 !== null && /^https?:\/\/[^\s()<>"]+$/.test(url2) ? `[${label}](${url2})` : label;
+  return url2 !== null && SAFE_URL.test(url2) ? `[${label}](${url2})` : label;
 }
 function folded(summary, blocks2) {
   return `<details><summary>${summary}</summary>
