@@ -13,6 +13,8 @@ const WEBHOOKS = {
   workflow_run: ["requested", "in_progress", "completed"],
   pull_request: ["opened", "synchronize", "closed", "reopened", "ready_for_review"],
   issue_comment: ["created", "edited", "deleted"],
+  installation: ["deleted"],
+  installation_repositories: ["removed"],
 };
 const ANNOTATIONS = /^(description|title|examples?|default|deprecated|readOnly|discriminator|x-.*)$/;
 const fixtures = join(import.meta.dirname, "../test/stand-in/fixtures");

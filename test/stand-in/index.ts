@@ -5,10 +5,12 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Run } from "./actions/run.ts";
-import { Api, type Fault, type RecordedRequest } from "./http/api.ts";
+import { Api, type Fault, type FaultChooser, type RecordedRequest } from "./http/api.ts";
 import { Downloads } from "./http/downloads.ts";
-import type { Delivery } from "./http/webhooks.ts";
+import type { Delivery, SignedWebhook } from "./http/webhooks.ts";
 import type { App, Permissions } from "./state/app.ts";
+import type { Installation } from "./state/installation.ts";
+import { removeRepository, uninstall } from "./state/removal.ts";
 import { Repository, type RepositoryOptions } from "./state/repository.ts";
 import { type Options, World } from "./state/world.ts";
 
@@ -16,7 +18,18 @@ export type { Job, Run } from "./actions/run.ts";
 export type { FileChange, FileChanges } from "./git/git-repository.ts";
 export type { Comment, Reaction } from "./state/comments.ts";
 export type { PullRequest, PullRequestOptions } from "./state/pull-request.ts";
-export type { App, Delivery, Fault, Options, Permissions, RecordedRequest, Repository, RepositoryOptions };
+export type {
+  App,
+  Delivery,
+  Fault,
+  FaultChooser,
+  Options,
+  Permissions,
+  RecordedRequest,
+  Repository,
+  RepositoryOptions,
+  SignedWebhook,
+};
 
 /** A stateful GitHub on loopback, with real git repositories and workflows that really run. */
 export interface GitHub {
@@ -31,7 +44,16 @@ export interface GitHub {
   violations: string[];
   createRepository(options: RepositoryOptions): Promise<Repository>;
   /** An installation token, without the JWT exchange. */
-  issueToken(options?: { login?: string; permissions?: Permissions }): string;
+  issueToken(options?: { login?: string; permissions?: Permissions; installationId?: number }): string;
+  /** Default: `app.installationId`. */
+  installation(id?: number): Installation;
+  /** Sends `installation.deleted`. Its tokens stop working, and it gets no new ones. */
+  uninstall(installationId?: number): void;
+  /** Takes the repository out of its installation, and sends `installation_repositories.removed`. */
+  removeRepository(repository: Repository): void;
+  onWebhook(listener: (webhook: SignedWebhook) => void): void;
+  /** Hears of each API call as it is answered. */
+  onRequest(listener: (request: RecordedRequest) => void): void;
   /** Null drops them. */
   sendWebhooksTo(url: string | null): void;
   /** Sends the same payload under the same id, and waits for the answer. */
@@ -41,6 +63,7 @@ export interface GitHub {
   /** Keeps matching new runs and re-runs queued until the returned function is called. */
   holdRuns(matches?: (run: Run) => boolean): () => void;
   failNext(fault: Fault): void;
+  chooseFaults(chooser: FaultChooser): void;
   setRateLimitRemaining(remaining: number): void;
   /** Kills the jobs, stops the servers and removes the temporary files. */
   close(): Promise<void>;
@@ -79,8 +102,13 @@ export async function startGitHub(options: Options = {}): Promise<GitHub> {
       await repository.commit({ message: "Initial commit", files: repositoryOptions.files });
       return repository;
     },
-    issueToken: ({ login = world.app.login, permissions = world.app.permissions } = {}) =>
-      world.issueToken(login, { metadata: "read", ...permissions }).token,
+    issueToken: ({ login = world.app.login, permissions = world.app.permissions, installationId } = {}) =>
+      world.issueToken(login, { metadata: "read", ...permissions }, world.installation(installationId)).token,
+    installation: (id) => world.installation(id),
+    uninstall: (id) => uninstall(world, world.installation(id)),
+    removeRepository,
+    onWebhook: (listener) => void world.webhooks.listeners.push(listener),
+    onRequest: (listener) => void api.listeners.push(listener),
     sendWebhooksTo: (url) => world.webhooks.sendTo(url),
     redeliver(delivery) {
       const sent = world.webhooks.deliver(delivery);
@@ -90,8 +118,11 @@ export async function startGitHub(options: Options = {}): Promise<GitHub> {
     idle: () => world.idle(),
     holdRuns: (matches = () => true) => world.scheduler.hold(matches),
     failNext: (fault) => api.failNext(fault),
+    chooseFaults(chooser) {
+      api.chooseFault = chooser;
+    },
     setRateLimitRemaining(remaining) {
-      api.quota.remaining = remaining;
+      world.installation().quota.remaining = remaining;
     },
     async close() {
       for (const server of [apiServer, downloadServer]) server.close().closeAllConnections();

@@ -8,7 +8,7 @@ import { facts, NOW, personas, reading, sha } from "./facts.ts";
 import { memorySource } from "./memory-source.ts";
 
 /** Xorshift, with the seed spread so that neighbouring seeds give unrelated runs. */
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let state = Math.imul(seed + 1, 0x9e3779b1) || 1;
   return () => {
     state ^= state << 13;

@@ -51,7 +51,7 @@ export async function runAttempt(run: Run, signal: AbortSignal, onRunner: OnRunn
         const previous = run.jobs.findLast((other) => other.name === name && other.attempt < job.attempt);
         job.status = "in_progress";
         job.startedAt = timestampAfter(previous?.startedAt);
-        const scripted = run.repository.world.options.scriptJob?.(run, job);
+        const scripted = await run.repository.world.options.scriptJob?.(run, job);
         if (scripted) {
           const log = new JobLog(run.repository.world.dir);
           for (const line of scripted.output.split("\n")) log.output(line);

@@ -97,7 +97,8 @@ export class Scheduler {
   }
 
   async #onRunner(run: Run, work: () => Promise<void>): Promise<void> {
-    if (this.#freeRunners > 0) this.#freeRunners -= 1;
+    // Scripted jobs cost nothing, so any number may run at once.
+    if (this.#freeRunners > 0 || this.#world.options.lean) this.#freeRunners -= 1;
     else await new Promise<void>((resolve) => this.#waitingForRunner.push(resolve));
     try {
       if (run.status === "queued") {

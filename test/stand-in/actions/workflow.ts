@@ -73,6 +73,7 @@ export type Filters = z.infer<typeof filters>;
 export type Workflow = z.infer<typeof workflow> & { name: string; path: string };
 
 const FOLDER = ".github/workflows";
+const definitionOfBlob = new Map<string, z.infer<typeof workflow>>();
 
 /** A file that the stand-in cannot run is a violation, so that no test passes for want of a run. */
 export function workflowsAt({ git, world }: Repository, commit: string): Workflow[] {
@@ -82,7 +83,10 @@ export function workflowsAt({ git, world }: Repository, commit: string): Workflo
   return files.flatMap((file) => {
     const path = `${FOLDER}/${file.path}`;
     try {
-      const definition = workflow.parse(parse(git.objects.read("blob", file.sha).toString()));
+      const definition =
+        definitionOfBlob.get(file.sha) ??
+        workflow.parse(parse(git.objects.read("blob", file.sha).toString()));
+      definitionOfBlob.set(file.sha, definition);
       return [{ ...definition, name: definition.name ?? path, path }];
     } catch (error) {
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : String(error);

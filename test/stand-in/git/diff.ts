@@ -1,5 +1,4 @@
 import type { GitRepository } from "./git-repository.ts";
-import { runGit } from "./run-git.ts";
 
 export interface ChangedFile {
   sha: string;
@@ -28,13 +27,13 @@ export async function changedFiles(git: GitRepository, from: string, to: string)
   const trees = [git.commit(from).tree, git.commit(to).tree];
   const key = trees.join();
   const files =
-    diffs.get(key) ?? parse(await runGit(git.dir, ["diff-tree", "-r", "-M", "-z", "--raw", "-p", ...trees]));
+    diffs.get(key) ?? parse(await git.run(["diff-tree", "-r", "-M", "-z", "--raw", "-p", ...trees]));
   diffs.set(key, files);
   return files;
 }
 
 export async function unifiedDiff(git: GitRepository, from: string, to: string): Promise<Buffer> {
-  return runGit(git.dir, ["diff-tree", "-r", "-M", "-p", from, to]);
+  return git.run(["diff-tree", "-r", "-M", "-p", from, to]);
 }
 
 function parse(output: Buffer): ChangedFile[] {

@@ -13,13 +13,21 @@ export class GitRepository {
   readonly dir: string;
   readonly objects: ObjectStore;
   readonly #refs = new Map<string, string>();
+  readonly #isLean: boolean;
 
-  constructor(dir: string, defaultBranch: string) {
+  /** A lean repository keeps its refs in memory alone, and its objects too until `run` needs them. */
+  constructor(dir: string, defaultBranch: string, isLean = false) {
+    this.#isLean = isLean;
     this.dir = dir;
-    this.objects = new ObjectStore(dir);
+    this.objects = new ObjectStore(dir, isLean);
     for (const folder of ["objects", "refs"]) mkdirSync(join(dir, folder), { recursive: true });
     writeAtomically(dir, join(dir, "HEAD"), `ref: refs/heads/${defaultBranch}\n`);
     writeAtomically(dir, join(dir, "config"), "[core]\nbare = true\nquotePath = false\n[gc]\nauto = 0\n");
+  }
+
+  run(args: string[]): Promise<Buffer> {
+    this.objects.flush();
+    return runGit(this.dir, args);
   }
 
   ref(name: string): string | undefined {
@@ -34,14 +42,16 @@ export class GitRepository {
   }
 
   setRef(name: string, sha: string): void {
-    // Deleted refs leave their folders behind, and one may be in the way.
-    if (!this.#refs.has(name)) rmSync(join(this.dir, name), { recursive: true, force: true });
-    writeAtomically(this.dir, join(this.dir, name), `${sha}\n`);
+    if (!this.#isLean) {
+      // Deleted refs leave their folders behind, and one may be in the way.
+      if (!this.#refs.has(name)) rmSync(join(this.dir, name), { recursive: true, force: true });
+      writeAtomically(this.dir, join(this.dir, name), `${sha}\n`);
+    }
     this.#refs.set(name, sha);
   }
 
   deleteRef(name: string): void {
-    if (this.#refs.delete(name)) rmSync(join(this.dir, name));
+    if (this.#refs.delete(name) && !this.#isLean) rmSync(join(this.dir, name));
   }
 
   /** The commit that a full SHA, a ref, a tag or a branch names. */
@@ -83,7 +93,7 @@ export class GitRepository {
   async mergeTrees(ours: string, theirs: string): Promise<string | null> {
     if (mergeBase(this.objects, ours, theirs) === ours) return this.commit(theirs).tree;
     try {
-      return (await runGit(this.dir, ["merge-tree", "--write-tree", ours, theirs])).toString().trim();
+      return (await this.run(["merge-tree", "--write-tree", ours, theirs])).toString().trim();
     } catch (error) {
       if (error instanceof GitError && error.exitCode === 1) return null;
       throw error;

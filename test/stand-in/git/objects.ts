@@ -17,9 +17,13 @@ export interface GitObject {
 export class ObjectStore {
   readonly #gitDir: string;
   readonly #cache = new Map<string, GitObject>();
+  readonly #isLazy: boolean;
+  readonly #unwritten = new Map<string, Buffer>();
 
-  constructor(gitDir: string) {
+  /** A lazy store writes to the disk only on `flush`. */
+  constructor(gitDir: string, isLazy: boolean) {
     this.#gitDir = gitDir;
+    this.#isLazy = isLazy;
   }
 
   get(sha: string): GitObject | undefined {
@@ -45,10 +49,19 @@ export class ObjectStore {
   write(type: ObjectType, content: Buffer): string {
     const raw = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
     const sha = createHash("sha1").update(raw).digest("hex");
-    const path = this.#pathOf(sha);
-    if (!existsSync(path)) writeAtomically(this.#gitDir, path, deflateSync(raw));
+    if (this.#cache.has(sha)) return sha;
     this.#cache.set(sha, { type, content });
+    this.#unwritten.set(sha, raw);
+    if (!this.#isLazy) this.flush();
     return sha;
+  }
+
+  flush(): void {
+    for (const [sha, raw] of this.#unwritten) {
+      const path = this.#pathOf(sha);
+      if (!existsSync(path)) writeAtomically(this.#gitDir, path, deflateSync(raw));
+    }
+    this.#unwritten.clear();
   }
 
   #pathOf(sha: string): string {

@@ -7,7 +7,7 @@ import { fill } from "../spec/fill.ts";
 import { checkReply, checkRequest } from "../spec/validate.ts";
 import type { World } from "../state/world.ts";
 import { fullName } from "../views/accounts.ts";
-import { authorize, Quota } from "./access.ts";
+import { authorize, tokenOf } from "./access.ts";
 import type { Downloads } from "./downloads.ts";
 import { type Call, errorReply, found, Refusal, type Reply, type Route } from "./route.ts";
 import { matchRoute } from "./router.ts";
@@ -35,10 +35,15 @@ export interface Fault {
   headers?: Record<string, string>;
 }
 
+/** "hang" accepts the request and never answers it. */
+export type FaultChooser = (request: RecordedRequest) => Omit<Fault, "route" | "times"> | "hang" | undefined;
+
 /** Takes a request through authentication, quota, validation and planted faults, to its route. */
 export class Api {
   readonly requests: RecordedRequest[] = [];
-  readonly quota = new Quota();
+  readonly listeners: ((request: RecordedRequest) => void)[] = [];
+  /** Asked about every request that no planted fault awaits. */
+  chooseFault: FaultChooser = () => undefined;
   readonly #world: World;
   readonly #downloads: Downloads;
   readonly #faults: (Fault & { times: number })[] = [];
@@ -64,7 +69,7 @@ export class Api {
       status: 0,
       body: undefined,
     };
-    this.requests.push(record);
+    if (!this.#world.options.lean) this.requests.push(record);
     const reply = await this.#answer(request, url, record).catch((error: unknown): Reply => {
       if (error instanceof Refusal) return error.reply;
       if (!request.errored) this.#world.crashed(error);
@@ -74,9 +79,12 @@ export class Api {
     const { content, headers } = this.#encode(record, reply);
     const isUnchanged = headers.etag !== undefined && request.headers["if-none-match"] === headers.etag;
     const isFree = isUnchanged || reply.status === 401 || record.path.startsWith("/app");
-    if (!isFree) this.quota.remaining = Math.max(0, this.quota.remaining - 1);
+    const { quota } =
+      tokenOf(this.#world, request.headers.authorization)?.installation ?? this.#world.installation();
+    if (!isFree) quota.remaining = Math.max(0, quota.remaining - 1);
     record.status = isUnchanged ? 304 : reply.status;
-    response.writeHead(record.status, { ...this.quota.headers(), ...headers });
+    for (const listener of this.listeners) listener(record);
+    response.writeHead(record.status, { ...quota.headers(), ...headers });
     response.end(isUnchanged ? undefined : content);
   }
 
@@ -97,8 +105,8 @@ export class Api {
     }
 
     const caller = authorize(world, route, request.headers.authorization);
-    if (route.needs !== "jwt" && this.quota.remaining === 0) {
-      throw new Refusal(403, `API rate limit exceeded for installation ID ${world.app.installationId}.`);
+    if (caller.installation?.quota.remaining === 0) {
+      throw new Refusal(403, `API rate limit exceeded for installation ID ${caller.installation.id}.`);
     }
     const call: Call = {
       world,
@@ -111,12 +119,13 @@ export class Api {
       body: record.body,
       get repository() {
         const wanted = `${params.owner}/${params.repo}`.toLowerCase();
-        return found(world.repositories.find((repository) => fullName(repository).toLowerCase() === wanted));
+        const visible = world.repositories.filter(({ installation }) => installation === caller.installation);
+        return found(visible.find((repository) => fullName(repository).toLowerCase() === wanted));
       },
     };
-    const problems = checkRequest(route.route, call);
+    const problems = world.options.lean ? [] : checkRequest(route.route, call);
     if (problems.length > 0) throw this.#violation(record, 422, problems);
-    return this.#handle(route, call);
+    return this.#handle(route, call, record);
   }
 
   /** The one GraphQL query that is emulated. */
@@ -126,10 +135,12 @@ export class Api {
     return { status: 200, body: { data: { viewer: { login } } } };
   }
 
-  async #handle(route: Route, call: Call): Promise<Reply> {
-    const fault = this.#faults.find((planted) => planted.route === route.route && planted.times > 0);
+  async #handle(route: Route, call: Call, record: RecordedRequest): Promise<Reply> {
+    const planted = this.#faults.find((fault) => fault.route === route.route && fault.times > 0);
+    if (planted) planted.times -= 1;
+    const fault = planted ?? this.chooseFault(record);
     if (!fault) return route.handle(call);
-    fault.times -= 1;
+    if (fault === "hang") return new Promise(() => undefined);
     if (fault.afterEffect) await route.handle(call);
     throw new Refusal(
       fault.status,
@@ -156,7 +167,8 @@ export class Api {
   #json(record: RecordedRequest, { status, body }: Reply): Buffer | undefined {
     const schema = record.route ? operationFor(record.route).responses[status] : undefined;
     const json: string | undefined = JSON.stringify(fill(schema ?? {}, body, this.#world.url));
-    if (record.route) this.#report(record, checkReply(record.route, status, json && JSON.parse(json)));
+    if (record.route && !this.#world.options.lean)
+      this.#report(record, checkReply(record.route, status, json && JSON.parse(json)));
     return json === undefined ? undefined : Buffer.from(json);
   }
 

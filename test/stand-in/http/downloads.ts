@@ -15,7 +15,10 @@ export class Downloads {
   }
 
   redirectTo(content: Buffer, type: string): Reply {
-    for (const [path, { expiresAt }] of this.#files) if (expiresAt < Date.now()) this.#files.delete(path);
+    for (const [path, { expiresAt }] of this.#files) {
+      if (expiresAt >= Date.now()) break;
+      this.#files.delete(path);
+    }
     const path = `/download?sig=${randomUUID()}`;
     this.#files.set(path, { content, type, expiresAt: Date.now() + LIFETIME_MS });
     return { status: 302, headers: { location: this.#world.downloadUrl + path } };

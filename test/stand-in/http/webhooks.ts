@@ -16,9 +16,18 @@ export interface Delivery {
   status: number | null;
 }
 
+/** A delivery, ready to be posted. */
+export interface SignedWebhook {
+  id: string;
+  name: string;
+  body: string;
+  headers: Record<string, string>;
+}
+
 /** Deliveries do not wait for one another, so they can arrive out of order, as GitHub's do. */
 export class Webhooks {
   readonly deliveries: Delivery[] = [];
+  readonly listeners: ((webhook: SignedWebhook) => void)[] = [];
   readonly #world: World;
   #target: string | null = null;
 
@@ -36,26 +45,40 @@ export class Webhooks {
   /** Gives the payload, which workflows see as `github.event`. */
   send(event: string, action: string, repository: Repository, sender: string, fields: object): object {
     const world = this.#world;
-    const name = `${event}.${action}`;
+    const { installation } = repository;
     const known = {
-      action,
       ...fields,
       repository: repositoryView(repository),
       sender: userView(world, sender),
-      installation: { id: world.app.installationId },
+      installation: { id: installation?.id },
     };
-    const payload = JSON.parse(JSON.stringify(fill(extract().webhooks[name] ?? {}, known, world.url)));
-    if (world.closed.aborted || !world.app.events.includes(event)) return payload;
-    world.violations.push(...checkWebhook(name, payload).map((problem) => `webhook ${name}: ${problem}`));
+    const isHeard = installation && !installation.isDeleted && world.app.events.includes(event);
+    if (isHeard) this.announce(event, action, known);
+    return world.options.lean ? { action, ...known } : this.#payload(event, action, known);
+  }
+
+  /** Sends an event whether or not the App subscribes to it, as GitHub does with those about installations. */
+  announce(event: string, action: string, fields: object): void {
+    const world = this.#world;
+    const isWanted = !world.options.lean || this.#target || this.listeners.length > 0;
+    if (world.closed.aborted || !isWanted) return;
+    const name = `${event}.${action}`;
+    const payload = this.#payload(event, action, fields);
+    const problems = world.options.lean ? [] : checkWebhook(name, payload);
+    world.violations.push(...problems.map((problem) => `webhook ${name}: ${problem}`));
     world.track(this.deliver({ id: randomUUID(), event, payload }));
-    return payload;
+  }
+
+  #payload(event: string, action: string, fields: object): Delivery["payload"] {
+    const { url, options } = this.#world;
+    const filled = fill(extract().webhooks[`${event}.${action}`] ?? {}, { action, ...fields }, url);
+    return options.lean ? (filled as Delivery["payload"]) : JSON.parse(JSON.stringify(filled));
   }
 
   async deliver({ id, event, payload }: Omit<Delivery, "status">): Promise<Delivery> {
-    const { app, closed } = this.#world;
+    const { app, closed, options } = this.#world;
     const delivery: Delivery = { id, event, payload, status: null };
-    this.deliveries.push(delivery);
-    if (!this.#target) return delivery;
+    if (!options.lean) this.deliveries.push(delivery);
 
     const body = JSON.stringify(payload);
     const headers = {
@@ -67,6 +90,9 @@ export class Webhooks {
       "x-github-hook-installation-target-id": String(app.id),
       "x-hub-signature-256": `sha256=${createHmac("sha256", app.webhookSecret).update(body).digest("hex")}`,
     };
+    for (const listener of this.listeners) listener({ id, name: event, body, headers });
+    if (!this.#target) return delivery;
+
     const signal = AbortSignal.any([closed, AbortSignal.timeout(TIME_LIMIT_MS)]);
     try {
       const response = await fetch(this.#target, {

@@ -1,6 +1,4 @@
-import { created, found, ok, Refusal, type Route } from "../http/route.ts";
-import { allows, type Permissions } from "../state/app.ts";
-import { timestamp } from "../state/clock.ts";
+import { found, ok, type Route } from "../http/route.ts";
 import { appView, repositoryView, userView } from "../views/accounts.ts";
 
 const PERMISSION_OF_ROLE = {
@@ -13,20 +11,6 @@ const PERMISSION_OF_ROLE = {
 
 export const accountRoutes: Route[] = [
   { route: "GET /app", needs: "jwt", handle: ({ world }) => ok(appView(world)) },
-  {
-    route: "POST /app/installations/{installation_id}/access_tokens",
-    needs: "jwt",
-    handle({ world, params, body }) {
-      const { app } = world;
-      if (Number(params.installation_id) !== app.installationId) throw new Refusal(404, "Not Found");
-      const { permissions: asked = app.permissions } = (body ?? {}) as { permissions?: Permissions };
-      if (!Object.entries(asked).every(([name, level]) => allows(app.permissions, `${name}=${level}`))) {
-        throw new Refusal(422, "The permissions requested are not granted to this installation.");
-      }
-      const { token, permissions, expiresAt } = world.issueToken(app.login, { metadata: "read", ...asked });
-      return created({ token, permissions, expires_at: timestamp(expiresAt), repository_selection: "all" });
-    },
-  },
   {
     route: "GET /repos/{owner}/{repo}",
     needs: "metadata=read",

@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { gzipSync } from "node:zlib";
 import { commitsBetween, mergeBase } from "../git/commits.ts";
 import { changedFiles, unifiedDiff } from "../git/diff.ts";
-import { runGit } from "../git/run-git.ts";
 import { MODE, readTree, type TreeEntry, typeOfMode } from "../git/trees.ts";
 import { paged } from "../http/paging.ts";
 import { type Call, found, ok, type Reply, type Route, wants } from "../http/route.ts";
@@ -95,11 +94,19 @@ async function compare(call: Call): Promise<Reply> {
   return isPaged ? paged(call, ahead, render) : ok(render(ahead.slice(-MAX_COMPARED_COMMITS)));
 }
 
-async function tarball({ repository, params, downloads }: Call): Promise<Reply> {
-  const sha = found(repository.git.resolve(params.ref ?? ""));
+// A lean GitHub packs each tree once, so the folder inside may be named after another commit with that tree.
+const tarballs = new Map<string, Buffer>();
+
+async function tarball({ world, repository, params, downloads }: Call): Promise<Reply> {
+  const { git } = repository;
+  const sha = found(git.resolve(params.ref ?? ""));
+  const { tree } = git.commit(sha);
   const folder = `${repository.owner}-${repository.name}-${sha.slice(0, 7)}/`;
-  const archive = await runGit(repository.gitDir, ["archive", "--format=tar", `--prefix=${folder}`, sha]);
-  return downloads.redirectTo(gzipSync(archive), "application/x-gzip");
+  const archive =
+    (world.options.lean && tarballs.get(tree)) ||
+    gzipSync(await git.run(["archive", "--format=tar", `--prefix=${folder}`, sha]));
+  if (world.options.lean) tarballs.set(tree, archive);
+  return downloads.redirectTo(archive, "application/x-gzip");
 }
 
 export const contentRoutes: Route[] = [

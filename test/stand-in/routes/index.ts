@@ -4,6 +4,7 @@ import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
 import { objectRoutes } from "./git-objects.ts";
 import { refRoutes } from "./git-refs.ts";
+import { installationRoutes } from "./installations.ts";
 import { pullRoutes } from "./pulls.ts";
 import { reviewCommentRoutes } from "./review-comments.ts";
 import { runRoutes } from "./runs.ts";
@@ -14,6 +15,7 @@ export const routes: Route[] = [
   ...accountRoutes,
   ...commentRoutes,
   ...contentRoutes,
+  ...installationRoutes,
   ...objectRoutes,
   ...refRoutes,
   ...pullRoutes,

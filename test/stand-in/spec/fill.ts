@@ -13,7 +13,9 @@ export function fill(schema: Schema, value: unknown, origin: string): unknown {
   if (!isObject(value)) return value;
 
   // Of several alternatives, the first that describes an object is the ordinary one.
-  const alternative = (anyOf ?? oneOf ?? []).map(resolve).find((option) => option.required ?? option.allOf);
+  const alternative = (anyOf ?? oneOf ?? [])
+    .map(resolve)
+    .find((option) => option.required ?? option.allOf ?? option.anyOf);
   const result = { ...value };
   for (const part of alternative ? [...allOf, alternative] : allOf)
     Object.assign(result, fill(part, result, origin));

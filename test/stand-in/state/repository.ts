@@ -4,6 +4,7 @@ import { startPushRuns } from "../actions/triggers.ts";
 import { type Signature, writeCommit } from "../git/commits.ts";
 import { type FileChanges, GitRepository } from "../git/git-repository.ts";
 import { timestamp } from "./clock.ts";
+import type { Installation } from "./installation.ts";
 import { PullRequest, type PullRequestOptions } from "./pull-request.ts";
 import type { World } from "./world.ts";
 
@@ -14,6 +15,8 @@ export interface RepositoryOptions {
   name: string;
   files: FileChanges;
   collaborators?: Record<string, Role>;
+  /** Default: `app.installationId`. */
+  installationId?: number;
 }
 
 /** What a repository and its forks have in common. */
@@ -42,18 +45,23 @@ export class Repository implements RepositoryName {
   readonly pulls: PullRequest[] = [];
   /** Oldest first. */
   readonly runs: Run[] = [];
+  /** Null once the App has lost access. */
+  installation: Installation | null;
+  archived = false;
   readonly #forks = new Map<string, RepositoryName>();
   readonly #workflowIds = new Map<string, number>();
 
-  constructor(world: World, { owner, name, collaborators }: RepositoryOptions) {
+  constructor(world: World, { owner, name, collaborators, installationId }: RepositoryOptions) {
     this.world = world;
     this.id = world.nextId();
     this.owner = owner;
     this.name = name;
     this.collaborators = { [owner]: "admin", ...collaborators };
     for (const login of Object.keys(this.collaborators)) world.user(login);
+    this.installation = world.installation(installationId);
+    this.installation.owner ??= owner;
     this.gitDir = join(world.dir, `${this.id}.git`);
-    this.git = new GitRepository(this.gitDir, this.defaultBranch);
+    this.git = new GitRepository(this.gitDir, this.defaultBranch, world.options.lean);
   }
 
   /** The newest commit of the default branch. */

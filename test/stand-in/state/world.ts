@@ -4,7 +4,13 @@ import type { Conclusion, Job, Run } from "../actions/run.ts";
 import { Scheduler } from "../actions/scheduler.ts";
 import { Webhooks } from "../http/webhooks.ts";
 import { type App, createApp, type Permissions } from "./app.ts";
+import { Installation } from "./installation.ts";
 import type { Repository } from "./repository.ts";
+
+export interface ScriptedJob {
+  conclusion: Conclusion;
+  output: string;
+}
 
 export interface Options {
   /** Caps every page, whatever `per_page` asks for. */
@@ -17,8 +23,15 @@ export interface Options {
   dispatchDelayMs?: number;
   /** Caps every job's `timeout-minutes`, so that a patch that never ends does not hold a runner for long. */
   jobTimeoutMs?: number;
+  /** Requests an hour for each installation. Default: 5,000. */
+  rateLimit?: number;
+  /**
+   * For very many pull requests, with `scriptJob`: nothing is checked against GitHub's description, `requests` and
+   * `deliveries` stay empty, and a repository reaches the disk only when git has to read it.
+   */
+  lean?: boolean;
   /** Gives a job's result without running its steps, for tests that need very many jobs. */
-  scriptJob?(run: Run, job: Job): { conclusion: Conclusion; output: string };
+  scriptJob?(run: Run, job: Job): ScriptedJob | Promise<ScriptedJob>;
 }
 
 export interface User {
@@ -31,6 +44,8 @@ export interface Token {
   login: string;
   permissions: Permissions;
   expiresAt: number;
+  /** Null for the App itself. */
+  installation: Installation | null;
 }
 
 /** Everything that one stand-in knows. */
@@ -42,6 +57,7 @@ export class World {
   readonly app: App;
   readonly users = new Map<string, User>();
   readonly tokens = new Map<string, Token>();
+  readonly installations = new Map<number, Installation>();
   readonly repositories: Repository[] = [];
   readonly violations: string[] = [];
   readonly webhooks = new Webhooks(this);
@@ -57,6 +73,7 @@ export class World {
     this.options = options;
     this.app = createApp(options);
     this.user(this.app.login);
+    this.installation();
     setMaxListeners(0, this.closed);
   }
 
@@ -72,10 +89,21 @@ export class World {
     return user;
   }
 
-  issueToken(login: string, permissions: Permissions): Token & { token: string } {
+  /** An installation exists from the first time that a test names it. */
+  installation(id = this.app.installationId): Installation {
+    const installation = this.installations.get(id) ?? new Installation(id, this.options.rateLimit);
+    this.installations.set(id, installation);
+    return installation;
+  }
+
+  issueToken(
+    login: string,
+    permissions: Permissions,
+    installation = this.installation(),
+  ): Token & { token: string } {
     const parts = [24, 240, 64].map((size) => randomBytes(size).toString("base64url"));
     const token = `ghs_${this.app.id}_eyJ${parts.join(".")}`;
-    const issued = { token, login, permissions, expiresAt: Date.now() + 3_600_000 };
+    const issued = { token, login, permissions, installation, expiresAt: Date.now() + 3_600_000 };
     this.tokens.set(token, issued);
     return issued;
   }

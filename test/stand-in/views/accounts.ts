@@ -1,3 +1,4 @@
+import type { Installation } from "../state/installation.ts";
 import type { Repository, RepositoryName } from "../state/repository.ts";
 import type { World } from "../state/world.ts";
 
@@ -38,6 +39,29 @@ export function appView(world: World) {
   };
 }
 
+export function installationView(
+  world: World,
+  { id, owner = "nobody", createdAt, suspendedAt }: Installation,
+) {
+  const { app } = world;
+  const account = userView(world, owner);
+  return {
+    id,
+    account,
+    app_id: app.id,
+    app_slug: app.slug,
+    target_id: account.id,
+    target_type: account.type,
+    repository_selection: "selected",
+    permissions: app.permissions,
+    events: app.events,
+    created_at: createdAt,
+    updated_at: createdAt,
+    suspended_at: suspendedAt,
+    suspended_by: suspendedAt ? account : null,
+  };
+}
+
 /** `shown` is the repository itself or one of its forks. */
 export function repositoryView(repository: Repository, shown: RepositoryName = repository) {
   return {
@@ -46,6 +70,7 @@ export function repositoryView(repository: Repository, shown: RepositoryName = r
     full_name: fullName(shown),
     owner: userView(repository.world, shown.owner),
     fork: shown.isFork,
+    archived: repository.archived,
     private: false,
     visibility: "public",
     default_branch: repository.defaultBranch,

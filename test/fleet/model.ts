@@ -1,0 +1,77 @@
+import { startModelServer } from "../support/model-server.ts";
+import { FAULT, FIX } from "./shop.ts";
+
+export interface Spend {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** The most requests that any one persona made. */
+  fanOuts: number;
+}
+
+export interface FleetModel {
+  url: string;
+  /** `pull` is written as "owner/repo#1". */
+  spendOn(pull: string): Spend;
+  hang(hanging: boolean): void;
+  close(): Promise<void>;
+}
+
+const CHARS_PER_TOKEN = 4;
+const STAYS_RED = "Math.ceil(Number(price) * 100) + 7";
+
+/** The title carries the pull request's name into the briefing. */
+export const titleOf = (pull: string) => `Add discount codes (${pull})`;
+
+/** The Architect's first patch fails, and every other passes. */
+export async function startFleetModel(): Promise<FleetModel> {
+  const answers = new Map<string, { persona: string; input: number; output: number }[]>();
+  let hangs = false;
+
+  const server = await startModelServer(({ text, body }) => {
+    if (hangs) return { hang: true };
+    const pull = /Add discount codes \((\S+#\d+)\)/.exec(text)?.[1];
+    const persona = /# Your way of thinking\s+You are the (\w+)\./.exec(text)?.[1];
+    if (!pull || !persona) throw new Error("The request names no pull request, or no persona.");
+    const replace = persona === "Architect" && !text.includes(STAYS_RED) ? STAYS_RED : FIX;
+    const whole = JSON.stringify({
+      read: [],
+      grep: [],
+      title: replace === FIX ? "Round to the nearest cent" : "Round up",
+      diagnosis: "Floats lose a cent.",
+      assumption: "Truncation is safe.",
+      edits: [{ path: "src/money.js", search: FAULT, replace }],
+      questions: [],
+    });
+    const content = whole.slice(
+      0,
+      (body.max_completion_tokens ?? body.max_tokens ?? Infinity) * CHARS_PER_TOKEN,
+    );
+    const answer = { persona, input: tokensIn(text), output: tokensIn(content) };
+    answers.set(pull, [...(answers.get(pull) ?? []), answer]);
+    return { content, finishReason: content === whole ? "stop" : "length" };
+  });
+
+  return {
+    url: server.url,
+    spendOn(pull) {
+      const own = answers.get(pull) ?? [];
+      const turns = [...Map.groupBy(own, ({ persona }) => persona).values()];
+      return {
+        requests: own.length,
+        inputTokens: own.reduce((sum, { input }) => sum + input, 0),
+        outputTokens: own.reduce((sum, { output }) => sum + output, 0),
+        fanOuts: Math.max(0, ...turns.map(({ length }) => length)),
+      };
+    },
+    hang(hanging) {
+      hangs = hanging;
+    },
+    close: server.close,
+  };
+}
+
+/** As the model server reports them in `usage`. */
+function tokensIn(text: string): number {
+  return Math.ceil(text.length / CHARS_PER_TOKEN);
+}
