@@ -5,6 +5,8 @@ import { quote } from "./excerpts.ts";
 import { MOST_LOOKUPS } from "./lookups.ts";
 
 const ATTEMPTS_RECALLED = 3;
+/** Where a request stops being the same for all personas. */
+export const WAY_OF_THINKING = "# Your way of thinking";
 
 const EXAMPLE = {
   read: [],
@@ -71,7 +73,7 @@ export function openingMessages(briefing: string, persona: Persona, earlier: Ear
   const parts = [
     "# Briefing",
     briefing,
-    "# Your way of thinking",
+    WAY_OF_THINKING,
     persona.prompt,
     ...own,
     "Reply with the JSON object.",
