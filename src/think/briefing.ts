@@ -1,5 +1,6 @@
 import type { FileDiff } from "../core/change.ts";
 import type { SourceLocation } from "../core/failure.ts";
+import type { Sha } from "../core/history.ts";
 import type { Round } from "../core/ledger.ts";
 import type { Source } from "../core/ports.ts";
 import { clip, listSome, oneLine, shortSha, unique } from "../core/text.ts";
@@ -7,9 +8,11 @@ import { redact } from "../failures/redact.ts";
 import { failedChecks, failuresIn } from "../loop/pushes.ts";
 import type { Dossier } from "./dossier.ts";
 import { quote, shareOut, showFile } from "./excerpts.ts";
+import { importedBy } from "./imports.ts";
 import { isGenerated, placesInLogs, subjectOf } from "./suspects.ts";
 
 const MOST_FILES = 8;
+const MOST_IMPORTED = 4;
 const MOST_DIFFS = 25;
 /** A piece's heading and fences, which its own text does not count. */
 const FRAME_CHARS = 80;
@@ -19,6 +22,8 @@ interface Piece {
   size: number;
   write(maxChars: number): string;
 }
+
+type Shown = SourceLocation & { text: string };
 
 interface Section {
   heading: string;
@@ -38,10 +43,14 @@ export async function prepareBriefing(
   const { pullRequest, failed, tree } = dossier;
   const paths = await source.paths(tree.commit);
   const places = implicated(dossier, paths);
-  const files = await Promise.all(
-    places.map(async (place) => ({ ...place, file: await source.read(tree.commit, place.path) })),
+  const files = await readAll(source, tree.commit, places);
+  const imported = importedBy(files, paths).slice(0, MOST_IMPORTED);
+  const helpers = await readAll(
+    source,
+    tree.commit,
+    imported.map((path) => ({ path, line: null })),
   );
-  const rank = ({ path }: FileDiff): number => Number(!places.some((place) => place.path === path));
+  const isShown = ({ path }: FileDiff): boolean => files.some((file) => file.path === path);
   const logs = [
     ...Map.groupBy(
       failed.filter(({ reading }) => reading),
@@ -80,26 +89,27 @@ export async function prepareBriefing(
       heading: "The pull request's diff",
       weight: 3,
       pieces: dossier.diff
-        .toSorted((a, b) => rank(a) - rank(b))
+        .toSorted((a, b) => Number(isShown(b)) - Number(isShown(a)))
         .slice(0, MOST_DIFFS)
-        .map((file) => diffPiece(file)),
+        .map((file) => diffPiece(file, isShown(file))),
     },
     { heading: "Files in the repository", weight: 1, pieces: [plain(nearbyPaths(paths, places))] },
-    {
-      heading: "The implicated files, as they are now",
-      weight: 7,
-      pieces: files.flatMap(({ path, line, file }) =>
-        file.kind === "text"
-          ? [{ size: file.text.length, write: (max: number) => showFile(path, file.text, line, max) }]
-          : [],
-      ),
-    },
+    { heading: "Code that the implicated files use", weight: 2, pieces: helpers.map(filePiece) },
+    { heading: "The implicated files, as they are now", weight: 7, pieces: files.map(filePiece) },
   ];
   return (maxChars) =>
     layOut(
       sections.filter(({ pieces }) => pieces.length > 0),
       maxChars,
     );
+}
+
+async function readAll(source: Source, at: Sha, places: SourceLocation[]): Promise<Shown[]> {
+  const files = await Promise.all(places.map(({ path }) => source.read(at, path)));
+  return places.flatMap((place, index) => {
+    const file = files[index];
+    return file?.kind === "text" ? [{ ...place, text: file.text }] : [];
+  });
 }
 
 function layOut(sections: Section[], maxChars: number): string {
@@ -146,7 +156,13 @@ function quoted(heading: string, text: string, language = ""): Piece {
   };
 }
 
-function diffPiece({ path, status, hunks }: FileDiff): Piece {
+function filePiece({ path, line, text }: Shown): Piece {
+  return { size: text.length, write: (maxChars) => showFile(path, text, line, maxChars) };
+}
+
+function diffPiece({ path, status, hunks }: FileDiff, isShown: boolean): Piece {
+  // Its diff would be the file once more, with plus signs that get copied into edits.
+  if (status === "added" && isShown) return plain(`### ${path} (added; shown below)`);
   const heading = `### ${path} (${status})`;
   return hunks === null || isGenerated(path) ? plain(heading) : quoted(heading, hunks, "diff");
 }

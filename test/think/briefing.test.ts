@@ -67,3 +67,12 @@ test("even for the smallest pull request, four fifths of each first request are 
   );
   for (const request of requests) expect(shared / request.length).toBeGreaterThanOrEqual(0.8);
 });
+
+test("an added file is shown once, and so is the code that it imports", async () => {
+  const added = { path: "a.js", status: "added", hunks: '@@ -0,0 +1 @@\n+import "./money.js";' };
+  const files = { "a.js": 'import "./money.js";\n', "money.js": "cents();\n", "other.js": "unrelated();\n" };
+  const text = (
+    await prepareBriefing(dossier("Error: no", [added]), memorySource(files), { hint: null, findings: [] })
+  )(24_000);
+  expect(text.match(/import "|cents|unrelated/g)).toEqual(["cents", 'import "']);
+});
