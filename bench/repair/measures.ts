@@ -70,7 +70,7 @@ export function figureOf(measure: Measure, results: Result[]): Figure | null {
   const values = results.flatMap((result) => measure.of(result) ?? []);
   if (values.length === 0) return null;
   const estimate = measure.unit === "share" ? proportion(values.map(Boolean)) : mean(values);
-  return { ...estimate, total: sum(values), cases: values.length };
+  return { ...estimate, low: Math.max(0, estimate.low), total: sum(values), cases: values.length };
 }
 
 /** `first` minus `second`, case by case. */

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { type Config, parseConfig } from "../../src/core/config.ts";
 import { unique } from "../../src/core/text.ts";
@@ -30,7 +31,7 @@ export function readOptions(): Options {
     .option("--minutes <N>", "start nothing new after this long", minutes)
     .option("--config <FILE>", "a lateral.yml, whose limits hold for every arm", configIn)
     .option("--results <FILE>", "where results are kept, one on each line", ".cache/repair.jsonl")
-    .option("--chart <FILE>", "also draw the report as SVG")
+    .option("--chart <FILE>", "also draw the report as SVG", inAFolder)
     .option("--report-only", "run nothing, and report the results so far")
     .option("--verbose", "show each request's last message and its reply")
     .addHelpText("after", ENVIRONMENT)
@@ -58,6 +59,12 @@ function armsNamed(list: string): ArmName[] {
 function minutes(value: string): number {
   if (Number(value) > 0) return Number(value);
   throw new InvalidArgumentError("Give a number above 0.");
+}
+
+/** The chart is written last, when a mistake in its path would have cost the wait. */
+function inAFolder(path: string): string {
+  if (existsSync(dirname(path))) return path;
+  throw new InvalidArgumentError(`There is no folder ${dirname(path)}. Create it first.`);
 }
 
 function configIn(path: string): Config {

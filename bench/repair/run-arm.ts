@@ -56,10 +56,10 @@ export async function runArm(
 }
 
 async function playRound(arm: Arm, stage: Stage, config: Config, model: Model | null): Promise<Ledger> {
-  const { checkout, lab, earlier, repairCase, built } = stage;
+  const { checkout, lab, recordedLab, earlier, repairCase, built } = stage;
   const generations = arm.evolves ? config.generations : 1;
   const settings: Config = { ...forLocalRuns(config), mode: "on-command", generations };
-  const local = localSubject(checkout, lab, settings, arm.experiments);
+  const local = localSubject(checkout, recordedLab, settings, arm.experiments);
   const subject: Subject = {
     ...local.subject,
     pullRequest: async () => ({

@@ -19,6 +19,8 @@ export interface Stage {
   built: BuiltCase;
   checkout: Checkout;
   lab: LocalLab;
+  /** It replays the head's one run, so that no arm is briefed with other timings or another order of tests. */
+  recordedLab: LocalLab;
   /** The failed pushes before the head. */
   earlier: Push[];
 }
@@ -42,6 +44,11 @@ export function withStage<T>(repairCase: RepairCase, work: (stage: Stage) => Pro
       const state = check.result === "passed" ? "green" : "red";
       earlier.push({ sha, title, diffId: null, state, unfinished: false, checks: [check] });
     }
-    return work({ repairCase, built, checkout, lab, earlier });
+    const headRun = await lab.execute(checkout.head, []);
+    const recordedLab: LocalLab = {
+      ...lab,
+      execute: async (commit, changes) => (commit === checkout.head ? headRun : lab.execute(commit, changes)),
+    };
+    return work({ repairCase, built, checkout, lab, recordedLab, earlier });
   });
 }

@@ -6,7 +6,8 @@ export interface Estimate {
 }
 
 const Z = 1.959964;
-const RESAMPLES = 10_000;
+/** What stands for Z with 1, 2, 3 and more degrees of freedom. */
+const STUDENT = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.306];
 
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
@@ -51,20 +52,19 @@ export function pairedDifference(pairs: [boolean, boolean][]): Estimate {
   };
 }
 
-/** A percentile bootstrap. Its seed is fixed, so the same results always give the same report. */
+/** Student's interval, as a bootstrap is far too narrow on a handful of cases. One value gives no interval. */
 export function mean(values: number[]): Estimate {
-  const random = lehmer(20_260_105);
-  const resample = (): number => sum(values.map(() => values[Math.floor(random() * values.length)] ?? 0));
-  const sums = Float64Array.from({ length: RESAMPLES }, resample).sort();
-  const at = (share: number): number => (sums[Math.floor(share * RESAMPLES)] ?? 0) / values.length;
-  return { value: sum(values) / values.length, low: at(0.025), high: at(0.975) };
+  const n = values.length;
+  const value = sum(values) / n;
+  if (n === 1) return { value, low: value, high: value };
+  const variance = sum(values.map((one) => (one - value) ** 2)) / (n - 1);
+  const margin = studentQuantile(n - 1) * Math.sqrt(variance / n);
+  return { value, low: value - margin, high: value + margin };
 }
 
-function lehmer(seed: number): () => number {
-  const modulus = 2 ** 31 - 1;
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % modulus;
-    return state / modulus;
-  };
+/** Beyond the table, Fisher's expansion is right to two decimals. */
+function studentQuantile(degrees: number): number {
+  const first = (Z ** 3 + Z) / (4 * degrees);
+  const second = (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / (96 * degrees ** 2);
+  return STUDENT[degrees - 1] ?? Z + first + second;
 }

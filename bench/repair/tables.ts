@@ -51,17 +51,18 @@ function cell(measure: Measure, results: Result[]): string {
   const figure = figureOf(measure, results);
   if (!figure) return "no case";
   return measure.unit === "share"
-    ? `${figure.total} of ${figure.cases} (${range(measure, figure, "–")}%)`
-    : `${written(measure, figure.value)} (${range(measure, figure, "–")})`;
+    ? `${figure.total} of ${figure.cases}${range(measure, figure, "–", "%")}`
+    : `${written(measure, figure.value)}${range(measure, figure, "–")}`;
 }
 
 function gap(measure: Measure, first: Row, second: Row): string {
   const difference = differenceOf(measure, first.results, second.results);
   if (!difference) return "no case";
   const value = `${difference.value > 0 ? "+" : ""}${written(measure, difference.value)}`;
-  return `${value}${measure.unit === "share" ? " points" : ""} (${range(measure, difference, " to ")})`;
+  return `${value}${measure.unit === "share" ? " points" : ""}${range(measure, difference, " to ")}`;
 }
 
-function range(measure: Measure, { low, high }: Estimate, between: string): string {
-  return `${written(measure, low)}${between}${written(measure, high)}`;
+/** Where all cases gave the same value, their spread is unknown rather than nil. */
+function range(measure: Measure, { low, high }: Estimate, between: string, unit = ""): string {
+  return low === high ? "" : ` (${written(measure, low)}${between}${written(measure, high)}${unit})`;
 }
