@@ -52,7 +52,10 @@ const selfContained: BuildOptions = {
 
 const BUNDLES: BuildOptions[] = [
   // The App runs from a checkout, and Probot finds its own static files beside its code.
-  { entryPoints: { app: "src/app/main.ts" }, packages: "external" },
+  {
+    entryPoints: { app: "src/app/main.ts", "pglite-thread": "src/adapters/database/pglite-thread.ts" },
+    packages: "external",
+  },
   { entryPoints: { cli: "src/cli/main.ts" }, ...selfContained, target: "node20" },
   { entryPoints: { action: "src/action/main.ts" }, ...selfContained },
 ];

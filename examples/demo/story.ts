@@ -5,7 +5,8 @@ import type { Ledger } from "../../src/core/ledger.ts";
 import { shortSha } from "../../src/core/text.ts";
 import { decodeLedger } from "../../src/loop/ledger-block.ts";
 import { type GitHub, type PullRequest, startGitHub } from "../../test/stand-in/index.ts";
-import { type AppProcess, type LogEntry, startApp } from "./app-process.ts";
+import type { AppProcess, LogEntry } from "../../test/support/app-process.ts";
+import { startApp } from "./app-process.ts";
 import { SAMPLE_FILES, SAMPLE_PULL_REQUEST, SAMPLE_PUSHES } from "./sample.ts";
 
 const WARNING = 40;

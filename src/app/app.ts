@@ -1,52 +1,113 @@
-import type { Probot } from "probot";
-import { z } from "zod";
-import { builtInPersonas } from "../adapters/built-in-personas.ts";
-import { GitHubConnector } from "../adapters/github/connect.ts";
-import { once } from "../adapters/memo.ts";
+import type { Logger } from "pino";
+import type { Database } from "../adapters/database/database.ts";
+import { pausedInstallations } from "../adapters/database/installations.ts";
+import { migrate } from "../adapters/database/migrate.ts";
+import { Queue } from "../adapters/database/queue.ts";
+import { StoredReadings } from "../adapters/database/readings.ts";
+import { version } from "../cli/version.ts";
 import type { Model } from "../core/model.ts";
-import { tick } from "../engine/tick.ts";
-import { redact } from "../failures/redact.ts";
-import { onPullActivity, type PullAddress } from "./events.ts";
-import { Scheduler } from "./scheduler.ts";
+import { attemptJob } from "./attempt.ts";
+import { DailyBudget } from "./budget.ts";
+import { Clients } from "./clients.ts";
+import { createProbot, storeWebhooks } from "./intake.ts";
+import { entryOf } from "./jobs.ts";
+import { throttledErrors } from "./log.ts";
+import { PERSONA_NAMES } from "./look.ts";
+import { Metrics } from "./metrics.ts";
+import { routes } from "./routes.ts";
+import { listen } from "./server.ts";
+import type { Services } from "./services.ts";
+import { type Settings, servesOwner } from "./settings.ts";
+import { runTimers } from "./timers.ts";
+import { Turns } from "./turns.ts";
+import { Workers } from "./workers.ts";
 
-const OUTAGE_PAUSES_MS = [60_000, 5 * 60_000, 20 * 60_000];
+export interface App {
+  url: string;
+  services: Services;
+  /** Lets running jobs end, and hands back those that take too long. The database stays open. */
+  stop(): Promise<void>;
+}
 
-/** Makes a Probot instance be Lateral. Webhooks are answered at once; the returned scheduler does the work. */
-export function loadLateral(app: Probot, model: Model | null): Scheduler {
-  const personas = builtInPersonas();
-  const github = new GitHubConnector();
-  const ownLogin = once(async () => {
-    const { data } = await (await app.auth()).request("GET /app");
-    return `${z.object({ slug: z.string() }).parse(data).slug}[bot]`;
+/** Wires one process: the routes, the workers and the timers. */
+export async function startApp(
+  settings: Settings,
+  database: Database,
+  model: Model | null,
+  log: Logger,
+): Promise<App> {
+  const onError = throttledErrors(log);
+  await migrate(database);
+  const queue = new Queue(database, settings.LATERAL_LEASE_SECONDS, onError);
+  await queue.start();
+
+  const probot = await createProbot(settings, log);
+  const metrics = new Metrics(PERSONA_NAMES);
+  const share =
+    settings.LATERAL_WORKERS_PER_INSTALLATION ?? Math.max(1, Math.floor(settings.LATERAL_WORKERS / 2));
+  const turns = new Turns(queue, share);
+  const workers: Workers = new Workers({
+    count: settings.LATERAL_WORKERS,
+    leaseSeconds: settings.LATERAL_LEASE_SECONDS,
+    claim: async () => turns.next((await pausedInstallations(database)).map(String)),
+    run: (claim, lease) => attemptJob(claim, lease, services, () => workers.stopping),
+    onError,
   });
-  const scheduler = new Scheduler((pull, error, willRetry) => {
-    const cause = redact(error instanceof Error ? error.message : String(error));
-    app.log.error({ pull }, `${cause} ${willRetry ? "Trying again later." : "Waiting for the next event."}`);
-  });
+  const services: Services = {
+    settings,
+    log,
+    metrics,
+    database,
+    queue,
+    readings: new StoredReadings(database, version),
+    clients: new Clients(probot, database, settings.LATERAL_WRITE_GAP_MS),
+    budget: model && dailyBudget(model, { settings, database, metrics }, onError),
+    async enqueue(jobs) {
+      await queue.add(
+        jobs.filter((job) => !("repo" in job) || servesOwner(settings, job.owner)).map(entryOf),
+      );
+      if (jobs.length > 0) workers.poke();
+    },
+  };
 
-  async function look(
-    pull: string,
-    { installationId, number, owner, repo }: PullAddress,
-  ): ReturnType<typeof tick> {
-    const api = github.api(await app.auth(installationId), { owner, repo });
-    const self = { login: await ownLogin(), personas: personas.map(({ name }) => name) };
-    return tick({
-      ...github.ports(api, number, self),
-      lab: null,
-      model,
-      personas,
-      experiments: true,
-      outagePausesMs: OUTAGE_PAUSES_MS,
-      now: Date.now,
-      onDecision: ({ directive, reason }, { pullRequest }) =>
-        app.log.info({ pull, head: pullRequest.head, directive, reason }, `${directive} ${pull}`),
-      onWarning: (message) => app.log.warn({ pull }, message),
-    });
-  }
+  storeWebhooks(probot, services);
+  const listener = routes(services, await probot.getNodeMiddleware(), () => workers.stopping);
+  const server = await listen(listener, settings.HOST, settings.PORT);
+  const stopTimers = new AbortController();
+  const timers = runTimers(services, stopTimers.signal, onError);
+  workers.start();
 
-  onPullActivity(app, github, (address) => {
-    const pull = `${address.owner}/${address.repo}#${address.number}`;
-    scheduler.request(pull, () => look(pull, address));
+  return {
+    url: server.url,
+    services,
+    async stop() {
+      stopTimers.abort();
+      // Webhooks are stored until the last job has ended, as GitHub would not send them again.
+      await Promise.all([workers.stop(settings.LATERAL_SHUTDOWN_SECONDS * 1_000), timers]);
+      await server.close();
+      await queue.stop();
+    },
+  };
+}
+
+function dailyBudget(
+  model: Model,
+  { settings, database, metrics }: Pick<Services, "settings" | "database" | "metrics">,
+  onError: (error: unknown) => void,
+): DailyBudget {
+  return new DailyBudget({
+    model,
+    database,
+    tokens: {
+      repository: settings.LATERAL_DAILY_TOKENS_PER_REPOSITORY,
+      installation: settings.LATERAL_DAILY_TOKENS_PER_INSTALLATION,
+    },
+    now: Date.now,
+    onUsage({ inputTokens, outputTokens }) {
+      metrics.tokens.inc({ direction: "input" }, inputTokens);
+      metrics.tokens.inc({ direction: "output" }, outputTokens);
+    },
+    onRefusal: (budget) => metrics.refusals.inc({ budget }),
+    onError,
   });
-  return scheduler;
 }

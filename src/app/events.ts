@@ -1,51 +1,65 @@
 import type { Probot } from "probot";
-import type { RepositoryName } from "../adapters/github/api.ts";
-import type { GitHubConnector } from "../adapters/github/connect.ts";
-import { pullsOfRun, runOriginSchema } from "../adapters/github/pulls-of-run.ts";
+import { z } from "zod";
+import type { RepositoryAddress } from "../adapters/database/repositories.ts";
+import { forkOf, pullsNamedBy, runOriginSchema } from "../adapters/github/pulls-of-run.ts";
+import type { Job } from "./jobs.ts";
 
-export interface PullAddress extends RepositoryName {
-  installationId: number;
-  number: number;
-}
+const originSchema = z.object({
+  installation: z.object({ id: z.number() }).optional(),
+  repository: z.object({ id: z.number(), name: z.string(), owner: z.object({ login: z.string() }) }),
+});
 
-/** Turns webhooks into "look at this pull request". Nothing else is taken from a payload. */
-export function onPullActivity(
-  app: Probot,
-  github: GitHubConnector,
-  look: (pull: PullAddress) => void,
-): void {
-  const lookAt = (
-    context: { payload: { installation?: { id: number } }; repo(): RepositoryName },
-    number: number,
-  ): void => {
-    const installationId = context.payload.installation?.id;
-    if (installationId !== undefined) look({ ...context.repo(), installationId, number });
+/** Turns webhooks into jobs, without a request to GitHub. Of a payload, only the address is kept. */
+export function onEvents(probot: Probot, store: (jobs: Job[]) => Promise<void>): void {
+  const storeFor = async (payload: unknown, jobs: (address: RepositoryAddress) => Job[]): Promise<void> => {
+    const { installation, repository } = originSchema.parse(payload);
+    if (!installation) return;
+    const { id: repositoryId, name: repo, owner } = repository;
+    await store(jobs({ installationId: installation.id, repositoryId, owner: owner.login, repo }));
   };
+  const lookAt = (payload: unknown, numbers: number[]): Promise<void> =>
+    storeFor(payload, (address) => numbers.map((number) => ({ kind: "pull", ...address, number })));
 
-  app.on("workflow_run.completed", async (context) => {
-    const run = runOriginSchema.parse(context.payload.workflow_run);
-    for (const number of await pullsOfRun(github.api(context.octokit, context.repo()), run))
-      lookAt(context, number);
+  probot.on("workflow_run.completed", ({ payload }) => {
+    const run = runOriginSchema.parse(payload.workflow_run);
+    const fork = forkOf(run);
+    return fork
+      ? storeFor(payload, (address) => [{ kind: "fork-run", ...address, fork }])
+      : lookAt(payload, pullsNamedBy(run) ?? []);
   });
 
-  app.on(["issue_comment.created", "issue_comment.edited"], (context) => {
-    const { issue, comment } = context.payload;
+  probot.on(["issue_comment.created", "issue_comment.edited"], async ({ payload }) => {
+    const { issue, comment } = payload;
     if (issue.pull_request && comment.user?.type !== "Bot" && /\/lateral/i.test(comment.body)) {
-      lookAt(context, issue.number);
+      await lookAt(payload, [issue.number]);
     }
   });
 
-  app.on(
+  probot.on(
     [
       "pull_request.synchronize",
       "pull_request.closed",
       "pull_request.reopened",
       "pull_request.ready_for_review",
     ],
-    (context) => lookAt(context, context.payload.pull_request.number),
+    ({ payload }) => lookAt(payload, [payload.pull_request.number]),
   );
 
-  app.on("pull_request.edited", (context) => {
-    if (context.payload.changes.base) lookAt(context, context.payload.pull_request.number);
+  probot.on("pull_request.edited", async ({ payload }) => {
+    if (payload.changes.base) await lookAt(payload, [payload.pull_request.number]);
   });
+
+  probot.on("installation.deleted", ({ payload }) =>
+    store([{ kind: "uninstall", installationId: payload.installation.id }]),
+  );
+
+  probot.on(
+    [
+      "installation.created",
+      "installation.unsuspend",
+      "installation_repositories.added",
+      "installation_repositories.removed",
+    ],
+    ({ payload }) => store([{ kind: "sweep-installation", installationId: payload.installation.id }]),
+  );
 }

@@ -1,20 +1,63 @@
+import { existsSync } from "node:fs";
 import { run } from "probot";
+import { collectDefaultMetrics } from "prom-client";
+import { openEmbedded } from "../adapters/database/embedded.ts";
+import { openPostgres } from "../adapters/database/postgres.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
-import { loadLateral } from "./app.ts";
+import { messageOf } from "../core/text.ts";
+import { startApp } from "./app.ts";
+import { within } from "./deadline.ts";
+import { createLog, scrubber, throttledErrors } from "./log.ts";
+import { readSettings } from "./settings.ts";
+
+/** On top of the jobs' own time, for handing them back and closing the database. */
+const CLOSING_SECONDS = 15;
+const { env } = process;
+// Read before anything else: Probot would find it later, and take webhooks with no handler for them.
+if (existsSync(".env")) process.loadEnvFile();
+const scrub = scrubber(env);
+
+async function serve(): Promise<void> {
+  const settings = readSettings(env);
+  const model = modelFromEnvironment(env);
+  const log = createLog(settings.LOG_LEVEL, scrub);
+  const crash = (error: unknown): never => {
+    log.fatal({ stack: error instanceof Error ? error.stack : undefined }, messageOf(error));
+    process.exit(1);
+  };
+  // Node itself would print the error's fields, which can hold a token.
+  process.on("uncaughtException", crash);
+
+  const database = settings.DATABASE_URL
+    ? await openPostgres(settings.DATABASE_URL, throttledErrors(log))
+    : await openEmbedded(settings.LATERAL_DATA_DIR, crash);
+  const app = await startApp(settings, database, model, log);
+  collectDefaultMetrics({ register: app.services.metrics.registry });
+
+  // A signal can come twice, as when npm passes on the terminal's.
+  let stopping: Promise<void> | undefined;
+  async function stop(): Promise<void> {
+    log.info("Shutting down.");
+    const closing = app.stop().then(() => database.close());
+    await within((settings.LATERAL_SHUTDOWN_SECONDS + CLOSING_SECONDS) * 1_000, closing).catch(crash);
+    process.exit(0);
+  }
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => (stopping ??= stop()));
+
+  log.info(
+    settings.DATABASE_URL
+      ? "The database is PostgreSQL."
+      : `The database is in ${settings.LATERAL_DATA_DIR}.`,
+  );
+  log.info(model ? `Personas think with ${model.name}.` : "No model is set, so only the experiments run.");
+  log.info(`Listening on ${app.url}`);
+}
 
 try {
-  // Probot would fall back to a secret that everyone knows. Without APP_ID it serves only its set-up page.
-  if (process.env.APP_ID && !process.env.WEBHOOK_SECRET) {
-    throw new Error("WEBHOOK_SECRET is not set. Set it to the webhook secret in the GitHub App's settings.");
-  }
-  const model = modelFromEnvironment(process.env);
-  await run((app) => {
-    loadLateral(app, model);
-    app.log.info(
-      model ? `Personas think with ${model.name}.` : "No model is set, so only the experiments run.",
-    );
-  });
+  // With no identity yet, Probot serves only its page for registering a GitHub App.
+  const isNew = !env.APP_ID?.trim() && !env.WEBHOOK_SECRET?.trim() && env.NODE_ENV !== "production";
+  await (isNew ? run(() => undefined) : serve());
 } catch (error) {
-  console.error(`Lateral cannot start: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`Lateral cannot start: ${scrub(messageOf(error))}`);
   process.exit(2);
 }

@@ -26,6 +26,8 @@ export type ModelReply =
   | { kind: "too-long"; detail: string }
   /** An outage, a rate limit or a timeout: the same request may work later. */
   | { kind: "unavailable"; detail: string; retryAfterMs: number | null }
+  /** A budget that the round does not keep is spent, and nothing was sent. */
+  | { kind: "over-budget"; detail: string }
   /** A wrong key, an unknown model or an empty account: waiting will not help. `detail` gives the remedy. */
   | { kind: "misconfigured"; detail: string };
 

@@ -50,3 +50,11 @@ export function decodeText(bytes: Uint8Array): string {
   const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
   return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
 }
+
+export function messageOf(error: unknown): string {
+  // A connection that was tried on several addresses fails with no message of its own.
+  if (error instanceof AggregateError && error.message === "") return messageOf(error.errors[0]);
+  return typeof error === "object" && error !== null && "message" in error
+    ? String(error.message)
+    : String(error);
+}

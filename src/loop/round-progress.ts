@@ -34,6 +34,11 @@ export function advanceRound(round: Round, facts: Facts, config: Config, now: nu
   }
 
   const verified = candidates.filter(isVerified).length;
+  const unheard = round.attempts.filter(({ outcome }) => outcome === "over-budget");
+  if (unheard[0] && unheard.length === round.attempts.length && verified === 0) {
+    const reason = unheard[0].detail;
+    return decision("CANCEL", reason, closing({ kind: "over-budget", reason, url: null }));
+  }
   const due =
     verified > 0 && round.attempts.length > 0
       ? []
@@ -46,7 +51,8 @@ export function advanceRound(round: Round, facts: Facts, config: Config, now: nu
       candidates.length > 0 ? `${verified} of ${tried} passed the gate.` : "No patch was found to try.";
     const best = ranked(candidates.filter(isVerified)).slice(0, config.reviewSuggestion ? 1 : 0);
     const offers = best.map((idea): Step => ({ do: "suggest", idea }));
-    return decision("EVALUATE", reason, [...closing({ kind: "finished", reason, url: null }), ...offers]);
+    // Nothing plans the offer again once the round has ended.
+    return decision("EVALUATE", reason, [...offers, ...closing({ kind: "finished", reason, url: null })]);
   }
   const spentLimit = limitReached(round, facts, config);
   if (spentLimit) {

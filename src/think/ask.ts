@@ -7,7 +7,7 @@ const OUTAGE_RETRIES = 1;
 const DEFAULT_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 60_000;
 
-export type Answer = Exclude<ModelReply, { kind: "adapted" }> | { kind: "over-budget" };
+export type Answer = Exclude<ModelReply, { kind: "adapted" }>;
 
 /** Gets one answer, repeating the request while the server's dialect is being learnt and once after an outage. */
 export async function ask(
@@ -20,9 +20,13 @@ export async function ask(
   for (let outages = 0; ; ) {
     if (signal.aborted) return { kind: "unavailable", detail: "It ran out of time.", retryAfterMs: null };
     const reservation = meter.reserve(inputTokens);
-    if (!reservation) return { kind: "over-budget" };
+    if (!reservation) return { kind: "over-budget", detail: "The round's budget ran out." };
     const { maxOutputTokens } = reservation;
     const reply = await model.complete({ messages, schema: REPLY_JSON_SCHEMA, maxOutputTokens, signal });
+    if (reply.kind === "over-budget") {
+      reservation.cancel();
+      return reply;
+    }
     reservation.settle(usageOf(reply, inputTokens, signal.aborted));
     if (reply.kind === "adapted" || (reply.kind === "unavailable" && signal.aborted)) continue;
     if (reply.kind !== "unavailable") return reply;
@@ -33,7 +37,7 @@ export async function ask(
 }
 
 /** A request that was rejected costs nothing. One that was abandoned has probably been read, and billed. */
-function usageOf(reply: ModelReply, inputTokens: number, abandoned: boolean): TokenUsage {
+export function usageOf(reply: ModelReply, inputTokens: number, abandoned: boolean): TokenUsage {
   if (reply.kind === "text")
     return reply.usage ?? { inputTokens, outputTokens: estimateTokens([{ content: reply.text }]) };
   if (reply.kind === "refused") return reply.usage ?? { inputTokens, outputTokens: 0 };

@@ -65,9 +65,8 @@ async function talk(
   for (;;) {
     const answer = await ask(model, meter, messages, signal);
     if (answer.kind === "too-long") return null;
-    if (answer.kind === "over-budget")
-      return { outcome: "over-budget", detail: "The round's budget ran out." };
-    if (answer.kind === "refused") return { outcome: "refused", detail: answer.detail };
+    if (answer.kind === "over-budget" || answer.kind === "refused")
+      return { outcome: answer.kind, detail: answer.detail };
     if (answer.kind !== "text") {
       return { outcome: "unanswered", detail: answer.detail, temporary: answer.kind === "unavailable" };
     }

@@ -8,6 +8,8 @@ export interface Reservation {
   maxOutputTokens: number;
   /** Replaces the reserved tokens with those really used. */
   settle(usage: TokenUsage): void;
+  /** For a request that was never sent. */
+  cancel(): void;
 }
 
 export function estimateTokens(messages: Pick<Message, "content">[]): number {
@@ -40,11 +42,18 @@ export class Meter {
     this.used.requests += 1;
     this.#inFlight += 1;
     this.#reserved += inputTokens + maxOutputTokens;
+    const release = (): void => {
+      this.#inFlight -= 1;
+      this.#reserved -= inputTokens + maxOutputTokens;
+    };
     return {
       maxOutputTokens,
+      cancel: () => {
+        release();
+        this.used.requests -= 1;
+      },
       settle: (usage) => {
-        this.#inFlight -= 1;
-        this.#reserved -= inputTokens + maxOutputTokens;
+        release();
         this.used.inputTokens += usage.inputTokens;
         this.used.outputTokens += usage.outputTokens;
       },

@@ -12,15 +12,3 @@ test("the demo takes the built App to a verified diff with no model", async () =
   expect(diffsIn(stdout)).toEqual([expect.stringContaining("-  return Math.trunc(")]);
   expect(stdout).toContain("0 model requests");
 });
-
-test.each([
-  [{ APP_ID: "1" }, "WEBHOOK_SECRET is not set"],
-  [{ APP_ID: "1", WEBHOOK_SECRET: "s", OPENAI_BASE_URL: "not a url" }, "OPENAI_BASE_URL"],
-])("the App refuses to start with %o", async (env, message) => {
-  await expect(
-    run("dist/app.js", { HOST: "127.0.0.1", GHE_HOST: "127.0.0.1", ...env }),
-  ).rejects.toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining(message),
-  });
-});

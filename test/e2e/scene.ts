@@ -1,13 +1,14 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { Probot, ProbotOctokit } from "probot";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { moneyWith, SAMPLE_FILES, SAMPLE_PULL_REQUEST, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
 import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
-import { loadLateral } from "../../src/app/app.ts";
+import { startApp } from "../../src/app/app.ts";
+import { createLog, scrubber } from "../../src/app/log.ts";
+import { readSettings } from "../../src/app/settings.ts";
 import { decodeLedger } from "../../src/loop/ledger-block.ts";
 import { type FileChanges, type Options, type PullRequest, startGitHub } from "../stand-in/index.ts";
+import { appEnvironment } from "../support/app-process.ts";
+import { emptyDatabase } from "../support/database.ts";
 import {
   type ModelScript,
   type ScriptedReply,
@@ -85,6 +86,8 @@ export interface SceneOptions {
   /** Added to the sample's default branch. Null leaves a file out. */
   files?: FileChanges;
   github?: Options;
+  /** The operator's settings. Sweeps are off unless these turn them on. */
+  env?: Record<string, string>;
 }
 
 /** The real App between the stand-in and a scripted model, reached only through signed webhooks. */
@@ -94,60 +97,51 @@ export async function scene(options: SceneOptions = {}) {
   const decisions: { directive: string; reason: string; head: string }[] = [];
   const errors: string[] = [];
   const warnings: string[] = [];
-  const log = {
-    level: "info",
-    child: () => log,
-    trace() {},
-    debug() {},
-    info: (entry) => void (entry?.directive && decisions.push(entry)),
-    warn: (entry, message) => void (entry?.pull && warnings.push(message)),
-    error: (entry, message) => void (entry?.pull && errors.push(message)),
-  };
+  const log = createLog("info", scrubber({}), {
+    write(line) {
+      const entry = JSON.parse(line);
+      if (entry.directive) decisions.push(entry);
+      else if (entry.job && entry.level >= 40) (entry.level === 40 ? warnings : errors).push(entry.msg);
+    },
+  });
+  const database = await emptyDatabase();
 
-  async function boot() {
-    const probot = new Probot({
-      appId: github.app.id,
-      privateKey: github.app.privateKey,
-      secret: github.app.webhookSecret,
-      baseUrl: github.url,
-      log,
-      // Only the pauses between writes are taken out.
-      Octokit: ProbotOctokit.defaults((given) => ({
-        ...given,
-        throttle: { enabled: false },
-        retry: { retryAfterBaseValue: 5 },
-      })),
+  async function boot(env = {}) {
+    const settings = readSettings({
+      ...appEnvironment(github),
+      LATERAL_SWEEP_SECONDS: "0",
+      ...options.env,
+      ...env,
     });
-    await probot.ready();
-    const env = model ? { OPENAI_BASE_URL: model.url, LATERAL_MODEL: "scripted" } : {};
-    const scheduler = loadLateral(probot, modelFromEnvironment(env));
-    const server = createServer(await probot.getNodeMiddleware());
-    server.keepAliveTimeout = 0;
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/api/github/webhooks`;
-    github.sendWebhooksTo(url);
+    const modelEnv = model ? { OPENAI_BASE_URL: model.url, LATERAL_MODEL: "scripted" } : {};
+    const started = await startApp(settings, database, modelFromEnvironment(modelEnv), log);
+    github.sendWebhooksTo(`${started.url}${settings.WEBHOOK_PATH}`);
     const stop = async () => {
       github.sendWebhooksTo(null);
-      server.close().closeAllConnections();
-      await scheduler.stop();
+      await started.stop();
     };
-    return { scheduler, stop, url };
+    return { ...started, stop };
   }
   let app = await boot();
   onTestFinished(async () => {
     await model?.close();
     await app.stop();
-    await github.close();
+    await Promise.all([github.close(), database.close()]);
     expect(github.violations).toEqual([]);
     expect(errors).toEqual([]);
   });
+
+  async function isBusy() {
+    const { ready, active } = await app.services.queue.stats();
+    return ready + active > 0;
+  }
 
   /** Waits until neither side has anything left to do without a timer. */
   async function settle() {
     for (let seen = -1; seen !== github.requests.length + github.deliveries.length; ) {
       seen = github.requests.length + github.deliveries.length;
       await github.idle();
-      await app.scheduler.idle();
+      while (await isBusy()) await sleep(15);
     }
   }
 
@@ -189,7 +183,13 @@ export async function scene(options: SceneOptions = {}) {
     /** A test that expects errors takes them out. */
     errors,
     modelRequests: model?.requests ?? [],
-    webhookUrl: () => app.url,
+    database,
+    url: (path: string) => `${app.url}${path}`,
+    webhookUrl: () => `${app.url}/api/github/webhooks`,
+    async sweep() {
+      await app.services.enqueue([{ kind: "sweep" }]);
+      await settle();
+    },
     settle,
     open,
     push,
@@ -225,10 +225,10 @@ export async function scene(options: SceneOptions = {}) {
       );
       await settle();
     },
-    /** Replaces the App with a new one that remembers nothing. */
-    async restart() {
+    /** Replaces the App with a new one on the same database. */
+    async restart(env = {}) {
       await app.stop();
-      app = await boot();
+      app = await boot(env);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { HistoryReader } from "../../adapters/github/history.ts";
 import { counterparts } from "../../adapters/github/legs.ts";
 import { gitHubLogArchive } from "../../adapters/github/log-archive.ts";
-import { Logs, ReadingCache } from "../../adapters/github/logs.ts";
+import { Logs, readingsInMemory } from "../../adapters/github/logs.ts";
 import type { Pull } from "../../adapters/github/pull.ts";
 import { fetchWatchedRuns } from "../../adapters/github/run-groups.ts";
 import { checkId, type Job } from "../../adapters/github/runs.ts";
@@ -49,7 +49,7 @@ export async function readPast(
   };
   const title = oneLine(redact(run?.head_commit?.message.split("\n")[0] ?? pull.title), 200);
   const { head } = withoutPast({ sha, title }, check).history;
-  const reader = new HistoryReader(api, new Logs(api, new ReadingCache()), pull, (jobs) =>
+  const reader = new HistoryReader(api, new Logs(api, readingsInMemory()), pull, (jobs) =>
     counterparts(jobs, own?.name ?? key),
   );
   return {

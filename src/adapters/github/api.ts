@@ -21,7 +21,7 @@ interface Page {
   more: boolean;
 }
 
-const PAGE_SIZE = 100;
+export const PAGE_SIZE = 100;
 
 /** Outlives ticks: a reply that has not changed comes back as a 304, which costs no quota. */
 export class ReplyCache extends LRUCache<string, Page & { etag: string }> {
@@ -30,11 +30,21 @@ export class ReplyCache extends LRUCache<string, Page & { etag: string }> {
   }
 }
 
-const errorSchema = z.object({
+/** What Octokit throws. A connection that failed has status 500. */
+export const errorSchema = z.object({
   status: z.number(),
   message: z.string(),
+  request: z.object({ url: z.string() }).optional(),
   response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
 });
+
+export function isRateLimit({ status, message }: { status: number; message: string }): boolean {
+  return status === 429 || (status === 403 && /rate limit|abuse/i.test(message));
+}
+
+export function hasNextPage(headers: Headers): boolean {
+  return /rel="next"/.test(String(headers.link));
+}
 
 export class GitHubError extends Error {
   readonly status: number;
@@ -43,7 +53,7 @@ export class GitHubError extends Error {
 
   constructor(route: string, { status, message, response }: z.infer<typeof errorSchema>) {
     const needed = response?.headers["x-accepted-github-permissions"];
-    const limited = status === 429 || (status === 403 && /rate limit|abuse/i.test(message));
+    const limited = isRateLimit({ status, message });
     const remedy = status === 403 && !limited && needed ? ` Lateral needs the permission ${needed}.` : "";
     super(
       `GitHub answered ${status} to ${route}: ${oneLine(message.replace(/ - https:\S+$/, ""), 200)}.${remedy}`,
@@ -90,8 +100,14 @@ export class Api {
     return (await this.#getPage(path, params, schema)).data as T;
   }
 
-  /** `schema` yields the items of one page. */
-  async list<T>(path: string, params: Params, schema: z.ZodType<T[]>, mostItems = Infinity): Promise<T[]> {
+  /** `schema` yields the items of one page. The page that has an item which is `farEnough` is the last. */
+  async list<T>(
+    path: string,
+    params: Params,
+    schema: z.ZodType<T[]>,
+    mostItems = Infinity,
+    farEnough: (item: T) => boolean = () => false,
+  ): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1, more = true; more && items.length < mostItems; page++) {
       const reply = await this.#getPage(
@@ -100,7 +116,7 @@ export class Api {
         schema,
       );
       items.push(...(reply.data as T[]));
-      more = reply.more;
+      more = reply.more && !(reply.data as T[]).some(farEnough);
     }
     return items;
   }
@@ -140,7 +156,7 @@ export class Api {
     }
     const page = {
       data: parse(path, schema, reply.data),
-      more: /rel="next"/.test(String(reply.headers.link)),
+      more: hasNextPage(reply.headers),
     };
     // A full page can stay the same while a next one appears, so only a page with room left is trusted again.
     const full = Array.isArray(page.data) && !page.more && page.data.length === params.per_page;

@@ -6,10 +6,12 @@ import { once } from "../memo.ts";
 import { Api, ReplyCache, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
 import { dispatchRunner } from "./dispatch-runner.ts";
+import { HistoryReader } from "./history.ts";
 import { gitHubLogArchive } from "./log-archive.ts";
-import { Logs, ReadingCache } from "./logs.ts";
-import { fetchPull } from "./pull.ts";
+import { Logs, type ReadingCache, readingsInMemory } from "./logs.ts";
+import { fetchPull, toPullRequest } from "./pull.ts";
 import { ciRunner } from "./runner.ts";
+import { type FlakeMemory, withSharedFlakes } from "./shared-flakes.ts";
 import { gitHubSource } from "./source.ts";
 import { gitHubSubject } from "./subject.ts";
 
@@ -21,10 +23,16 @@ export interface GitHubPorts {
   board: Board;
 }
 
+/** What an entry point with a database remembers about a repository. */
+export interface Memory {
+  readings?: ReadingCache;
+  flakes?: FlakeMemory;
+}
+
 /** Holds what is worth keeping between ticks, and makes the ports for each. */
 export class GitHubConnector {
   readonly #replies = new ReplyCache();
-  readonly #readings = new ReadingCache();
+  readonly #readings = readingsInMemory();
 
   api(octokit: Requester, repository: RepositoryName): Api {
     return new Api(octokit, repository, this.#replies);
@@ -35,8 +43,9 @@ export class GitHubConnector {
     api: Api,
     number: number,
     self: { login: string; personas: string[]; startsCi?: boolean },
+    { readings = this.#readings, flakes }: Memory = {},
   ): GitHubPorts {
-    const logs = new Logs(api, this.#readings);
+    const logs = new Logs(api, readings);
     const pull = once(() => fetchPull(api, number));
     const subject = gitHubSubject(api, logs, pull);
     const config = async (): Promise<Config> => {
@@ -50,13 +59,24 @@ export class GitHubConnector {
         ...(own ? withOwnPersonas([], own).personas.map(({ name }) => name) : []),
       ]);
     };
+    const history: Subject["history"] = async (...args) => {
+      const own = await subject.history(...args);
+      if (!flakes) return own;
+      // A stranger's code can fail and pass at will, and must not teach the repository to excuse a test.
+      if (!toPullRequest(await pull()).fromStranger) {
+        const reader = new HistoryReader(api, logs, await pull());
+        const latest = subject.watched().groups.slice(-1);
+        await flakes.learn(own.head.state === "red" ? own.flakes : await reader.flakesIn(latest));
+      }
+      return withSharedFlakes(own, flakes);
+    };
     const runners = {
       workflow: ciRunner(api, logs, pull, async () => (await config()).gateWorkflow),
       dispatch: dispatchRunner(api, logs, pull, () => subject.watched().groups),
     };
     const runner = async (): Promise<Runner> => runners[(await config()).gate];
     return {
-      subject: { ...subject, startsCi: self.startsCi },
+      subject: { ...subject, history, startsCi: self.startsCi },
       source: gitHubSource(api),
       logs: gitHubLogArchive(api, pull, () => subject.watched().groups),
       runner: {

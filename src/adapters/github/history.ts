@@ -75,7 +75,7 @@ export class HistoryReader {
       for (const red of [push, head]) red.diffId ??= await this.#settled.diffId(this.#pull.base.ref, red.sha);
       if (distinctAttempts(pushes) >= PUSHES_NEEDED) break;
     }
-    const flakes = await this.#flakes(recent.flatMap(({ runs }) => runs));
+    const flakes = await this.flakesIn(recent);
     return {
       earlier: pushes.slice(0, -1),
       head,
@@ -107,7 +107,8 @@ export class HistoryReader {
   }
 
   /** What failed in one attempt of a job that passed in a later one. */
-  async #flakes(runs: Run[]): Promise<string[]> {
+  async flakesIn(groups: RunGroup[]): Promise<string[]> {
+    const runs = groups.flatMap((group) => group.runs);
     const flakes: string[] = [];
     for (const run of runs.filter(({ run_attempt }) => run_attempt > 1).slice(-RERUNS_SCANNED)) {
       const jobs = await this.#jobsOf(run);

@@ -9,10 +9,21 @@ import { hasFailed, type Job, waitedForFailure } from "./runs.ts";
 const UPLOAD_LAG_MS = 2 * 60_000;
 
 /** Outlives ticks, so that a log is downloaded once. */
-export class ReadingCache extends LRUCache<string, { reading: LogReading | null }> {
-  constructor() {
-    super({ maxSize: 50_000_000, sizeCalculation: (entry) => JSON.stringify(entry).length });
-  }
+export type ReadingCache = (
+  key: string,
+  read: () => Promise<LogReading | null>,
+) => Promise<LogReading | null>;
+
+export function readingsInMemory(): ReadingCache {
+  const entries = new LRUCache<string, { reading: LogReading | null }>({
+    maxSize: 50_000_000,
+    sizeCalculation: (entry) => JSON.stringify(entry).length,
+  });
+  return async (key, read) => {
+    const entry = entries.get(key) ?? { reading: await read() };
+    entries.set(key, entry);
+    return entry.reading;
+  };
 }
 
 export interface FailedJob {
@@ -30,11 +41,8 @@ export class Logs {
   }
 
   /** Null for a log that has expired or was deleted. */
-  async read(job: Job, watch: string[] = []): Promise<LogReading | null> {
-    const key = JSON.stringify([this.#api.name, job.id, watch]);
-    const entry = this.#cache.get(key) ?? { reading: await this.#download(job, watch) };
-    this.#cache.set(key, entry);
-    return entry.reading;
+  read(job: Job, watch: string[] = []): Promise<LogReading | null> {
+    return this.#cache(JSON.stringify([this.#api.name, job.id, watch]), () => this.#download(job, watch));
   }
 
   /**

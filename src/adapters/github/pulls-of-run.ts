@@ -18,19 +18,35 @@ export const runOriginSchema = z.object({
     .nullable(),
 });
 
+export type RunOrigin = z.infer<typeof runOriginSchema>;
+
 /** The open pull requests that a run tests. Only a fork's run costs a request. */
-export async function pullsOfRun(api: Api, run: z.infer<typeof runOriginSchema>): Promise<number[]> {
-  const { event, repository, head_repository: source, head_branch: branch } = run;
-  if (event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfBranch(branch ?? "");
+export async function pullsOfRun(api: Api, run: RunOrigin): Promise<number[]> {
+  const fork = forkOf(run);
+  return fork ? findForkPulls(api, fork) : (pullsNamedBy(run) ?? []);
+}
+
+/** Null for a fork's run, which names none. */
+export function pullsNamedBy(run: RunOrigin): number[] | null {
+  if (run.event === "workflow_dispatch") {
+    const number = pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfBranch(run.head_branch ?? "");
     return number === null ? [] : [number];
   }
-  if (event !== "pull_request" && event !== "push") return [];
-  if (source?.owner && source.id !== repository.id && branch) {
-    return findForkPulls(api, { owner: source.owner.login, branch, repositoryId: source.id });
-  }
+  if (!testsBranch(run)) return [];
+  if (forkOf(run)) return null;
   // The list also names pull requests that this branch has open against other repositories.
   return (run.pull_requests ?? []).flatMap((pull) =>
-    pull?.base.repo.id === repository.id ? [pull.number] : [],
+    pull?.base.repo.id === run.repository.id ? [pull.number] : [],
   );
+}
+
+export function forkOf(run: RunOrigin): Parameters<typeof findForkPulls>[1] | null {
+  const { repository, head_repository: source, head_branch: branch } = run;
+  return testsBranch(run) && source?.owner && source.id !== repository.id && branch
+    ? { owner: source.owner.login, branch, repositoryId: source.id }
+    : null;
+}
+
+function testsBranch({ event }: RunOrigin): boolean {
+  return event === "pull_request" || event === "push";
 }

@@ -5,13 +5,14 @@ import { decodeLedger, hasLedger } from "../../loop/ledger-block.ts";
 import { openRound } from "../../loop/rounds.ts";
 import type { Api } from "./api.ts";
 import { pullsOfRun, runOriginSchema } from "./pulls-of-run.ts";
-import { createdSince, refsUnder } from "./trial-runs.ts";
+import { clearAway, createdSince, refsUnder } from "./trial-runs.ts";
 
 const HOUR_MS = 3_600_000;
 /** Long enough that a sweep which GitHub drops or delays loses nothing. */
 const RECENT_MS = 5 * HOUR_MS;
 const RUNS_MS = 24 * HOUR_MS;
-const ROUNDS_MS = 7 * 24 * HOUR_MS;
+/** An open round older than this is not looked for. */
+export const ROUNDS_MS: number = 7 * 24 * HOUR_MS;
 const MOST_COMMENTS = 1_000;
 const MOST_RUNS = 300;
 
@@ -40,8 +41,10 @@ export async function pullsWithWorkLeft(api: Api, login: string, now: number): P
   ]);
 }
 
-async function withUnfinishedComments(api: Api, login: string, now: number): Promise<number[]> {
-  const params = { sort: "updated", direction: "desc", since: new Date(now - ROUNDS_MS).toISOString() };
+export async function withUnfinishedComments(api: Api, login: string, now: number): Promise<number[]> {
+  // A whole hour keeps the address the same from sweep to sweep, so that an unchanged list costs no quota.
+  const since = new Date(Math.floor((now - ROUNDS_MS) / HOUR_MS) * HOUR_MS).toISOString();
+  const params = { sort: "updated", direction: "desc", since };
   const comments = await api.list("/issues/comments", params, z.array(commentSchema), MOST_COMMENTS);
   return comments
     .filter(({ body, user, reactions, updated_at }) => {
@@ -70,9 +73,14 @@ async function withFinishedReruns(api: Api, login: string, now: number): Promise
 }
 
 /** These outlast a deleted comment and a closed pull request. */
-async function withScratchRefs(api: Api): Promise<number[]> {
+export async function withScratchRefs(api: Api): Promise<number[]> {
   const refs = [...(await refsUnder(api, "lateral/")), ...(await refsUnder(api, "heads/lateral/"))];
   return refs.flatMap(([ref]) => numberIn(ref, /^(?:heads\/)?lateral\/pr-(\d+)\//));
+}
+
+/** For refs that no ledger accounts for. Only the pull request's one writer may call it, with no round open. */
+export async function removeScratchRefs(api: Api, number: number): Promise<void> {
+  for (const prefix of ["lateral", "heads/lateral"]) await clearAway(api, [], `${prefix}/pr-${number}/`);
 }
 
 function numberIn(text: string, pattern: RegExp): number[] {

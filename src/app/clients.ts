@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Probot } from "probot";
+import type { Database } from "../adapters/database/database.ts";
+import { bookWrite, pauseInstallation } from "../adapters/database/installations.ts";
+import type { RepositoryAddress } from "../adapters/database/repositories.ts";
+import type { Api, Requester } from "../adapters/github/api.ts";
+import { GitHubConnector } from "../adapters/github/connect.ts";
+import { installationClient } from "../adapters/github/installation-client.ts";
+import { appLogin } from "../adapters/github/installations.ts";
+import { patientClient } from "../adapters/github/patient-client.ts";
+import type { Lease } from "./lease.ts";
+
+/** A shorter rate limit is over before other processes would hear of it. */
+const SHARED_PAUSE_MS = 5_000;
+
+/** Makes each job's GitHub client. It keeps to the installation's limits, and writes only while its lease holds. */
+export class Clients {
+  readonly connector: GitHubConnector = new GitHubConnector();
+  readonly #probot: Probot;
+  readonly #database: Database;
+  readonly #writeGapMs: number;
+  /** By installation; null stands for the App itself. */
+  readonly #limitedUntil = new Map<number | null, number>();
+  #login: string | undefined;
+
+  constructor(probot: Probot, database: Database, writeGapMs: number) {
+    this.#probot = probot;
+    this.#database = database;
+    this.#writeGapMs = writeGapMs;
+  }
+
+  async ownLogin(lease: Lease): Promise<string> {
+    this.#login ??= await appLogin(await this.asApp(lease));
+    return this.#login;
+  }
+
+  async asApp(lease: Lease): Promise<Requester> {
+    return this.#patient(await this.#probot.auth(), null, lease);
+  }
+
+  async asInstallation(id: number, lease: Lease): Promise<Requester> {
+    return this.#patient(await installationClient(this.#probot, id), id, lease);
+  }
+
+  async api({ installationId, owner, repo }: RepositoryAddress, lease: Lease): Promise<Api> {
+    return this.connector.api(await this.asInstallation(installationId, lease), { owner, repo });
+  }
+
+  #patient(client: Requester, id: number | null, lease: Lease): Requester {
+    const limitedUntil = (): number => this.#limitedUntil.get(id) ?? 0;
+    const onLimit = async (until: number): Promise<void> => {
+      this.#limitedUntil.set(id, Math.max(until, limitedUntil()));
+      if (id !== null && until - Date.now() > SHARED_PAUSE_MS)
+        await pauseInstallation(this.#database, id, until);
+    };
+    const beforeWrite = async (): Promise<void> => {
+      const wait =
+        id !== null && this.#writeGapMs > 0 ? await bookWrite(this.#database, id, this.#writeGapMs) : 0;
+      if (wait > 0) await sleep(wait, undefined, { signal: lease.signal });
+      await lease.confirm();
+    };
+    return patientClient(client, { limitedUntil, onLimit, beforeWrite }, lease.signal);
+  }
+}
