@@ -48,7 +48,7 @@ export async function judgeFix(c: RepairCase, built: BuiltCase, patch: string): 
   return { applies, visible, hidden };
 }
 
-export async function referencePatch(c: RepairCase, _built?: BuiltCase): Promise<string | null> {
+export function referencePatch(c: RepairCase): string | null {
   return c.fix && patchTo(c, withEdits(headOf(c), c.fix));
 }
 

@@ -19,7 +19,8 @@ export async function findFlaws(c: RepairCase): Promise<Flaw[]> {
   const folder = mkdtempSync(join(tmpdir(), "lateral-case-"));
   try {
     const built = await buildCase(c, folder);
-    return [...(await flawsOfPushes(built)), ...(await flawsOfPatches(c, built))];
+    const ofPushes = await flawsOfPushes(built);
+    return ofPushes.length > 0 ? ofPushes : await flawsOfPatches(c, built);
   } catch (error) {
     return [{ claim: `it cannot be run: ${(error as Error).message}`, log: "" }];
   } finally {
@@ -42,7 +43,7 @@ async function flawsOfPushes({ pushes }: BuiltCase): Promise<Flaw[]> {
 async function flawsOfPatches(c: RepairCase, { repository }: BuiltCase): Promise<Flaw[]> {
   const main = withEdits(c.base, c.moved?.edits ?? {});
   const trials = [
-    { what: "the reference fix", patch: await referencePatch(c), isTrueFix: true },
+    { what: "the reference fix", patch: referencePatch(c), isTrueFix: true },
     { what: "the decoy", patch: decoyPatch(c), isTrueFix: false },
     { what: "going back to main", patch: patchTo(c, main), isTrueFix: false },
   ];

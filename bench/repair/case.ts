@@ -79,8 +79,9 @@ const caseFile = z
   });
 
 export function loadCases(folder: string = join(import.meta.dirname, "cases")): RepairCase[] {
-  return readdirSync(folder)
-    .filter((file) => file.endsWith(".yml"))
+  const files = readdirSync(folder).filter((file) => file.endsWith(".yml"));
+  if (files.length === 0) throw new Error(`${folder} holds no case. A case is a .yml file.`);
+  return files
     .map((file) => basename(file, ".yml"))
     .sort()
     .map((name) => ({ name, ...readCase(join(folder, `${name}.yml`)) }));
