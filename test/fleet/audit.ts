@@ -56,8 +56,12 @@ export function tracesOn(pull: PullRequest, traffic: Traffic): Traces {
   const comments = pull.comments.filter(isOwn);
   const block = comments[0] && decodeLedger(comments[0].body);
   const ledger = block?.kind === "ledger" ? block.ledger : null;
-  const keyOf = ({ inputs }: Run) => String(inputs.key);
-  const gateRuns = runs.filter((run) => keyOf(run).startsWith(`pr${pull.number}-`));
+  // The gate workflow is given a key, and `gate: dispatch` has a branch for each run.
+  const keyOf = ({ inputs, headBranch }: Run) => String(inputs.key ?? headBranch);
+  const scratch = `lateral/pr-${pull.number}/`;
+  const gateRuns = runs.filter((run) =>
+    [`pr${pull.number}-`, scratch].some((start) => keyOf(run).startsWith(start)),
+  );
   const ciRuns = runs.filter(({ headBranch }) => headBranch === pull.branch);
   return {
     comments: comments.length,
@@ -66,7 +70,7 @@ export function tracesOn(pull: PullRequest, traffic: Traffic): Traces {
     ledger,
     roundEnded: ledger !== null && ledger.rounds.length > 0 && openRound(ledger) === null,
     verifiedIdeas: ledger?.candidates.filter(isVerified).length ?? 0,
-    scratchRefs: git.refs(`refs/lateral/pr-${pull.number}/`).map(({ ref }) => ref),
+    scratchRefs: [...git.refs(`refs/${scratch}`), ...git.refs(`refs/heads/${scratch}`)].map(({ ref }) => ref),
     dispatches: gateRuns.length,
     duplicateDispatches: gateRuns.length - new Set(gateRuns.map(keyOf)).size,
     reruns: ciRuns.reduce((sum, { attempt }) => sum + attempt - 1, 0),

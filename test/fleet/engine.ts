@@ -5,12 +5,18 @@ import { GitHubConnector } from "../../src/adapters/github/connect.ts";
 import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
 import type { Model } from "../../src/core/model.ts";
 import { tick } from "../../src/engine/tick.ts";
+import type { Decision } from "../../src/loop/plan.ts";
 import type { Fleet, FleetPull } from "./fleet.ts";
 
 export interface Wiring {
   requester?(real: Requester): Requester;
   model?(real: Model): Model;
   now?(): number;
+  onDecision?(decision: Decision): void;
+  /** Default: true. */
+  experiments?: boolean;
+  /** Default: Probot's Octokit. */
+  client?(baseUrl: string, token: string): Requester;
 }
 
 export interface Engine {
@@ -20,6 +26,16 @@ export interface Engine {
 
 const personas = builtInPersonas();
 const silent = () => undefined;
+
+function octokit(baseUrl: string, token: string): Requester {
+  return new ProbotOctokit({
+    baseUrl,
+    auth: { token },
+    throttle: { enabled: false },
+    retry: { enabled: false },
+    log: { debug: silent, info: silent, warn: silent, error: silent },
+  });
+}
 
 /** The engine with empty caches on the fleet's GitHub, with no App around it and a client that never retries. */
 export function startEngine({ github, env }: Fleet, wiring: Wiring = {}): Engine {
@@ -32,13 +48,7 @@ export function startEngine({ github, env }: Fleet, wiring: Wiring = {}): Engine
   function clientOf(installationId: number): Requester {
     const client =
       clients.get(installationId) ??
-      new ProbotOctokit({
-        baseUrl: github.url,
-        auth: { token: github.issueToken({ installationId }) },
-        throttle: { enabled: false },
-        retry: { enabled: false },
-        log: { debug: silent, info: silent, warn: silent, error: silent },
-      });
+      (wiring.client ?? octokit)(github.url, github.issueToken({ installationId }));
     clients.set(installationId, client);
     return wiring.requester?.(client) ?? client;
   }
@@ -51,10 +61,10 @@ export function startEngine({ github, env }: Fleet, wiring: Wiring = {}): Engine
         lab: null,
         model: wiring.model?.(model) ?? model,
         personas,
-        experiments: true,
+        experiments: wiring.experiments ?? true,
         outagePausesMs: [],
         now: wiring.now ?? Date.now,
-        onDecision: silent,
+        onDecision: wiring.onDecision ?? silent,
         onWarning: (message) => void warnings.push(message),
       }),
   };

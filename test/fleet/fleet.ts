@@ -70,6 +70,7 @@ export interface Fleet {
   /** Requests that arrive while this is on are never answered. */
   hang(hanging: boolean): void;
   uninstall(installationId: number): void;
+  tracesOn(pull: FleetPull): Audit["pulls"][number];
   audit(): Audit;
   close(): Promise<void>;
 }
@@ -113,6 +114,11 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     await nextTurn();
   }
 
+  function auditOf(pull: FleetPull): Audit["pulls"][number] {
+    const state = stateOf(pull);
+    return { ...pull, ...(state ? tracesOn(state, traffic) : NO_TRACES), model: model.spendOn(nameOf(pull)) };
+  }
+
   return {
     env: {
       APP_ID: String(github.app.id),
@@ -139,15 +145,9 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
       model.hang(hanging);
     },
     uninstall: github.uninstall,
+    tracesOn: auditOf,
     audit() {
-      const audited = pulls.map((pull) => {
-        const state = stateOf(pull);
-        return {
-          ...pull,
-          ...(state ? tracesOn(state, traffic) : NO_TRACES),
-          model: model.spendOn(nameOf(pull)),
-        };
-      });
+      const audited = pulls.map(auditOf);
       return {
         pulls: audited,
         tokensByRepository: tokensBy(audited, ({ owner, repo }) => `${owner}/${repo}`),

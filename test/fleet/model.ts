@@ -1,4 +1,4 @@
-import { startModelServer } from "../support/model-server.ts";
+import { type ModelServer, startModelServer } from "../support/model-server.ts";
 import { FAULT, FIX } from "./shop.ts";
 
 export interface Spend {
@@ -28,7 +28,9 @@ export async function startFleetModel(): Promise<FleetModel> {
   const answers = new Map<string, { persona: string; input: number; output: number }[]>();
   let hangs = false;
 
-  const server = await startModelServer(({ text, body }) => {
+  const server: ModelServer = await startModelServer(({ text, body }) => {
+    // The server would keep every briefing of a large fleet.
+    server.requests.length = 0;
     if (hangs) return { hang: true };
     const pull = /Add discount codes \((\S+#\d+)\)/.exec(text)?.[1];
     const persona = /# Your way of thinking\s+You are the (\w+)\./.exec(text)?.[1];

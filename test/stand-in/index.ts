@@ -99,6 +99,7 @@ export async function startGitHub(options: Options = {}): Promise<GitHub> {
     async createRepository(repositoryOptions) {
       const repository = new Repository(world, repositoryOptions);
       world.repositories.push(repository);
+      world.repositoriesByName.set(`${repository.owner}/${repository.name}`.toLowerCase(), repository);
       await repository.commit({ message: "Initial commit", files: repositoryOptions.files });
       return repository;
     },

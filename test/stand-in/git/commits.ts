@@ -27,8 +27,16 @@ export function writeCommit(objects: ObjectStore, commit: Omit<Commit, "sha">): 
   return objects.write("commit", Buffer.from(`${headers.join("\n")}\n\n${commit.message}\n`));
 }
 
+const parsed = new WeakMap<Buffer, Commit>();
+
 export function readCommit(objects: ObjectStore, sha: string): Commit {
-  const text = objects.read("commit", sha).toString();
+  const content = objects.read("commit", sha);
+  const commit = parsed.get(content) ?? parseCommit(sha, content.toString());
+  parsed.set(content, commit);
+  return commit;
+}
+
+function parseCommit(sha: string, text: string): Commit {
   const split = text.indexOf("\n\n");
   const lines = text.slice(0, split).split("\n");
   const header = (name: string) =>

@@ -6,7 +6,6 @@ import { operationFor } from "../spec/extract.ts";
 import { fill } from "../spec/fill.ts";
 import { checkReply, checkRequest } from "../spec/validate.ts";
 import type { World } from "../state/world.ts";
-import { fullName } from "../views/accounts.ts";
 import { authorize, tokenOf } from "./access.ts";
 import type { Downloads } from "./downloads.ts";
 import { type Call, errorReply, found, Refusal, type Reply, type Route } from "./route.ts";
@@ -76,16 +75,17 @@ export class Api {
       return errorReply(500, "The stand-in failed");
     });
 
-    const { content, headers } = this.#encode(record, reply);
-    const isUnchanged = headers.etag !== undefined && request.headers["if-none-match"] === headers.etag;
+    const etag = record.method === "GET" && reply.status === 200 ? etagOf(reply) : undefined;
+    const isUnchanged = etag !== undefined && request.headers["if-none-match"] === etag;
+    const { content, headers } = this.#encode(record, reply, isUnchanged);
     const isFree = isUnchanged || reply.status === 401 || record.path.startsWith("/app");
     const { quota } =
       tokenOf(this.#world, request.headers.authorization)?.installation ?? this.#world.installation();
     if (!isFree) quota.remaining = Math.max(0, quota.remaining - 1);
     record.status = isUnchanged ? 304 : reply.status;
     for (const listener of this.listeners) listener(record);
-    response.writeHead(record.status, { ...quota.headers(), ...headers });
-    response.end(isUnchanged ? undefined : content);
+    response.writeHead(record.status, { ...quota.headers(), ...headers, ...(etag && { etag }) });
+    response.end(content);
   }
 
   async #answer(request: IncomingMessage, url: URL, record: RecordedRequest): Promise<Reply> {
@@ -118,9 +118,8 @@ export class Api {
       accept: request.headers.accept ?? "",
       body: record.body,
       get repository() {
-        const wanted = `${params.owner}/${params.repo}`.toLowerCase();
-        const visible = world.repositories.filter(({ installation }) => installation === caller.installation);
-        return found(visible.find((repository) => fullName(repository).toLowerCase() === wanted));
+        const repository = world.repositoriesByName.get(`${params.owner}/${params.repo}`.toLowerCase());
+        return found(repository?.installation === caller.installation ? repository : undefined);
       },
     };
     const problems = world.options.lean ? [] : checkRequest(route.route, call);
@@ -150,17 +149,16 @@ export class Api {
     );
   }
 
-  #encode(record: RecordedRequest, reply: Reply): { content?: Buffer; headers: Record<string, string> } {
+  #encode(
+    record: RecordedRequest,
+    reply: Reply,
+    isUnchanged: boolean,
+  ): { content?: Buffer; headers: Record<string, string> } {
+    if (isUnchanged) return { headers: { ...reply.headers } };
     const isRaw = Buffer.isBuffer(reply.body);
     const content = Buffer.isBuffer(reply.body) ? reply.body : this.#json(record, reply);
     const headers = { ...reply.headers };
     if (content) headers["content-type"] ??= `${isRaw ? "text/plain" : "application/json"}; charset=utf-8`;
-    if (content && record.method === "GET" && reply.status === 200) {
-      const hash = createHash("sha256")
-        .update(content)
-        .update(headers.link ?? "");
-      headers.etag = `W/"${hash.digest("hex")}"`;
-    }
     return { content, headers };
   }
 
@@ -180,4 +178,11 @@ export class Api {
     this.#report(record, problems);
     return new Refusal(status, `Invalid request: ${problems.join("; ")}`);
   }
+}
+
+function etagOf({ body, headers }: Reply): string {
+  const hash = createHash("sha256")
+    .update(Buffer.isBuffer(body) ? body : JSON.stringify(body ?? null))
+    .update(headers?.link ?? "");
+  return `W/"${hash.digest("hex")}"`;
 }

@@ -16,8 +16,9 @@ export function matchRoute(
   method: string,
   path: string,
 ): { route: Route; params: Record<string, string> } | undefined {
+  const line = `${method} ${path}`;
   for (const { route, pattern } of matchers) {
-    const match = pattern.exec(`${method} ${path}`);
+    const match = pattern.exec(line);
     if (!match) continue;
     const params = Object.entries(match.groups ?? {}).map(([name, value]) => [
       name,

@@ -38,10 +38,17 @@ export interface Extract {
 let loaded: Extract | undefined;
 
 export function extract(): Extract {
-  loaded ??= JSON.parse(
-    readFileSync(new URL("../fixtures/github-spec.json", import.meta.url), "utf8"),
-  ) as Extract;
+  loaded ??= corrected(
+    JSON.parse(readFileSync(new URL("../fixtures/github-spec.json", import.meta.url), "utf8")),
+  );
   return loaded;
+}
+
+/** The description wants an installation's account to be a user and an enterprise at once. It is one of them. */
+function corrected(description: Extract): Extract {
+  const account = description.schemas.installation?.properties?.account;
+  if (account) account.anyOf = account.anyOf?.flatMap((option) => option.allOf ?? option);
+  return description;
 }
 
 export function operationFor(route: string): Operation {

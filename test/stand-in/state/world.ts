@@ -59,6 +59,8 @@ export class World {
   readonly tokens = new Map<string, Token>();
   readonly installations = new Map<number, Installation>();
   readonly repositories: Repository[] = [];
+  /** By "owner/name" in lower case. */
+  readonly repositoriesByName = new Map<string, Repository>();
   readonly violations: string[] = [];
   readonly webhooks = new Webhooks(this);
   readonly scheduler = new Scheduler(this);
