@@ -3,12 +3,14 @@ import type { Candidate, Notice } from "../core/ledger.ts";
 import { resolvePatch } from "../core/patch.ts";
 import type { Outcome } from "../core/ports.ts";
 import { judgePatch } from "../gate/policy/judge.ts";
+import { staleReply } from "../loop/answers.ts";
 import { compact } from "../loop/compact.ts";
 import type { Step } from "../loop/plan.ts";
-import { endRound } from "../loop/rounds.ts";
+import { endRound, isCurrent } from "../loop/rounds.ts";
 import { appliedReply, commitMessage } from "../report/notice.ts";
 import { type Context, updateLedger } from "./context.ts";
 import { advanceControl } from "./control.ts";
+import { chargingInAdvance } from "./lost-fan-out.ts";
 import { suggest } from "./suggest.ts";
 import { think } from "./think.ts";
 import { advanceTrials } from "./trials.ts";
@@ -29,15 +31,12 @@ async function perform(step: Step, context: Context): Promise<void> {
   switch (step.do) {
     case "answer":
       return markHandled(context, step.request, step.notice, step.off);
-    case "apply": {
-      const outcome = await applyIdea(step.idea, context);
-      const text = appliedReply(step.idea, outcome, ports.subject.startsCi ?? true);
-      return markHandled(context, step.request, {
-        kind: outcome.ok ? "applied" : "reply",
-        head: facts.pullRequest.head,
-        text,
-      });
-    }
+    case "apply":
+      return markHandled(
+        context,
+        step.request,
+        noticeOf(step.idea, await applyIdea(step.idea, context), context),
+      );
     case "open-round":
       updateLedger(context, {
         rounds: [...facts.ledger.rounds, step.round],
@@ -48,7 +47,7 @@ async function perform(step: Step, context: Context): Promise<void> {
     case "control":
       return advanceControl(context);
     case "think":
-      return think(step.personas, context);
+      return think(step.personas, chargingInAdvance(step.personas, context));
     case "evaluate":
       return advanceTrials(context);
     case "end-round":
@@ -101,4 +100,14 @@ async function applyIdea(idea: Candidate, { ports: { source, subject }, config }
   return policy.allowed
     ? subject.apply(idea.head, changes, commitMessage(idea))
     : { ok: false, reason: policy.reason };
+}
+
+function noticeOf(idea: Candidate, outcome: Outcome, { facts: { pullRequest }, ports }: Context): Notice {
+  const text = appliedReply(idea, outcome, ports.subject.startsCi ?? true);
+  if (outcome.ok) return { kind: "applied", head: idea.head, text };
+  return {
+    kind: "reply",
+    head: pullRequest.head,
+    text: isCurrent(idea, pullRequest) ? text : staleReply(idea),
+  };
 }

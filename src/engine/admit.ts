@@ -1,6 +1,6 @@
 import type { FileChange } from "../core/change.ts";
 import type { Candidate, Verdict } from "../core/ledger.ts";
-import { resolvePatch, toPatch } from "../core/patch.ts";
+import { toPatch } from "../core/patch.ts";
 import { oneLine, plural, shortHash, unique } from "../core/text.ts";
 import { redact } from "../failures/redact.ts";
 import { judgePatch, type PolicyResult } from "../gate/policy/judge.ts";
@@ -26,15 +26,15 @@ export function policyFor(changes: FileChange[], dossier: Dossier, { config }: C
 
 /**
  * Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key.
- * `bar` is a reason not to run a new patch.
+ * `bar` is a reason not to run a new patch. It makes no request, as a failed one would lose answers that were paid for.
  */
-export async function admit(
+export function admit(
   persona: string,
   proposal: Proposal,
   dossier: Dossier,
   context: Context,
   bar?: string,
-): Promise<string> {
+): string {
   const result = proposal.changes.map(({ path, after, executable }) => [path, after, executable]);
   const key = shortHash(JSON.stringify([dossier.pullRequest.head, dossier.pullRequest.baseBranch, result]));
   const { candidates } = context.facts.ledger;
@@ -46,9 +46,7 @@ export async function admit(
     twin?.tree.commit !== dossier.tree.commit ||
     (twin.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number);
   const candidate =
-    twin && !unresolved
-      ? { ...twin, personas }
-      : await screen(key, personas, proposal, dossier, context, bar);
+    twin && !unresolved ? { ...twin, personas } : screen(key, personas, proposal, dossier, context, bar);
   updateLedger(context, {
     candidates: twin
       ? candidates.map((other) => (other === twin ? candidate : other))
@@ -58,14 +56,14 @@ export async function admit(
 }
 
 /** Everything that can be decided about a patch before it runs. */
-async function screen(
+function screen(
   key: string,
   personas: string[],
   proposal: Proposal,
   dossier: Dossier,
   context: Context,
   bar: string | undefined,
-): Promise<Candidate> {
+): Candidate {
   const round = currentRound(context);
   const paths = proposal.changes.map(({ path }) => path);
   const patch = toPatch(proposal.changes, context.ports.board.room.patch);
@@ -110,12 +108,10 @@ async function screen(
   if (!fits(candidate, context))
     return turnDown("inconclusive", "The comment has no room left to keep this patch.");
 
-  const onHead = await resolvePatch(patch, (path) => context.ports.source.read(round.head, path));
   const caveats = [
     ...(proposal.dropsChange ? ["It drops part of this pull request's change."] : []),
     ...(proposal.caveats ?? []),
     ...policy.caveats,
-    ...(onHead ? [] : [`It applies only after \`${round.baseBranch}\` is merged into the branch.`]),
     ...(/^GIT binary patch$/m.test(patch)
       ? ["A file is not UTF-8, so its change is in git's binary form. Read it after applying."]
       : []),

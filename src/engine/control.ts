@@ -22,18 +22,27 @@ export async function advanceControl(context: Context): Promise<void> {
       ? giveUp(context, started.problem)
       : updateRound(context, { controls: [started.trial] });
   }
+  const { usage } = currentRound(context);
   const polled = await pollRun(context, control, { checks: target.checks, tests: [] });
   if (polled === null) return;
   if ("problem" in polled) return giveUp(context, polled.problem);
-  const result = judgeControl(target, polled.run);
+  await takeControl(polled.run, tree, context).catch((error: unknown) => {
+    // The next tick polls this run again, and would count its minutes twice.
+    updateRound(context, { usage });
+    throw error;
+  });
+}
+
+async function takeControl(run: FinishedRun, tree: Tree, context: Context): Promise<void> {
+  const result = judgeControl(currentRound(context).target, run);
   if (!result.faithful) {
-    await explainControl(polled.run, context);
-    return giveUp(context, result.reason, polled.run.url);
+    await explainControl(run, context);
+    return giveUp(context, result.reason, run.url);
   }
   updateRound(context, {
     controls: [],
     steadiness: { red: 1, other: 0, wavered: false },
-    baseline: await withLastGreen(result.baseline, polled.run, tree, context),
+    baseline: await withLastGreen(result.baseline, run, tree, context),
   });
 }
 
@@ -74,7 +83,10 @@ async function pin(context: Context): Promise<void> {
   const pinning = await ports.subject.pinTree();
   if (pinning.state === "impossible") return giveUp(context, pinning.reason);
   if (pinning.state === "pending") {
-    if (ports.now() - round.startedAt > TIME_TO_APPEAR)
+    const waited = ports.now() - round.startedAt;
+    // GitHub prepares the merge only when asked. After a longer gap than polling leaves, nobody has been asking.
+    if (waited > 2 * TIME_TO_APPEAR) updateRound(context, { startedAt: ports.now() });
+    else if (waited > TIME_TO_APPEAR)
       giveUp(context, "GitHub did not prepare the merge with the base branch.");
     return;
   }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Finding } from "../core/ledger.ts";
 import type { Lab } from "../core/ports.ts";
@@ -6,6 +7,12 @@ import { passedOnNewerBase } from "../think/experiments/architect.ts";
 import { EXPERIMENTS } from "../think/experiments/index.ts";
 import { admit, policyFor, tidy } from "./admit.ts";
 import { addUsage, type Context, currentRound, updateRound } from "./context.ts";
+
+/** An answer that is no refusal, or a connection that broke in the middle of a download. */
+const passingTrouble = z.union([
+  z.object({ refusal: z.literal(false) }),
+  z.object({ cause: z.object({ code: z.string() }) }),
+]);
 
 export function openDossier(context: Context): Promise<Dossier> {
   const { tree } = currentRound(context);
@@ -28,15 +35,28 @@ export async function experiment(dossier: Dossier, context: Context): Promise<vo
   const findings: Finding[] = [];
   for (const [persona, run] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
     const result = await run(bench).catch((error: unknown) => {
+      if (isWorthRepeating(error, context)) throw error;
       ports.onWarning(`The ${persona}'s experiment broke off: ${tidy(String(error), 300)}`);
       return { findings: [], proposals: [] };
     });
     findings.push(
       ...result.findings.map((finding) => ({ ...finding, persona, text: tidy(finding.text, 600) })),
     );
-    for (const proposal of gated ? result.proposals : []) await admit(persona, proposal, dossier, context);
+    for (const proposal of gated ? result.proposals : []) admit(persona, proposal, dossier, context);
   }
   updateRound(context, { experimented: true, findings });
+}
+
+/**
+ * A round runs its experiments once, so passing trouble fails the tick, and the next one starts them again. A lab's
+ * round has no next tick, and trouble that outlasts a gate run is not passing.
+ */
+function isWorthRepeating(error: unknown, context: Context): boolean {
+  const { ports, config } = context;
+  const age = ports.now() - currentRound(context).startedAt;
+  return (
+    ports.lab === null && age < config.limits.trialMinutes * 60_000 && passingTrouble.safeParse(error).success
+  );
 }
 
 /** A control that passes ends the round, but may itself be the answer: the base has moved and brought a fix. */

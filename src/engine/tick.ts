@@ -19,7 +19,16 @@ const MOST_DECISIONS = 50;
  */
 export async function tick(ports: Ports): Promise<{ wakeAt: number | null }> {
   const { facts, config, posted } = await gather(ports);
-  const context: Context = { ports, config, facts, record: () => record(context) };
+  let hasComment = posted;
+  const context: Context = {
+    ports,
+    config,
+    facts,
+    async record() {
+      await record(context);
+      hasComment = true;
+    },
+  };
   if (config.mode === "dry-run") {
     ports.onDecision(decide(facts, config, ports.now()), facts);
     return { wakeAt: null };
@@ -33,7 +42,7 @@ export async function tick(ports: Ports): Promise<{ wakeAt: number | null }> {
     return { wakeAt };
   } catch (error) {
     // Keeps the answers and verdicts that were paid for. The first error is the one worth reporting.
-    if (posted && facts.ledger !== before) await record(context).catch(() => undefined);
+    if (hasComment && facts.ledger !== before) await record(context).catch(() => undefined);
     throw error;
   }
 }

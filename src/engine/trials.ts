@@ -63,11 +63,17 @@ async function start(candidate: Candidate, context: Context): Promise<Candidate>
     source.read(candidate.tree.commit, path),
   );
   if (!changes?.length) return inconclusive(candidate, "The patch does not apply to the tree that failed.");
+  const caveats = candidate.passes === 0 ? await caveatsOnHead(candidate, context) : [];
   const checks = runsEveryCheck(candidate) ? null : currentRound(context).target.checks;
   const started = await startRun(context, `${candidate.key}-${candidate.passes + 1}`, { changes, checks });
   return "problem" in started
     ? inconclusive(candidate, started.problem)
-    : { ...candidate, trial: started.trial };
+    : { ...candidate, trial: started.trial, caveats: [...candidate.caveats, ...caveats] };
+}
+
+async function caveatsOnHead({ patch, head, baseBranch }: Candidate, { ports }: Context): Promise<string[]> {
+  const changes = await resolvePatch(patch ?? "", (path) => ports.source.read(head, path));
+  return changes ? [] : [`It applies only after \`${baseBranch}\` is merged into the branch.`];
 }
 
 function outOfRuns(needed: number, cap: number): string {

@@ -1,9 +1,9 @@
 import type { CommandRequest } from "../core/command.ts";
 import type { Config } from "../core/config.ts";
-import type { Notice } from "../core/ledger.ts";
+import type { Candidate, Notice } from "../core/ledger.ts";
 import { shortSha } from "../core/text.ts";
 import type { Facts, Step } from "./plan.ts";
-import { isCurrent, tokensLeftForPullRequest } from "./rounds.ts";
+import { tokensLeftForPullRequest } from "./rounds.ts";
 import { canVerify } from "./situation.ts";
 
 export interface Answers {
@@ -54,10 +54,12 @@ function planApply(facts: Facts, request: CommandRequest, number: number): Step 
   const idea = ledger.candidates.find((candidate) => candidate.number === number);
   if (facts.configProblems.length > 0) return "Nothing is applied while the configuration is invalid.";
   if (!idea) return `There is no verified idea ${number} for this commit.`;
-  if (!isCurrent(idea, pullRequest)) {
-    return `Idea ${number} was verified on ${shortSha(idea.head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
-  }
-  return { do: "apply", request, idea };
+  // A head that has moved may be this very command's commit, made just before a crash. Only the branch can tell.
+  return idea.baseBranch === pullRequest.baseBranch ? { do: "apply", request, idea } : staleReply(idea);
+}
+
+export function staleReply({ number, head }: Candidate): string {
+  return `Idea ${number} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
 }
 
 function refuseRound(facts: Facts, config: Config): string | null {

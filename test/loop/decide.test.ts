@@ -133,7 +133,7 @@ describe("directives", () => {
     ["green because the failed check was skipped", owing(facts([{ state: "green" }])), "CONTINUE", []],
     ["many rounds", manyRounds, "COMPACT", ["compact"]],
     ["a patch without a verdict", withRound(stuck, {}, [{}]), "EVALUATE", ["evaluate"]],
-    ["a pass", withRound(stuck, {}, [FAILED, verified(1)]), "EVALUATE", ["end-round", "cleanup", "suggest"]],
+    ["a pass", withRound(stuck, {}, [FAILED, verified(1)]), "EVALUATE", ["suggest", "end-round", "cleanup"]],
     ["no pass", withRound(stuck, {}, [FAILED]), "EVOLVE", ["think"]],
     [
       "no pass in the last generation",

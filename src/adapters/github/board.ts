@@ -21,6 +21,7 @@ const commentSchema = z.object({
   body: z.string().default(""),
   user: userSchema,
   created_at: z.string(),
+  updated_at: z.string(),
   reactions: z.object({ [TAKEN]: z.number(), [REFUSED]: z.number() }).optional(),
 });
 const reactionsSchema = z.array(z.object({ user: userSchema, content: z.string() }));
@@ -38,6 +39,8 @@ export class CommentBoard implements Board {
   readonly #personas: () => Promise<string[]>;
   /** `unsure` follows a failed attempt to post, which may have gone through. */
   #own: { id: number; body: string } | "none" | "unsure" = "none";
+  /** The reaction follows the post and comes before any edit, so only a comment that was never edited can lack it. */
+  #mayLackReaction = false;
 
   constructor(api: Api, number: number, login: string, personas: () => Promise<string[]>) {
     this.#api = api;
@@ -55,6 +58,7 @@ export class CommentBoard implements Board {
     // Anyone can post a copy of the marker, so the author must be Lateral as well.
     const own = comments.find(({ user, body }) => user?.login === this.#login && hasLedger(body));
     this.#own = own ?? "none";
+    this.#mayLackReaction = own !== undefined && own.updated_at === own.created_at;
     // The names cost requests, which a pull request without commands should not pay.
     const asking = comments.filter(
       ({ user, body }) => user?.type === "User" && parseCommand(body, []) !== null,
@@ -103,18 +107,19 @@ export class CommentBoard implements Board {
         commentSchema,
       );
       this.#own = { id, body };
-      await attempt(() =>
-        this.#react("/issues/{issue_number}/reactions", { ...this.#issue, content: TAKEN }),
-      );
-    } else if (normalised(own.body) !== normalised(body)) {
-      await this.#api.write(
-        "PATCH",
-        "/issues/comments/{comment_id}",
-        { comment_id: own.id, body },
-        z.unknown(),
-      );
-      this.#own = { id: own.id, body };
+      return this.#remember();
     }
+    if (this.#mayLackReaction) await this.#remember(() => this.wasEverPosted());
+    if (normalised(own.body) === normalised(body)) return;
+    // An edit that fails may have gone through, so until it is answered the text is unknown.
+    this.#own = { id: own.id, body: "" };
+    await this.#api.write(
+      "PATCH",
+      "/issues/comments/{comment_id}",
+      { comment_id: own.id, body },
+      z.unknown(),
+    );
+    this.#own = { id: own.id, body };
   }
 
   acknowledge({ id, permitted }: CommandRequest): Promise<Outcome> {
@@ -137,6 +142,15 @@ export class CommentBoard implements Board {
       const place = { commit_id: head, path, line: last, side: "RIGHT", ...start };
       await this.#api.postOnce(route, { ...pull, ...place, body: `${marker}\n\n${text}` }, z.unknown());
     });
+  }
+
+  async #remember(isDone = async () => false): Promise<void> {
+    this.#mayLackReaction = true;
+    await attempt(async () => {
+      if (await isDone()) return;
+      await this.#react("/issues/{issue_number}/reactions", { ...this.#issue, content: TAKEN });
+    });
+    this.#mayLackReaction = false;
   }
 
   #react(path: string, params: Record<string, unknown>): Promise<unknown> {

@@ -4,7 +4,7 @@ import type { Sha } from "../../core/history.ts";
 import type { Api } from "./api.ts";
 
 const shaSchema = z.object({ sha: z.string() });
-const commitSchema = z.object({ tree: shaSchema, parents: z.array(shaSchema) });
+const commitSchema = z.object({ message: z.string(), tree: shaSchema, parents: z.array(shaSchema) });
 
 export function fetchCommit(api: Api, sha: Sha): Promise<z.infer<typeof commitSchema>> {
   return api.get("/git/commits/{commit_sha}", { commit_sha: sha }, commitSchema);

@@ -3,13 +3,15 @@ import { CONFIG_PATH, MAX_CONFIG_BYTES } from "../../core/config.ts";
 import type { Subject } from "../../core/ports.ts";
 import { once } from "../memo.ts";
 import { configIn } from "../settings-files.ts";
-import { type Api, attempt } from "./api.ts";
-import { createCommit } from "./commits.ts";
+import { type Api, attempt, orNullOn } from "./api.ts";
+import { createCommit, fetchCommit } from "./commits.ts";
 import { readPersonaFiles, readSettingsFile } from "./files.ts";
 import { HistoryReader } from "./history.ts";
 import type { Logs } from "./logs.ts";
 import { isFork, type Pull, pinHead, pinMerge, toPullRequest } from "./pull.ts";
 import { fetchWatchedRuns, type WatchedRuns } from "./run-groups.ts";
+
+const refSchema = z.object({ object: z.object({ sha: z.string() }) });
 
 export function gitHubSubject(
   api: Api,
@@ -47,14 +49,20 @@ export function gitHubSubject(
     async apply(head, changes, message) {
       const current = await pull();
       if (isFork(current)) return { ok: false, reason: "Lateral cannot push to a fork. Use `git apply`." };
+      const ref = `heads/${current.head.ref}`;
+      // The pull request shows a push later than its branch does.
+      const tip = (await orNullOn([404], api.get("/git/ref/{ref}", { ref }, refSchema)))?.object.sha;
+      if (!tip) return { ok: false, reason: "The branch is gone." };
+      if (tip !== head || current.head.sha !== head) {
+        const commit = await fetchCommit(api, tip);
+        const wasApplied = commit.parents[0]?.sha === head && commit.message.trim() === message;
+        return wasApplied
+          ? { ok: true }
+          : { ok: false, reason: "The branch has moved since it was verified." };
+      }
       return attempt(async () => {
         const sha = await createCommit(api, head, changes, message);
-        await api.write(
-          "PATCH",
-          "/git/refs/{ref}",
-          { ref: `heads/${current.head.ref}`, sha, force: false },
-          z.unknown(),
-        );
+        await api.write("PATCH", "/git/refs/{ref}", { ref, sha, force: false }, z.unknown());
       });
     },
 
