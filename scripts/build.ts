@@ -103,7 +103,7 @@ if (check) {
     outputFiles.map(async ({ path, text }) => text === (await readFile(path, "utf8").catch(() => null))),
   );
   if (matches.includes(false) || onDisk.length !== outputFiles.length) {
-    console.error(`${elsewhere ?? "dist/"} is stale. Run \`npm run build\` and commit the result.`);
+    console.error(`${elsewhere ?? "dist/"} is stale. Run \`npm run bundle\` and commit the result.`);
     process.exit(1);
   }
 }
