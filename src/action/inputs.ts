@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SetupError } from "../adapters/local/setup-error.ts";
+import { SetupError } from "../core/setup-error.ts";
 
 const optional = z.string().nullable().default(null);
 const flag = z.stringbool({ truthy: ["true"], falsy: ["false"], error: "must be true or false" });

@@ -1,5 +1,6 @@
 import * as core from "@actions/core";
 import { readSettings } from "../adapters/openai/settings.ts";
+import { messageOf } from "../core/text.ts";
 import { renderTrouble } from "../report/job-summary.ts";
 import { parseInputs } from "./inputs.ts";
 import { inert, JobLog } from "./log.ts";
@@ -39,7 +40,7 @@ async function main(): Promise<void> {
 try {
   await main();
 } catch (error) {
-  const cause = error instanceof Error ? error.message : String(error);
+  const cause = messageOf(error);
   // As a step, Lateral shares a job whose result is not its to change. The triage job is its own.
   if (core.getInput("command")) log.warning(`Lateral could not finish: ${cause}`);
   else log.fail(cause);

@@ -10,7 +10,7 @@ export interface Result {
   view(paint: Paint, columns: number): string;
 }
 
-/** A subcommand. It prints nothing on standard output itself, and throws `UsageError` for bad input. */
+/** A subcommand. It prints nothing on standard output itself, and throws `SetupError` for bad input. */
 export interface CliCommand {
   name: string;
   /** Adds the description, arguments and options. Every command is given `--json`. */

@@ -1,4 +1,5 @@
 import type { Model, ModelReply } from "../core/model.ts";
+import { messageOf } from "../core/text.ts";
 import { doctorView } from "../report/terminal/doctor.ts";
 import type { ModelProbe } from "../setup/checkup.ts";
 import type { CliCommand } from "./command.ts";
@@ -24,11 +25,10 @@ export const doctor: CliCommand = {
   },
 
   async run() {
-    const { withWorkflows } = await import("./init-session.ts");
+    const { readRepository } = await import("./repository.ts");
     const { checkUp } = await import("../setup/checkup.ts");
-    const checks = await withWorkflows(async ({ files, config }) =>
-      checkUp(files, config, await probeModel()),
-    );
+    const { files, config } = await readRepository();
+    const checks = checkUp(files, config, await probeModel());
     const ok = checks.every(({ status }) => status !== "problem");
     return {
       exitCode: ok ? EXIT.ok : EXIT.no,
@@ -44,7 +44,7 @@ async function probeModel(): Promise<ModelProbe> {
   try {
     model = modelFromEnvironment(process.env);
   } catch (error) {
-    return { malformed: error instanceof Error ? error.message : String(error) };
+    return { malformed: messageOf(error) };
   }
   return model && { model: model.name, reply: await greet(model, MAX_ADAPTATIONS) };
 }

@@ -7,6 +7,3 @@ export const EXIT = {
 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
-
-/** Something that the user can put right. The message is one line, with the cause and the remedy. */
-export class UsageError extends Error {}

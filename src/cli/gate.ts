@@ -1,7 +1,8 @@
+import { SetupError } from "../core/setup-error.ts";
 import type { PatchVerdict } from "../engine/gate-patch.ts";
 import { verdictView } from "../report/terminal/gate.ts";
 import type { CliCommand } from "./command.ts";
-import { EXIT, UsageError } from "./exit.ts";
+import { EXIT } from "./exit.ts";
 import { declareLocalOptions, type LocalOptions } from "./local-options.ts";
 import type { LocalSession } from "./local-session.ts";
 
@@ -50,7 +51,7 @@ async function judge(path: string, { checkout, lab, config, progress }: LocalSes
   const { readPatchFile } = await import("../adapters/local/patch-file.ts");
   const { gatePatch } = await import("../engine/gate-patch.ts");
   const patch = await checkout.changesFromPatch(await readPatchFile(path));
-  if (patch.kind === "invalid") throw new UsageError(patch.reason);
+  if (patch.kind === "invalid") throw new SetupError(patch.reason);
   if (patch.kind === "forbidden") return { verdict: "rejected", reason: patch.reason, caveats: [] };
   return gatePatch(patch.changes, {
     tree: { commit: checkout.head, base: checkout.mergeBase, merged: false },

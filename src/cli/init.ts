@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from "commander";
+import { SetupError } from "../core/setup-error.ts";
 import type { InitOptions } from "../setup/init.ts";
 import type { CliCommand } from "./command.ts";
-import { EXIT, UsageError } from "./exit.ts";
+import { EXIT } from "./exit.ts";
 
 const MORE_HELP = `
 It writes two files under .github/workflows/:
@@ -28,33 +29,34 @@ export const init: CliCommand = {
 
   async run(command) {
     const options = command.opts<InitOptions & { force?: boolean }>();
-    const [{ withWorkflows }, { planInit }, { WORKFLOW_FOLDER }, { initView }] = await Promise.all([
-      import("./init-session.ts"),
-      import("../setup/init.ts"),
-      import("../setup/workflows.ts"),
-      import("../report/terminal/init.ts"),
-    ]);
-    return withWorkflows(async ({ files, validConfig, write }) => {
-      const plan = planInit(files, validConfig(), options);
-      if (plan === null) {
-        throw new UsageError(
-          `no watched workflow in ${WORKFLOW_FOLDER} runs on pull requests. Add your CI there, or correct \`workflows\` in the config.`,
-        );
-      }
-      const inTheWay = plan.files.filter(({ status }) => status === "replaced").map(({ name }) => name);
-      if (inTheWay.length > 0 && !options.force) {
-        throw new UsageError(
-          `nothing was written, since it would change ${inTheWay.join(" and ")} in ${WORKFLOW_FOLDER}. Give --force to allow that.`,
-        );
-      }
-      for (const { name, text, status } of plan.files) if (status !== "unchanged") await write(name, text);
-      const written = plan.files.map(({ name, status }) => ({ path: `${WORKFLOW_FOLDER}/${name}`, status }));
-      return {
-        exitCode: plan.gateProblem === null ? EXIT.ok : EXIT.no,
-        json: { ...plan, files: written },
-        view: (paint) => initView(plan, paint),
-      };
-    });
+    const [{ readRepository }, { requireValid }, { planInit }, { WORKFLOW_FOLDER }, { initView }] =
+      await Promise.all([
+        import("./repository.ts"),
+        import("../core/config.ts"),
+        import("../setup/init.ts"),
+        import("../setup/workflows.ts"),
+        import("../report/terminal/init.ts"),
+      ]);
+    const { files, config, write } = await readRepository();
+    const plan = planInit(files, requireValid(config), options);
+    if (plan === null) {
+      throw new SetupError(
+        `no watched workflow in ${WORKFLOW_FOLDER} runs on pull requests. Add your CI there, or correct \`workflows\` in the config.`,
+      );
+    }
+    const inTheWay = plan.files.filter(({ status }) => status === "replaced").map(({ name }) => name);
+    if (inTheWay.length > 0 && !options.force) {
+      throw new SetupError(
+        `nothing was written, since it would change ${inTheWay.join(" and ")} in ${WORKFLOW_FOLDER}. Give --force to allow that.`,
+      );
+    }
+    for (const { name, text, status } of plan.files) if (status !== "unchanged") await write(name, text);
+    const written = plan.files.map(({ name, status }) => ({ path: `${WORKFLOW_FOLDER}/${name}`, status }));
+    return {
+      exitCode: plan.gateProblem === null ? EXIT.ok : EXIT.no,
+      json: { ...plan, files: written },
+      view: (paint) => initView(plan, paint),
+    };
   },
 };
 

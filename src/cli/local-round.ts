@@ -6,13 +6,12 @@ import { localSubject } from "../adapters/local/ports/subject.ts";
 import { MemoryBoard } from "../adapters/memory-board.ts";
 import { modelFromEnvironment } from "../adapters/openai/model.ts";
 import { MAX_HINT_CHARS } from "../core/command.ts";
-import type { Model } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
+import { SetupError } from "../core/setup-error.ts";
 import type { Ports } from "../engine/context.ts";
 import type { Directive } from "../loop/plan.ts";
 import { type RunSummary, summariseRun } from "../report/summary.ts";
 import { withOwnPersonas } from "../think/personas.ts";
-import { UsageError } from "./exit.ts";
 import { withLocalSession } from "./local-session.ts";
 import type { RunOptions } from "./run.ts";
 
@@ -20,12 +19,12 @@ import type { RunOptions } from "./run.ts";
 export async function runRound(command: string[], options: RunOptions): Promise<RunSummary> {
   const hint = options.hint?.trim() || null;
   if (hint && hint.length > MAX_HINT_CHARS)
-    throw new UsageError(`the hint is over ${MAX_HINT_CHARS} characters. Shorten it.`);
-  const model = chosenModel();
+    throw new SetupError(`the hint is over ${MAX_HINT_CHARS} characters. Shorten it.`);
+  const model = modelFromEnvironment(process.env);
 
   return withLocalSession(command, options, async ({ checkout, lab, config, progress, warnings }) => {
     const { personas, problems } = withOwnPersonas(builtInPersonas(), await readLocalPersonas(checkout.root));
-    if (problems.length > 0) throw new UsageError(problems.join(" "));
+    if (problems.length > 0) throw new SetupError(problems.join(" "));
     const asked = chosenPersonas(options.persona, personas);
     const board = MemoryBoard.asking({ kind: "think", personas: asked, hint });
     const runner = localRunner(lab);
@@ -71,14 +70,6 @@ function chosenPersonas(option: string | undefined, personas: Persona[]): string
     .split(/[\s,]+/)
     .filter((word) => word !== "");
   const chosen = personasNamed(words.length === 0 ? [""] : words, personas);
-  if (typeof chosen === "string") throw new UsageError(chosen);
+  if (typeof chosen === "string") throw new SetupError(chosen);
   return chosen;
-}
-
-function chosenModel(): Model | null {
-  try {
-    return modelFromEnvironment(process.env);
-  } catch (error) {
-    throw error instanceof Error ? new UsageError(error.message) : error;
-  }
 }

@@ -1,10 +1,9 @@
-import { type Checkout, openCheckout, SetupError } from "../adapters/local/checkout.ts";
+import { type Checkout, openCheckout } from "../adapters/local/checkout.ts";
 import { withCleanup } from "../adapters/local/ports/cleanup.ts";
 import { readLocalConfig } from "../adapters/local/ports/config.ts";
 import { type LocalLab, localLab, withTestNames } from "../adapters/local/ports/lab.ts";
 import { openWorkshop } from "../adapters/local/workshop.ts";
-import { CONFIG_PATH, type Config } from "../core/config.ts";
-import { UsageError } from "./exit.ts";
+import { type Config, requireValid } from "../core/config.ts";
 import type { LocalOptions } from "./local-options.ts";
 import { Progress } from "./progress.ts";
 
@@ -28,8 +27,7 @@ export async function withLocalSession<T>(
   return withCleanup(async (keep) => {
     keep(quiet);
     const checkout = keep(await openCheckout({ cwd: process.cwd(), base: options.base }));
-    const parsed = await readLocalConfig(checkout.root);
-    if (!parsed.ok) throw new UsageError(`${CONFIG_PATH} is invalid. ${parsed.problems.join(" ")}`);
+    const config = requireValid(await readLocalConfig(checkout.root));
     const argv = withTestNames(command);
     const { timeout, sandbox, network = false, passEnv } = options;
     const workshop = keep(
@@ -46,8 +44,6 @@ export async function withLocalSession<T>(
     keep(quiet);
     for (const warning of workshop.warnings) progress.say(`lateral: warning: ${warning}`);
     const lab = localLab(workshop, argv, progress.during);
-    return work({ checkout, lab, config: parsed.config, progress, warnings: workshop.warnings });
-  }).catch((error: unknown) => {
-    throw error instanceof SetupError ? new UsageError(error.message) : error;
+    return work({ checkout, lab, config, progress, warnings: workshop.warnings });
   });
 }

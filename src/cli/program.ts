@@ -1,8 +1,9 @@
 import { Command, CommanderError } from "commander";
+import { SetupError } from "../core/setup-error.ts";
 import { redact } from "../failures/redact.ts";
 import type { CliCommand } from "./command.ts";
 import { doctor } from "./doctor.ts";
-import { EXIT, type ExitCode, UsageError } from "./exit.ts";
+import { EXIT, type ExitCode } from "./exit.ts";
 import { gate } from "./gate.ts";
 import { init } from "./init.ts";
 import { printError, printResult, watchOutput } from "./output.ts";
@@ -37,7 +38,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-    printError(error instanceof UsageError ? error.message.replaceAll("\n", " ") : describeCrash(error));
+    printError(error instanceof SetupError ? error.message.replaceAll("\n", " ") : describeCrash(error));
     return EXIT.usage;
   }
 }

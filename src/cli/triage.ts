@@ -1,9 +1,10 @@
 import { LogFileError, readLogFile, STANDARD_INPUT } from "../adapters/local/log-file.ts";
 import type { LogReading } from "../core/failure.ts";
+import { SetupError } from "../core/setup-error.ts";
 import { triageLogs } from "../loop/triage-logs.ts";
 import { triageView } from "../report/terminal/triage.ts";
 import { type CliCommand, wholeNumber } from "./command.ts";
-import { EXIT, UsageError } from "./exit.ts";
+import { EXIT } from "./exit.ts";
 
 const MORE_HELP = `
 Directives:
@@ -45,13 +46,13 @@ export const triage: CliCommand = {
 
 async function readAll(paths: string[], excerptChars: number): Promise<LogReading[]> {
   if (paths.indexOf(STANDARD_INPUT) !== paths.lastIndexOf(STANDARD_INPUT)) {
-    throw new UsageError("standard input can be read only once. Give `-` once, and the other logs as files.");
+    throw new SetupError("standard input can be read only once. Give `-` once, and the other logs as files.");
   }
   const readings: LogReading[] = [];
   try {
     for (const path of paths) readings.push(await readLogFile(path, { excerptChars }));
   } catch (error) {
-    throw error instanceof LogFileError ? new UsageError(error.message) : error;
+    throw error instanceof LogFileError ? new SetupError(error.message) : error;
   }
   return readings;
 }

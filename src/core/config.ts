@@ -1,7 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { oneLine } from "./text.ts";
+import { SetupError } from "./setup-error.ts";
+import { messageOf, oneLine } from "./text.ts";
 
 export const CONFIG_PATH = ".github/lateral.yml";
 export const MAX_CONFIG_BYTES = 100_000;
@@ -87,13 +88,19 @@ export function parseConfig(text: string | null): ConfigResult {
     if (document.errors[0]) throw document.errors[0];
     settings = document.toJS();
   } catch (error) {
-    const cause = String(error instanceof Error ? error.message : error).split(":\n")[0] ?? "";
+    const cause = messageOf(error).split(":\n")[0] ?? "";
     return { ok: false, problems: [`The file is not valid YAML: ${oneLine(cause, 200)}.`] };
   }
   const parsed = section(settingsSchema).safeParse(settings, { reportInput: true });
   return parsed.success
     ? { ok: true, config: parsed.data }
     : { ok: false, problems: parsed.error.issues.flatMap(describeIssue) };
+}
+
+/** For work that cannot start on faulty settings. */
+export function requireValid(parsed: ConfigResult): Config {
+  if (parsed.ok) return parsed.config;
+  throw new SetupError(`${CONFIG_PATH} is invalid. ${parsed.problems.join(" ")}`);
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string[] {

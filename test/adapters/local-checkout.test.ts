@@ -2,7 +2,8 @@ import { chmodSync, existsSync, mkdirSync, truncateSync, utimesSync } from "node
 import { join } from "node:path";
 import { applyPatch } from "diff";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { type Checkout, openCheckout, SetupError } from "../../src/adapters/local/checkout.ts";
+import { type Checkout, openCheckout } from "../../src/adapters/local/checkout.ts";
+import { SetupError } from "../../src/core/setup-error.ts";
 import { GitRepo } from "../support/git-repo.ts";
 
 async function open(cwd: string, base?: string): Promise<Checkout> {

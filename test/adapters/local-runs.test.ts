@@ -6,10 +6,11 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { openCheckout, SetupError } from "../../src/adapters/local/checkout.ts";
+import { openCheckout } from "../../src/adapters/local/checkout.ts";
 import { namesIn, textOf } from "../../src/adapters/local/files.ts";
 import { Pool } from "../../src/adapters/local/pool.ts";
 import { MAX_OUTPUT_BYTES } from "../../src/adapters/local/workshop.ts";
+import { SetupError } from "../../src/core/setup-error.ts";
 import { GitRepo } from "../support/git-repo.ts";
 import { environmentFor, lacks, MODES, openOn, works } from "./local-support.ts";
 

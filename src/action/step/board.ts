@@ -3,8 +3,8 @@ import { MemoryBoard } from "../../adapters/memory-board.ts";
 import type { CommandRequest } from "../../core/command.ts";
 import type { Ledger } from "../../core/ledger.ts";
 import type { Board, Outcome } from "../../core/ports.ts";
+import { messageOf } from "../../core/text.ts";
 import type { Log } from "../log.ts";
-import { causeOf } from "./line.ts";
 
 export type Loaded = Awaited<ReturnType<Board["load"]>>;
 
@@ -69,7 +69,7 @@ export class MirroredBoard implements Board {
         ? await write()
         : { ok: false, reason: "A later run has taken over." };
     } catch (error) {
-      return { ok: false, reason: causeOf(error) };
+      return { ok: false, reason: messageOf(error) };
     }
   }
 }

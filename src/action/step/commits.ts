@@ -11,9 +11,9 @@ import { memoize } from "../../adapters/memo.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Tree } from "../../core/ledger.ts";
 import type { BaseMerge, Source } from "../../core/ports.ts";
-import { shortSha } from "../../core/text.ts";
+import { messageOf, shortSha } from "../../core/text.ts";
 import type { Log } from "../log.ts";
-import { causeOf, type Line } from "./line.ts";
+import type { Line } from "./line.ts";
 import type { Change } from "./trigger.ts";
 
 /** Whether the checkout is the head, or GitHub's merge of it with the base. */
@@ -61,7 +61,7 @@ export function bridgeCommits(
     const what = `the base commit ${shortSha(commit)}, which \`fetch-depth: 0\` would put in the checkout`;
     const rebuilt = isHere
       ? await rebuild().catch(
-          (error: unknown) => void log.warning(`Lateral could not read ${what}. ${causeOf(error)}`),
+          (error: unknown) => void log.warning(`Lateral could not read ${what}. ${messageOf(error)}`),
         )
       : await line.read(what, rebuild);
     if (rebuilt) privateNames.set(commit, rebuilt);

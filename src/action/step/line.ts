@@ -1,9 +1,6 @@
 import { GitHubError } from "../../adapters/github/api.ts";
+import { messageOf } from "../../core/text.ts";
 import type { Log } from "../log.ts";
-
-export function causeOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** The line to GitHub. The command's runs need none of it, so its trouble is a warning and never the end. */
 export class Line {
@@ -21,7 +18,7 @@ export class Line {
       return await request();
     } catch (error) {
       this.#isDown = error instanceof GitHubError && !error.refusal;
-      this.#log.warning(`Lateral could not read ${what}. ${causeOf(error)}`);
+      this.#log.warning(`Lateral could not read ${what}. ${messageOf(error)}`);
       return null;
     }
   }

@@ -3,6 +3,7 @@ import { type LocalRunner, localRunner } from "../../adapters/local/ports/runner
 import type { PullRequest } from "../../core/history.ts";
 import type { Model } from "../../core/model.ts";
 import type { Board } from "../../core/ports.ts";
+import { messageOf } from "../../core/text.ts";
 import type { Ports } from "../../engine/context.ts";
 import { gather } from "../../engine/gather.ts";
 import { decide } from "../../loop/decide.ts";
@@ -15,7 +16,6 @@ import { renderComment } from "../../report/comment.ts";
 import type { ActionEnvironment } from "../environment.ts";
 import type { ActionResult } from "../result.ts";
 import type { FailedJob } from "./failed-job.ts";
-import { causeOf } from "./line.ts";
 
 const OUT_OF_TIME = "The step ran out of time. Raise its input `timeout-minutes`.";
 
@@ -75,7 +75,7 @@ export async function runEngine(sitting: Sitting): Promise<ActionResult> {
     if (onlyLooks) watched.onDecision(first.decision, facts);
     else await tickUntilDone(watched, ports.runner);
   } catch (error) {
-    environment.log.warning(outOfTime.aborted ? OUT_OF_TIME : `The round broke off: ${causeOf(error)}`);
+    environment.log.warning(outOfTime.aborted ? OUT_OF_TIME : `The round broke off: ${messageOf(error)}`);
     // Nothing can resume the runs of this machine, so the comment must not go on promising a result.
     const reason = outOfTime.aborted ? OUT_OF_TIME : "The round broke off. The job's log says why.";
     if (openRound(facts.ledger)) {

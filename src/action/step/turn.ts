@@ -3,8 +3,9 @@ import { type Claim, claimPull } from "../../adapters/github/claim.ts";
 import { attemptStart, earlierLeg, findOwnJob } from "../../adapters/github/legs.ts";
 import { isUnfinished, type Job, latestJobs, listJobs } from "../../adapters/github/runs.ts";
 import type { PullRequest } from "../../core/history.ts";
+import { messageOf } from "../../core/text.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import { causeOf, type Line } from "./line.ts";
+import type { Line } from "./line.ts";
 
 /** Enough for another job to update the comment. One that takes longer is running the round. */
 const PATIENCE_MS = 30_000;
@@ -58,7 +59,7 @@ export async function takeTurn(
   } catch (error) {
     if (fromStranger && error instanceof GitHubError && error.refusal) {
       log.info("This pull request's token is read-only, so the findings go to the job summary.");
-    } else log.warning(`Lateral cannot comment, so the findings go to the job summary. ${causeOf(error)}`);
+    } else log.warning(`Lateral cannot comment, so the findings go to the job summary. ${messageOf(error)}`);
     return "read-only";
   }
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { pullsOfRun, runOriginSchema } from "../../adapters/github/pulls-of-run.ts";
 import { pullsWithWorkLeft } from "../../adapters/github/sweep.ts";
-import { SetupError } from "../../adapters/local/setup-error.ts";
 import { parseCommand } from "../../core/command.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { hasLedger } from "../../loop/ledger-block.ts";
 import type { ActionEnvironment } from "../environment.ts";
 

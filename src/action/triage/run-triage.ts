@@ -1,4 +1,5 @@
 import { GitHubError } from "../../adapters/github/api.ts";
+import { messageOf } from "../../core/text.ts";
 import type { Decision, Step } from "../../loop/plan.ts";
 import { failedChecks, failuresIn } from "../../loop/pushes.ts";
 import { assess } from "../../loop/situation.ts";
@@ -44,7 +45,7 @@ async function despiteOutages<T>(environment: ActionEnvironment, work: () => Pro
       // A log answers 404 for a short while after its job has ended.
       const isFinal = error instanceof GitHubError && error.status < 500 && error.status !== 404;
       if (isFinal || failures >= MOST_FAILURES_IN_A_ROW) throw error;
-      log.info(`${error instanceof Error ? error.message : String(error)} Trying again.`);
+      log.info(`${messageOf(error)} Trying again.`);
       await sleep(inputs["poll-seconds"] * 1_000 * failures);
     }
   }

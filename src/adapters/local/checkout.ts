@@ -10,8 +10,6 @@ import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { localSource } from "./source.ts";
 import { Store } from "./store.ts";
 
-export { SetupError } from "./setup-error.ts";
-
 /** What the workshop makes its copies from. */
 export interface Materials {
   repository: Repository;

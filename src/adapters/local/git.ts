@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { SetupError } from "../../core/setup-error.ts";
 import { oneLine } from "../../core/text.ts";
 import { putFile } from "./files.ts";
-import { SetupError } from "./setup-error.ts";
 
 export interface GitOptions {
   cwd?: string;

@@ -1,11 +1,11 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { Sha } from "../../core/history.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { unique } from "../../core/text.ts";
 import { complaint, records } from "./git.ts";
 import type { Base } from "./repository.ts";
 import { remove } from "./scratch.ts";
-import { SetupError } from "./setup-error.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { AUTHOR, type Store } from "./store.ts";
 

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { SetupError } from "./checkout.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { describeInput, STANDARD_INPUT, systemProblem } from "./log-file.ts";
 
 const MAX_PATCH_BYTES = 20_000_000;

@@ -1,8 +1,8 @@
 import { accessSync, constants } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { SetupError } from "../../core/setup-error.ts";
 import { oneLine } from "../../core/text.ts";
 import { realPathOf, statOf } from "./files.ts";
-import { SetupError } from "./setup-error.ts";
 
 const DEFAULT_PATH = "/usr/bin:/bin";
 

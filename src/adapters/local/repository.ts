@@ -1,9 +1,9 @@
 import { join, relative, resolve } from "node:path";
 import type { Sha } from "../../core/history.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import { realPathOf } from "./files.ts";
 import { complaint, Git, records, type Setting } from "./git.ts";
-import { SetupError } from "./setup-error.ts";
 
 const DEFAULT_BRANCHES = ["main", "master", "trunk"];
 const MAX_DESCRIPTION_CHARS = 4_000;

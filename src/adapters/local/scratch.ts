@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, readlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { SetupError } from "../../core/setup-error.ts";
 import { isWithin, namesIn, realPathOf, statOf } from "./files.ts";
-import { SetupError } from "./setup-error.ts";
 
 /** The name holds the owner's process namespace and id. */
 const SCRATCH_NAME = /^lateral-scratch-(\d+)-(\d+)-\w{6}$/;

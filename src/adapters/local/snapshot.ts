@@ -1,11 +1,11 @@
 import { accessSync, constants, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { Sha } from "../../core/history.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { memoize } from "../memo.ts";
 import { foldersAbove, namesIn, statOf } from "./files.ts";
 import { quoted } from "./git.ts";
 import type { Repository } from "./repository.ts";
-import { SetupError } from "./setup-error.ts";
 import { type Entry, isFile, type Listing, MODE, pathOf, type Store } from "./store.ts";
 import { type IndexEntry, Survey } from "./survey.ts";
 

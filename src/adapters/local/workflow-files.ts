@@ -1,8 +1,8 @@
 import { lstat, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { SetupError } from "../../core/setup-error.ts";
 import { decodeText } from "../../core/text.ts";
 import { WORKFLOW_FOLDER, type WorkflowFiles } from "../../setup/workflows.ts";
-import { SetupError } from "./setup-error.ts";
 
 const MAX_FILE_BYTES = 5_000_000;
 

@@ -1,5 +1,6 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import type { ChatModel } from "openai/resources/shared";
+import { SetupError } from "../../core/setup-error.ts";
 
 export interface Settings {
   /** Holds no user name or password: `fetch` refuses such URLs. */
@@ -21,7 +22,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   const address = env.OPENAI_BASE_URL?.trim() || null;
   if (key === null && address === null) return null;
   if (key !== null && /[^\x20-\x7e]/.test(key)) {
-    throw new Error("OPENAI_API_KEY holds a line break or a non-ASCII character. Copy the key again.");
+    throw new SetupError("OPENAI_API_KEY holds a line break or a non-ASCII character. Copy the key again.");
   }
 
   const url = parseBaseUrl(address ?? OPENAI_URL);
@@ -29,7 +30,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   const plainLogin = login.map((part) => unescapeUrl(part));
   const basic = login.some(Boolean) ? Buffer.from(plainLogin.join(":")).toString("base64") : null;
   if (key !== null && basic !== null) {
-    throw new Error(
+    throw new SetupError(
       "OPENAI_BASE_URL holds a login and OPENAI_API_KEY is set, but a request can carry only one. Remove the other.",
     );
   }
@@ -51,7 +52,7 @@ function parseBaseUrl(address: string): URL {
   const url = URL.parse(address);
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
   // The value is not quoted: it may be a key pasted into the wrong variable.
-  throw new Error(
+  throw new SetupError(
     "OPENAI_BASE_URL is not an http or https URL. Set it to the server's API root, such as " +
       "http://127.0.0.1:8080/v1, or unset it to use OpenAI.",
   );
