@@ -1,0 +1,35 @@
+// Installs this checkout in every documented way, on each Node on the PATH, and has each install find a fix.
+// The tarball holds the working tree's dist/, and the git URL the committed one.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { FIX, Newcomer, redBranch } from "../test/support/package.ts";
+
+const FLAGS = [[], ["--ignore-scripts"], ["--global"], ["--global", "--ignore-scripts"]];
+const checkout = join(import.meta.dirname, "..");
+
+const nodes = new Map(
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, "node"))
+    .filter((node) => existsSync(node))
+    .map((node) => [execFileSync(node, ["--version"], { encoding: "utf8" }).trim(), node]),
+);
+assert(nodes.size > 0, "There is no node on the PATH. Run this with `npm run check:package`.");
+
+using project = redBranch();
+for (const [version, node] of nodes) {
+  const user = new Newcomer(project.outside, node);
+  const { tarball, files, bytes } = user.pack(checkout);
+  console.log(`Node ${version}. The tarball has ${files.length} files in ${Math.round(bytes / 1000)} kB.`);
+  for (const [name, source] of Object.entries({ tarball, "git URL": `git+${pathToFileURL(checkout)}` })) {
+    for (const flags of FLAGS) {
+      const { bin, packages } = user.install(source, flags);
+      assert.deepEqual(packages, ["lateral"]);
+      assert.match(user.run(project.root, bin, "run", "--", "npm", "test"), FIX);
+      console.log(`  ${[name, ...flags].join(" ")}: installed alone, and printed a verified fix`);
+    }
+  }
+}
