@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 
-export function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+export function shortHash(text: string, hexDigits = 16): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, hexDigits);
 }
 
 /** An address that can stand in a Markdown link as it is. */

@@ -1,14 +1,15 @@
 import type { Failure, FailureKind, LogReading } from "../core/failure.ts";
 import { CappedMap } from "./capped-map.ts";
-import type { WakeIndex } from "./dispatch.ts";
 import { ExcerptCollector, type ExcerptSettings } from "./excerpt/collector.ts";
 import { ExcerptPool } from "./excerpt/pool.ts";
-import { gravestKind, MAX_FAILURES, TestEvidence } from "./findings.ts";
+import { gravestKind, MAX_FAILURES } from "./findings.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { ASIDE, type LogLine } from "./line.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import { Step, type StepReading } from "./step.ts";
 import type { StepEnd, StepListener } from "./steps/listener.ts";
+import { TestEvidence } from "./test-evidence.ts";
+import type { WakeIndex } from "./wake-index.ts";
 
 /**
  * What a line of a step that did not fail the job loses, against one of a step that did. After a failure, steps

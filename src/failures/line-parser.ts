@@ -1,7 +1,7 @@
 import type { Keywords } from "./keywords.ts";
 import { indentOf, type LogLine, MARK } from "./line.ts";
 import { Prefixes } from "./prefixes.ts";
-import { clip } from "./text.ts";
+import { truncate } from "./text.ts";
 
 /** Longer lines are cut, which bounds the cost of every pattern applied later. */
 export const MAX_LINE_CHARS = 2000;
@@ -85,7 +85,7 @@ export class LineParser {
   #clean(line: LogLine): void {
     const isUnprintable = (line.marks & MARK.unprintable) !== 0;
     const printable = isUnprintable ? line.text.replace(TERMINAL_CODES, "") : line.text;
-    line.shown = clip(this.#withoutStamps(printable), MAX_LINE_CHARS).trimEnd();
+    line.shown = truncate(this.#withoutStamps(printable), MAX_LINE_CHARS).trimEnd();
     line.text = line.shown;
     if (!isUnprintable && printable.length <= MAX_LINE_CHARS) return;
     line.text = this.#withoutStamps(foldSpelling(line.shown)).trimEnd();

@@ -38,3 +38,8 @@ export function indentOf(text: string): number {
   while (indent < text.length && (text.charCodeAt(indent) === 32 || text.charCodeAt(indent) === 9)) indent++;
   return indent;
 }
+
+/** The line as an excerpt shows it, with other text after its prefix. */
+export function shownWith({ shown, text }: LogLine, replacement: string): string {
+  return shown.slice(0, Math.max(0, shown.lastIndexOf(text))) + replacement;
+}

@@ -1,6 +1,6 @@
 import type { SourceLocation } from "../core/failure.ts";
+import { anyOf } from "../core/regexp.ts";
 import { redact } from "./redact.ts";
-import { anyOf } from "./text.ts";
 
 const CHECKOUT = /^(?:[A-Z]:\/a|.*?\/(?:runner\/work|_work|__w))\/([^/]+)\/\1\/|^\/github\/workspace\//;
 const TEMPORARY = /^(?:\/private)?(?:\/var)?\/(?:tmp|folders)\/|\/(?:Temp|_temp)\//;
@@ -41,12 +41,12 @@ export function normaliseTestName(name: string): string {
     );
 }
 
-const TIME = anyOf(
-  [
+const TIME = new RegExp(
+  anyOf(
     /\b\d{4}[-/]\d\d[-/]\d\d[T _]\d\d[:_]\d\d(?:[:_]\d\d)?(?:[.,_]\d+)?(?:Z|[+-]\d\d:?\d\d)?/,
     /\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|\b1\d{9}(?:\d{3})?\b/,
     /\b(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/,
-  ],
+  ),
   "g",
 );
 

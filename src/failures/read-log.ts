@@ -1,11 +1,10 @@
 import type { LogReading, LogStream } from "../core/failure.ts";
-import { WakeIndex } from "./dispatch.ts";
 import { type GreenLog, GreenLogBuilder } from "./excerpt/green-log.ts";
 import { OUTSIDE_KEYWORDS } from "./generic/cause.ts";
 import { ALARMING_KEYWORDS } from "./generic/wording.ts";
 import { Job } from "./job.ts";
 import { Keywords } from "./keywords.ts";
-import { type LogLine, MARK } from "./line.ts";
+import { type LogLine, MARK, shownWith } from "./line.ts";
 import { LineParser, STAMP_KEYWORDS, UNPRINTABLE } from "./line-parser.ts";
 import { LineScanner, type LineSink } from "./line-scanner.ts";
 import { LineSplitter } from "./line-splitter.ts";
@@ -15,6 +14,7 @@ import { PrivateKeyMask } from "./redaction/private-keys.ts";
 import { Skimmer } from "./skimmer.ts";
 import { StepBoundaries } from "./steps/boundaries.ts";
 import { BOUNDARY_KEYWORDS } from "./steps/other-systems.ts";
+import { WakeIndex } from "./wake-index.ts";
 
 export type { GreenLog };
 
@@ -120,7 +120,7 @@ function marked(words: string[], mark: number): [string, number][] {
 function maskKey(line: LogLine, keys: PrivateKeyMask): boolean {
   const masked = keys.apply(line.text);
   if (masked === line.text) return false;
-  line.shown = line.shown.slice(0, Math.max(0, line.shown.lastIndexOf(line.text))) + masked;
+  line.shown = shownWith(line, masked);
   line.text = masked;
   return true;
 }

@@ -1,9 +1,9 @@
-import type { WakeIndex } from "./dispatch.ts";
 import { type LogLine, MARK } from "./line.ts";
 import { type LineParser, MAX_LINE_CHARS } from "./line-parser.ts";
 import type { LineSink } from "./line-scanner.ts";
 import { mayHavePrefix } from "./prefixes.ts";
 import { QuietRun } from "./quiet-run.ts";
+import type { WakeIndex } from "./wake-index.ts";
 
 const ALARMS = MARK.alarming | MARK.outsideCause;
 const FRAGMENTS = -MARK.firstFragment;

@@ -1,15 +1,17 @@
 import type { Failure, FailureKind } from "../core/failure.ts";
 import { CappedMap } from "./capped-map.ts";
-import { Dispatcher, type WakeIndex } from "./dispatch.ts";
+import { Dispatcher } from "./dispatcher.ts";
 import type { ExcerptCollector } from "./excerpt/collector.ts";
-import { gravestKind, MAX_FAILURES, publish, type TestEvidence } from "./findings.ts";
+import { gravestKind, MAX_FAILURES, publish } from "./findings.ts";
 import { JUDGED_LINES, judgeEnding } from "./generic/ending.ts";
-import { Evidence } from "./generic/evidence.ts";
+import { ErrorLines } from "./generic/error-lines.ts";
 import { GenericReader } from "./generic/generic-reader.ts";
 import { ASIDE, type LogLine } from "./line.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import type { FoundFailure, Report } from "./readers/reader.ts";
+import type { TestEvidence } from "./test-evidence.ts";
 import { detach } from "./text.ts";
+import type { WakeIndex } from "./wake-index.ts";
 
 /** More tasks than this do not run at once, so the one that has been open longest is over. */
 const MAX_OPEN_SOURCES = 256;
@@ -36,7 +38,7 @@ export class Step {
   readonly #sources = new Map<string, Source>();
   readonly #specific = new Reported();
   readonly #summaries = new Reported();
-  readonly #evidence = new Evidence();
+  readonly #errorLines = new ErrorLines();
   #source: Source;
   /** What a reader made of the current line. */
   #claim: "specific" | "summary" | null = null;
@@ -59,7 +61,7 @@ export class Step {
     if (this.#claim === "summary") return;
     const role = this.#source.generic.read(line);
     if (role) this.#excerpt.highlight(role);
-    if (this.#claim === "specific") this.#evidence.forgetLateErrors(this.#source.name);
+    if (this.#claim === "specific") this.#errorLines.forgetLateErrors(this.#source.name);
   }
 
   isIdle(source: string): boolean {
@@ -76,7 +78,7 @@ export class Step {
     this.#flushSkimmed = flush;
     readers.read(line);
     this.#flushSkimmed = null;
-    if (this.#claim === "specific") this.#evidence.forgetLateErrors(name);
+    if (this.#claim === "specific") this.#errorLines.forgetLateErrors(name);
     return readers.hasAwake();
   }
 
@@ -95,16 +97,16 @@ export class Step {
     if (specific.kinds.size > 0 && !hasRecovered) {
       const reading = specific.reading();
       // A diagnostic need not have failed the step. A failed test has, and what follows it is its wrappers' talk.
-      const late = specific.hasTests ? null : this.#evidence.lateFailure(reading.failures);
+      const late = specific.hasTests ? null : this.#errorLines.lateFailure(reading.failures);
       if (!late) return reading;
       const kind = gravestKind([reading.kind, ending.cause ?? "code"]);
       return { kind, failures: [...reading.failures, late], recognised: false };
     }
 
-    const { failures, blamesCode } = this.#evidence.result();
+    const { failures, blamesCode } = this.#errorLines.result();
     const kind = blamesCode ? "code" : (ending.cause ?? (failures.length > 0 ? "code" : "unknown"));
     if (failures.length > 0 || this.#summaries.kinds.size === 0) {
-      const isInDoubt = kind === "code" && !blamesCode && this.#evidence.blamesSurroundings();
+      const isInDoubt = kind === "code" && !blamesCode && this.#errorLines.blamesSurroundings();
       return { kind: isInDoubt ? "unknown" : kind, failures, recognised: false };
     }
     return { ...this.#summaries.reading(), recognised: false, ...(ending.cause && { kind: ending.cause }) };
@@ -118,7 +120,7 @@ export class Step {
     }
     const name = detach(printedName);
     const readers = new Dispatcher(this.#index, (tool) => this.#reportFor(tool));
-    const source = { name, readers, generic: new GenericReader(this.#evidence, name) };
+    const source = { name, readers, generic: new GenericReader(this.#errorLines, name) };
     this.#sources.set(name, source);
     return source;
   }

@@ -2,11 +2,11 @@ import { readdirSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { WakeIndex } from "../../src/failures/dispatch.ts";
 import { Keywords } from "../../src/failures/keywords.ts";
 import { indentOf, MARK } from "../../src/failures/line.ts";
 import { learnGreenLog, readLog } from "../../src/failures/read-log.ts";
 import { READERS } from "../../src/failures/readers/index.ts";
+import { WakeIndex } from "../../src/failures/wake-index.ts";
 import { commandStep, fixture, linesOf, plainLinesOf, read } from "./helpers.ts";
 
 /** `LATERAL_PROPERTY_RUNS=50 npm test` searches fifty times as long. */

@@ -1,4 +1,5 @@
 import type { ModelReply } from "../../core/model.ts";
+import { anyOf } from "../../core/regexp.ts";
 import type { Complaint } from "./dialect.ts";
 
 export interface HttpFailure {
@@ -22,23 +23,23 @@ const NO_CREDIT =
 const BAD_KEY = /invalid.api.key|incorrect api key|api.key.(not.valid|invalid|expired)|valid api key/i;
 const FILTERED = /content.?(filter|policy|management)|usage polic|moderation|\bflagged\b|PROHIBITED_CONTENT/i;
 const OVERFLOW = new RegExp(
-  [
-    "context.(length|window|size|limit)",
-    "(prompt|input) is too long",
-    "input token count.{0,40}exceeds",
-    "reduce the length",
-    "request too large",
-    "maximum model length",
-  ].join("|"),
+  anyOf(
+    /context.(length|window|size|limit)/,
+    /(prompt|input) is too long/,
+    /input token count.{0,40}exceeds/,
+    /reduce the length/,
+    /request too large/,
+    /maximum model length/,
+  ),
   "i",
 );
 const UNKNOWN_MODEL = new RegExp(
-  [
-    "model.?not.?found",
-    "DeploymentNotFound",
-    "(unknown|invalid|no such|not a valid|not a chat) model",
-    "\\bmodel\\b.{0,120}(not found|not exist|decommissioned)",
-  ].join("|"),
+  anyOf(
+    /model.?not.?found/,
+    /DeploymentNotFound/,
+    /(unknown|invalid|no such|not a valid|not a chat) model/,
+    /\bmodel\b.{0,120}(not found|not exist|decommissioned)/,
+  ),
   "i",
 );
 const FORMAT = /response.?(format|schema|mime)|json.?(schema|object|mode)|structured.output|\bgrammar\b/i;

@@ -1,3 +1,5 @@
+import { clip } from "../../core/text.ts";
+
 const MAX_LENGTH = 300;
 const MIN_DISTINCTIVE_LENGTH = 8;
 const MASK = "***";
@@ -12,7 +14,7 @@ export function safeDetail(text: string, secrets: readonly string[]): string {
     .replace(/\bsk-[\w*.-]{6,}/g, MASK)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
-  return line.length > MAX_LENGTH ? `${line.slice(0, MAX_LENGTH - 1).toWellFormed()}…` : line;
+  return clip(line, MAX_LENGTH);
 }
 
 /** Local servers are often given a key such as "x", which must not be cut out of every word. */

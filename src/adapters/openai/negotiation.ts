@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { shortHash } from "../../core/text.ts";
 import { type Complaint, type Dialect, type Question, type StepDown, stepDown } from "./dialect.ts";
 
 /** A passing fault can look like a missing feature, and servers get upgraded, so lessons expire. */
@@ -65,7 +65,5 @@ export class Negotiation {
 }
 
 function identify({ messages, schema }: Question): string {
-  return createHash("sha256")
-    .update(JSON.stringify([messages, schema]))
-    .digest("base64");
+  return shortHash(JSON.stringify([messages, schema]));
 }

@@ -1,4 +1,4 @@
-import type { LogLine } from "../line.ts";
+import { type LogLine, shownWith } from "../line.ts";
 import { QuietRun } from "../quiet-run.ts";
 import { maskAfterName } from "../redaction/next-line.ts";
 import { DULLNESS, dullnessOf } from "./dullness.ts";
@@ -97,7 +97,7 @@ export class ExcerptCollector {
     }
     const isOutranked = this.#older !== null && ROLES[role].score + MAX_NEARNESS <= this.#older.floor;
     if (!isOutranked)
-      this.#highlights.push({ position, role, score: ROLES[role].score - this.#wear(role, line) });
+      this.#highlights.push({ position, role, score: ROLES[role].score - this.#repeatPenalty(role, line) });
   }
 
   lastLines(count: number): LogLine[] {
@@ -136,7 +136,7 @@ export class ExcerptCollector {
   }
 
   /** The first few failures in full tell more than the first line of a hundred, and a new kind more than a repeat. */
-  #wear(role: Role, { text }: LogLine): number {
+  #repeatPenalty(role: Role, { text }: LogLine): number {
     if (role === "warning") return 0;
     const ofRole = this.#rolesSeen.get(role) ?? 0;
     this.#rolesSeen.set(role, ofRole + 1);
@@ -219,12 +219,13 @@ export class ExcerptCollector {
 
   /** The pool redacts each line alone, and may not have the one that names this line's secret. */
   #shownAt(index: number): string {
-    const { text, shown, indent } = this.#lineAt(index) as LogLine;
+    const line = this.#lineAt(index) as LogLine;
+    const { text, shown, indent } = line;
     const masked =
       indent === 0 && text[0] !== "+" && text[0] !== "-"
         ? text
         : maskAfterName(this.#lineAt(index - 1)?.text ?? "", text);
-    return masked === text ? shown : shown.slice(0, Math.max(0, shown.lastIndexOf(text))) + masked;
+    return masked === text ? shown : shownWith(line, masked);
   }
 }
 

@@ -1,15 +1,15 @@
+import { anyOf } from "../../core/regexp.ts";
 import { hasPassed } from "../generic/wording.ts";
 import type { Line } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
-import { anyOf } from "../text.ts";
 
 /** Successes and progress: the block about a failure has ended where they begin. */
-const ROUTINE = anyOf([
+const ROUTINE = anyOf(
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ +(?:OK|RUN) +\]|\[ ?\d+(?:%|\/\d+)\] |\[command\])/,
   /^\s*(?:\[INFO\] +)?(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Unpacking|Collecting|Resolving|Receiving|Extracting)\b/,
   /^\s*(?:Requirement already|Using cached|Setting up|Preparing to|Selecting previously|Get:\d|Progress \(|remote: |Entering ')/,
   /^\[INFO\](?: -*| Running .*| --- .*)?$|^npm (?:WARN|warn|http|notice) /,
-]);
+);
 const ROUTINE_END =
   /\.\. ?(?:ok$|ignored|skipped)|PASSED|SKIPPED|Failures: 0, Errors: 0|UP-TO-DATE$|NO-SOURCE$| SUCCESS \[|\d%\|/;
 const END_CHARS = 120;

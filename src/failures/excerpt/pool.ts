@@ -1,5 +1,5 @@
 import { redact } from "../redact.ts";
-import { clip, detach } from "../text.ts";
+import { detach, truncate } from "../text.ts";
 import { Selection } from "./selection.ts";
 
 /** A long line is first shown this far. Its rest competes for the budget with other lines. */
@@ -8,7 +8,7 @@ const REST_HANDICAP = 10;
 const REPEAT_HANDICAP = 12;
 const MAX_BRIDGED_CHARS = 90;
 
-interface Candidate {
+interface ScoredLine {
   position: number;
   text: string;
   score: number;
@@ -20,7 +20,7 @@ export class ExcerptPool {
   floor: number = Number.NEGATIVE_INFINITY;
   readonly #budget: number;
   readonly #capacity: number;
-  #candidates = new Map<number, Candidate>();
+  #lines = new Map<number, ScoredLine>();
 
   constructor(budget: number) {
     this.#budget = budget;
@@ -28,16 +28,16 @@ export class ExcerptPool {
   }
 
   offer(position: number, text: string, score: number): void {
-    if (score <= this.floor || score <= (this.#candidates.get(position)?.score ?? this.floor)) return;
-    this.#candidates.set(position, { position, text: detach(text), score });
-    if (this.#candidates.size < 2 * this.#capacity) return;
+    if (score <= this.floor || score <= (this.#lines.get(position)?.score ?? this.floor)) return;
+    this.#lines.set(position, { position, text: detach(text), score });
+    if (this.#lines.size < 2 * this.#capacity) return;
     const kept = this.#ranked().slice(0, this.#capacity);
-    this.#candidates = new Map(kept.map(({ candidate }) => [candidate.position, candidate]));
+    this.#lines = new Map(kept.map(({ line }) => [line.position, line]));
     this.floor = kept.at(-1)?.worth ?? this.floor;
   }
 
   absorb(other: ExcerptPool, handicap: number): void {
-    for (const { position, text, score } of other.#candidates.values())
+    for (const { position, text, score } of other.#lines.values())
       this.offer(position, text, score - handicap);
   }
 
@@ -49,7 +49,7 @@ export class ExcerptPool {
       if (isRest !== selection.has(position)) continue;
       // Once the budget is all but spent, what still fits is a stray brace; only a block may grow.
       if (misfits > 2 && selection.neighboursOf(position) === 0) continue;
-      const shown = clip(redact(text), isRest ? this.#budget : Math.min(OPENING_CHARS, this.#budget));
+      const shown = truncate(redact(text), isRest ? this.#budget : Math.min(OPENING_CHARS, this.#budget));
       if (selection.put(position, shown)) for (const side of [-1, 1]) this.#bridge(selection, position, side);
       else if (!isRest) misfits++;
     }
@@ -58,38 +58,38 @@ export class ExcerptPool {
 
   /** A small gap saves little, and makes one block look like two. */
   #bridge(selection: Selection, from: number, side: number): void {
-    const gap: Candidate[] = [];
+    const gap: ScoredLine[] = [];
     let chars = 0;
     for (let position = from + side; !selection.has(position); position += side) {
-      const candidate = this.#candidates.get(position);
-      chars += candidate?.text.length ?? 0;
-      if (!candidate || chars > MAX_BRIDGED_CHARS) return;
-      gap.push(candidate);
+      const line = this.#lines.get(position);
+      chars += line?.text.length ?? 0;
+      if (!line || chars > MAX_BRIDGED_CHARS) return;
+      gap.push(line);
     }
     for (const { position, text } of gap) selection.put(position, redact(text));
   }
 
-  #claims(): (Candidate & { isRest: boolean })[] {
+  #claims(): (ScoredLine & { isRest: boolean })[] {
     return this.#ranked()
-      .flatMap(({ candidate, worth }) => {
-        const opening = { ...candidate, score: worth, isRest: false };
-        const restChars = candidate.text.length - OPENING_CHARS;
-        const rest = { ...candidate, score: worth - REST_HANDICAP - restChars / 80, isRest: true };
+      .flatMap(({ line, worth }) => {
+        const opening = { ...line, score: worth, isRest: false };
+        const restChars = line.text.length - OPENING_CHARS;
+        const rest = { ...line, score: worth - REST_HANDICAP - restChars / 80, isRest: true };
         return restChars > 0 ? [opening, rest] : [opening];
       })
       .sort((a, b) => b.score - a.score);
   }
 
   /** Best first. A repeated line tells less each time, but a short one costs too little to break a block for. */
-  #ranked(): { candidate: Candidate; worth: number }[] {
+  #ranked(): { line: ScoredLine; worth: number }[] {
     const repeats = new Map<string, number>();
-    return [...this.#candidates.values()]
+    return [...this.#lines.values()]
       .sort((a, b) => b.score - a.score || b.position - a.position)
-      .map((candidate) => {
-        const seen = repeats.get(candidate.text) ?? 0;
-        repeats.set(candidate.text, seen + 1);
-        const handicap = REPEAT_HANDICAP * Math.min(3, seen * Math.min(1.5, candidate.text.length / 50));
-        return { candidate, worth: candidate.score - handicap };
+      .map((line) => {
+        const seen = repeats.get(line.text) ?? 0;
+        repeats.set(line.text, seen + 1);
+        const handicap = REPEAT_HANDICAP * Math.min(3, seen * Math.min(1.5, line.text.length / 50));
+        return { line, worth: line.score - handicap };
       })
       .sort((a, b) => b.worth - a.worth);
   }

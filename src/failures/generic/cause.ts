@@ -1,7 +1,7 @@
-import { anyOf } from "../text.ts";
+import { anyOf } from "../../core/regexp.ts";
 
-const TRANSIENT = anyOf(
-  [
+const TRANSIENT = new RegExp(
+  anyOf(
     /\b(?:ECONNRESET|E(?:SOCKET)?TIMEDOUT|EAI_AGAIN|E(?:NET|HOST)UNREACH|ERR_SOCKET_TIMEOUT|(?:E|ERR_PNPM_FETCH_)(?:429|50[0234]))\b/,
     /socket hang up|npm (?:error|ERR!) network|trouble with your network connection|spurious network error/,
     /connection (?:reset|timed out|aborted)|connect(?:ion)? ?timeout(?:error|exception)?\b(?! ?=)|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
@@ -14,11 +14,11 @@ const TRANSIENT = anyOf(
     /successful HTTP response from .{1,300}, got (?:429|50[0234])\b|curl: \((?:18|28|35|52|55|56|92)\)|download has timed out/,
     /Gem::RemoteFetcher::\w+Error|Net::OpenTimeout|Client\.Timeout exceeded while awaiting headers|could not get lock \/var\/lib\/(?:dpkg|apt)/,
     /failed to download archive .{1,300} after \d+ attempts|pod failed to come online/,
-  ],
+  ),
   "i",
 );
-const CONFIG = anyOf(
-  [
+const CONFIG = new RegExp(
+  anyOf(
     /resource not accessible by|input required and not supplied|bad credentials|\bENEEDAUTH\b|npm (?:error|ERR!) code E40[13]|ERR_PNPM_FETCH_40[13]/,
     /(?:could not load|unable to locate) credentials|could not read username|permission denied \(publickey|permission to \S+ denied/,
     /\b(?:secret|\w{0,40}(?:_TOKEN|_KEY|_SECRET|_PASSWORD))\b.{0,40}\b(?:not set|is required|is missing|is empty|not provided|must be set|unbound variable)/,
@@ -26,7 +26,7 @@ const CONFIG = anyOf(
     /denied: (?:requested access|permission_denied|installation not allowed)|unauthorized: (?:authentication required|incorrect username)/,
     /refusing to allow an? (?:GitHub App|OAuth App|Personal Access Token)|set the GH_TOKEN environment|unable to get ACTIONS_ID_TOKEN_REQUEST/,
     /(?:returned error|status code|return code is):? 40[13]\b|no basic auth credentials/,
-  ],
+  ),
   "i",
 );
 /** A test's own server, or a name that is reserved for tests, fails the same way every time. */

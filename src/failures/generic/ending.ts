@@ -1,29 +1,29 @@
+import { anyOf } from "../../core/regexp.ts";
 import { ASIDE, type LogLine, MARK } from "../line.ts";
-import { anyOf } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { BLAMES_CODE, ERROR, HARMLESS, isVague } from "./wording.ts";
 
-const RUNNER_LOST = anyOf([
+const RUNNER_LOST = anyOf(
   /^The (?:runner has received a shutdown signal|(?:self-)?hosted runner.{0,200} lost communication with the server)/,
   /^We stopped hearing from agent |^ERROR: Job failed \(system failure\)|^The hosted runner encountered an error/,
   /^(?:FATAL: )?(?:Agent went offline during the build|(?:hudson\.remoting|java\.nio\.channels)\.\w*(?:ChannelClosed|ClosedChannel)Exception)/,
-]);
+);
 const RETRYING = /\bretrying\b|\bwill retry\b|\btrying again\b|\btries remaining\b/i;
 /** What tools go on to say once a download or a login has failed. */
-const CONSEQUENCE = anyOf(
-  [
+const CONSEQUENCE = new RegExp(
+  anyOf(
     /^npm (?:error|ERR!)|(?:failed|unable) to (?:download|fetch|access|solve|pull|get|clone|load|update|install|resolve|query|connect)/,
     /could not (?:find a version|install|download|read from remote|resolve|transfer|get|head|fetch)|no matching distribution|hung up unexpectedly/,
     /invalid index-pack|unexpected disconnect|max retries exceeded|error (?:cloning|fetching) remote|download of \S+ failed|clone of .* failed/,
     /^(?:gzip|tar|xz): |^(?:Caused by|ERROR: Step ‘)|fetch failed|some index files failed|bytes of body are still expected/,
-  ],
+  ),
   "i",
 );
-const EPILOGUE = anyOf([
+const EPILOGUE = anyOf(
   /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
   /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
   /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/,
-]);
+);
 const SUCCESS =
   /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
 /** A tool that lacks a secret often goes on to explain how to provide one. */

@@ -4,7 +4,7 @@ import { mentionsLibrary } from "../normalise.ts";
 import type { QuietRun } from "../quiet-run.ts";
 import { detach } from "../text.ts";
 import { causeOf } from "./cause.ts";
-import { DIAGNOSTIC, type ErrorLine, type Evidence } from "./evidence.ts";
+import { DIAGNOSTIC, type ErrorLine, type ErrorLines } from "./error-lines.ts";
 import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, hasPassed, isVague, TALLY } from "./wording.ts";
 
 const FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
@@ -19,9 +19,9 @@ const EXPECTATION = /^(?:Failure\/Error|[Ee]xpected|Assertion)\b/;
 /** Notes, and the frames of a traceback. */
 const NOTE = /: (?:note|info)\b|:\d+: (?:in \S+|\w+)$/;
 
-/** Follows one source's output, and gives the evidence each error line with the lines that tell it from its like. */
+/** Follows one source's output, and hands on each error line with the lines that tell it from its like. */
 export class GenericReader {
-  readonly #evidence: Evidence;
+  readonly #errorLines: ErrorLines;
   readonly #source: string;
   #open: ErrorLine | null = null;
   #pythonFrame: string | null = null;
@@ -30,8 +30,8 @@ export class GenericReader {
   #previous = "";
   #lastUnindented = "";
 
-  constructor(evidence: Evidence, source: string) {
-    this.#evidence = evidence;
+  constructor(errorLines: ErrorLines, source: string) {
+    this.#errorLines = errorLines;
     this.#source = source;
   }
 
@@ -81,7 +81,7 @@ export class GenericReader {
     const isHeadline = isDiagnostic || HEADLINE.test(body);
     const error: ErrorLine = { body: detach(body), context: [], frame: this.#pythonFrame, isDiagnostic };
     if (indent > 0) this.#addHeadings(error);
-    this.#evidence.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
+    this.#errorLines.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
     this.#open = error;
     this.#continues = body.endsWith(":");
     this.#frameReach = this.#pythonFrame === null ? FRAME_REACH : 0;

@@ -1,4 +1,4 @@
-import { anyOf } from "../text.ts";
+import { anyOf } from "../../core/regexp.ts";
 import { MASK } from "./mask.ts";
 
 /** What vendors' tokens start with, and what follows. */
@@ -24,10 +24,10 @@ const CUT_BODY = /(?=[\w.-]{0,20}[A-Z])(?=[\w.-]{0,20}(?:\d|[A-Z]{2}))[\w.+/-]{6
 /** An id is made from a normalised message, where the digits in the middle of a token have been replaced. */
 const NORMALISED_TOKEN = /(?:xox[abeoprs]|xapp|glpat|sk-[a-z]{2,7})-[\w-]{0,100}<(?:time|hex|uuid)>[\w<>-]*/;
 /** Cannot be part of a word, so it is found even when taking out a colour code has joined it to one. */
-const UNMISTAKABLE_TOKEN = anyOf([
+const UNMISTAKABLE_TOKEN = anyOf(
   /(?:gh[pousr]|npm)_[A-Za-z\d]{36,}|github_pat_\w{50,}/,
   /xox[bp]-\d{8}[A-Za-z\d-]*|sk-(?:ant|proj)-[\w-]{40,}|A[KS]IA[A-Z2-7]{16}\b/,
-]);
+);
 
 // Starting only at the start of a word keeps the search linear: no run of characters is scanned twice.
 const WORD_START = /(?<![\w-])|(?<=\\[nt]|%3[AD]|%20|[[;]\d{1,3}m|^-)/;

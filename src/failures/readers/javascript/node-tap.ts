@@ -11,10 +11,10 @@ const LEVEL = 4;
 export const nodeTap: Reader = {
   tool: "node:test",
   starts: ["# ", "ok ", "not ok "],
-  open: (report) => new TapReader(report),
+  open: (report) => new NodeTapReader(report),
 };
 
-class TapReader implements OpenReader {
+class NodeTapReader implements OpenReader {
   readonly #report: Report;
   readonly #run: NodeRun;
   #announcesSubtests = false;

@@ -1,7 +1,8 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { MAX_FAILURES } from "../../findings.ts";
 import type { Line } from "../../line.ts";
 import { normaliseMessage } from "../../normalise.ts";
-import { anyOf, detach } from "../../text.ts";
+import { detach } from "../../text.ts";
 import type { FoundFailure, OpenReader, Reader, Report } from "../reader.ts";
 import { kindOfBuildError } from "./download.ts";
 import { parseMavenLine } from "./maven-line.ts";
@@ -12,10 +13,10 @@ const GOAL =
 const BEFORE_ANY_GOAL =
   /^(?:Plugin \S+ or one of its dependencies|Non-(?:resolvable|parseable) |Unresolveable build extension|No plugin found for|The goal you specified|Unknown lifecycle phase)/;
 /** These only say that something else failed, or how many things did. */
-const WRAPPER = anyOf([
+const WRAPPER = anyOf(
   /There (?:are|was a|were) (?:test|timeout)|surefire-reports|failsafe-reports|forked VM|Compilation failure/,
   /Command execution failed|Failed to run task|Ant BuildException|You have \d+ |failed with \d+ bugs|\d+ builds? failed/,
-]);
+);
 const ADVICE = /^(?:-> \[Help|To see the full|Re-run Maven|@@ )/;
 const ARTIFACT =
   /(?:Could not (?:find|transfer) artifact|Failure to (?:find|transfer)) ([^\s:]+:[^\s:]+:\S+)/;

@@ -1,4 +1,4 @@
-import { Diagnostics } from "../diagnostics.ts";
+import { oneLineErrors } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 import { parseCodedLine } from "./coded-line.ts";
 
@@ -6,16 +6,8 @@ export const flake8: Reader = {
   tool: "flake8",
   starts: ["./"],
   contains: [": E", ": F", ": W"],
-  open(report) {
-    const diagnostics = new Diagnostics(report);
-    return {
-      read({ text, indent }) {
-        const diagnostic = parseCodedLine(text.slice(indent));
-        if (diagnostic?.tool !== "flake8") return false;
-        diagnostics.error(diagnostic);
-        report.highlight("failure");
-        return false;
-      },
-    };
-  },
+  open: oneLineErrors((body) => {
+    const diagnostic = parseCodedLine(body);
+    return diagnostic?.tool === "flake8" ? diagnostic : null;
+  }),
 };

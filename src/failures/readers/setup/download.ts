@@ -1,19 +1,19 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { causeOf } from "../../generic/cause.ts";
-import { anyOf } from "../../text.ts";
 
 /** Wordings that mean bad luck from an installer, though they need not from a test. */
-const UNAVAILABLE = anyOf([
+const UNAVAILABLE = anyOf(
   /(?:code E|FETCH_|returned a |HTTP error |too many |Response Code: |failed \\?"| {2})(?:408|429|5\d\d)\b/,
   /\b5\d\d Server Error|server error \(5\d\d|bad response \D{1,40} (?:429|5\d\d)\b/,
   /\bE(?:SOCKETTIMEDOUT|IDLETIMEOUT)\b|(?:Read|Open|Connect)Timeout|IncompleteRead|RemoteDisconnected|operation timed out/,
   /All attempts to connect to|Could not reach host|Unable to connect to|Connection failed|Could not get lock/,
   /Hash Sum mismatch|File has unexpected size/,
-]);
-const REFUSED = anyOf([
+);
+const REFUSED = anyOf(
   /(?:code E|FETCH_|returned a |HTTP error |Response Code: |failed \\?"| {2}|\()40[13]\b|\b40[13] (?:Client )?Error/,
   /Authorization error accessing|Authentication is required for|Bad username or password|Invalid authentication/,
   /401 Unauthorized/,
-]);
+);
 /** A 403 that no token would lift. */
 const ALREADY_PUBLISHED = /cannot publish over/i;
 const HOST = /(?:https?:\/\/(?:[^\s/@]{1,200}@)?|host=')([\w.-]*\w)/;

@@ -1,7 +1,8 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { unique } from "../../../core/text.ts";
 import type { Line } from "../../line.ts";
 import { normaliseMessage } from "../../normalise.ts";
-import { anyOf, detach } from "../../text.ts";
+import { detach } from "../../text.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 import { downloadFault } from "./download.ts";
 
@@ -20,10 +21,10 @@ export interface Installer extends Pick<Reader, "tool" | "starts" | "contains"> 
 }
 
 /** What shells, make, Docker and CI systems print when a command has failed. */
-const EPILOGUE = anyOf([
+const EPILOGUE = anyOf(
   /^(?:\W*$|#\d+ |\d+\.\d+ |\d+ \||> \[|at |\S*Dockerfile\S*:\d+$|\[notice\]|g?make(?:\[\d+\])?: |Your build )/,
   /\bexit(?:ed)? (?:with|code|status)\b|non-zero code|failed to (?:solve|build): |^The command .* failed/,
-]);
+);
 const ERROR_WORD = /error|fail|fatal|panic|exception/i;
 const MAX_LINES = 200;
 /**

@@ -1,9 +1,10 @@
 import type { Failure } from "../../core/failure.ts";
+import { shortHash } from "../../core/text.ts";
 import { CappedMap } from "../capped-map.ts";
 import { ShapeCounter } from "../excerpt/shape.ts";
 import { MAX_FAILURES, publish } from "../findings.ts";
 import { checkoutPath, locationOf, normaliseMessage } from "../normalise.ts";
-import { detach, digest } from "../text.ts";
+import { detach } from "../text.ts";
 import { causeOf, DISK_FULL } from "./cause.ts";
 import { siblingsAmong } from "./siblings.ts";
 import { BLAMES_CODE, FAILED_TEST, HEADLINE, isVague } from "./wording.ts";
@@ -35,7 +36,7 @@ export interface ErrorLine {
  * line that they happen to share. Only siblings, such as `FAIL a` and `FAIL b`, make one each, and the other lines
  * are part of every one. Lines are put by until needed: most steps pass, or have a reader.
  */
-export class Evidence {
+export class ErrorLines {
   readonly #named = new CappedMap<Failure>(MAX_FAILURES);
   readonly #errors = new CappedMap<{ error: ErrorLine; line: string; hash: bigint }>(4 * MAX_FAILURES);
   readonly #shapes = new ShapeCounter();
@@ -66,13 +67,13 @@ export class Evidence {
 
   /** The errors that came after everything that the readers knew, as one failure that is bound to theirs. */
   lateFailure(recognised: Failure[]): Failure | null {
-    const late = new Evidence();
+    const late = new ErrorLines();
     late.#pending = this.#late.filter(
       ({ body }) => !recognised.some(({ message }) => overlaps(body, message)),
     );
     const { failures } = late.result();
     const last = failures.at(-1);
-    const identity = digest(JSON.stringify([...failures, ...recognised].map(({ id }) => id)), 16);
+    const identity = shortHash(JSON.stringify([...failures, ...recognised].map(({ id }) => id)));
     return last ? { ...last, id: `output ${identity}` } : null;
   }
 
@@ -159,7 +160,7 @@ export class Evidence {
 }
 
 function hashOf(text: string): bigint {
-  return BigInt(`0x${digest(text, 16)}`);
+  return BigInt(`0x${shortHash(text)}`);
 }
 
 function unnamedFailure({ body, frame }: ErrorLine, hash: bigint): Failure {
