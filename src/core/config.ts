@@ -128,7 +128,8 @@ function expectation(issue: z.core.$ZodIssue): string {
     array: "a list",
     object: "indented `key: value` lines",
   };
-  return `expected ${wanted[issue.expected] ?? "text"}`;
+  const isQuoted = typeof issue.input === "string" && /^(?:\d+|true|false)$/.test(issue.input);
+  return `expected ${wanted[issue.expected] ?? "text"}${isQuoted ? ", without quotes" : ""}`;
 }
 
 function describeUnknownKey(place: string, key: string): string {

@@ -49,6 +49,8 @@ test.each([
   ["mode: sometimes", '`mode` is `"sometimes"`: expected one of auto, on-command, dry-run.'],
   ["retries: -1", "`retries` is `-1`: expected at least 0."],
   ["retries: 1.5", "expected a whole number"],
+  ['retries: "1"', '`retries` is `"1"`: expected a whole number, without quotes.'],
+  ["drafts: 'false'", "expected true or false, without quotes."],
   ["drafts: yes", '`drafts` is `"yes"`: expected true or false.'],
   ["limits: { trialsPerRound: 1000 }", "`limits.trialsPerRound` is `1000`: expected at most 100."],
   ["protectedPaths: [1]", "`protectedPaths.0` is `1`: expected text."],

@@ -25,6 +25,11 @@ it("reads Ruff's syntax errors, which have no code", async () => {
   );
 });
 
+it("reads the files that an older Ruff would reformat", async () => {
+  const log = "Would reformat: shop/cart.py\nWould reformat: shop/tax.py\n2 files would be reformatted\n";
+  expect(await idsOf(log)).toEqual(["ruff shop/cart.py format", "ruff shop/tax.py format"]);
+});
+
 it("keeps a line that is too long the same failure while its length changes", async () => {
   const log = (length: number): string =>
     `./shop/cart.py:3:80: E501 line too long (${length} > 79 characters)\n`;

@@ -20,7 +20,13 @@ const WOULD_REFORMAT = "Would reformat: ";
 /** `ruff check` in the full, concise and GitHub formats, and `ruff format` with `--check` or `--diff`. */
 export const ruff: Reader = {
   tool: "ruff",
-  starts: [...RULE_FAMILIES.map((family) => `${family}1`), "invalid-syntax: ", "unformatted: ", "+++ "],
+  starts: [
+    ...RULE_FAMILIES.map((family) => `${family}1`),
+    "invalid-syntax: ",
+    "unformatted: ",
+    WOULD_REFORMAT,
+    "+++ ",
+  ],
   // A digit follows the colon, which keeps pytest's `file.py::test` lines out.
   contains: [...[..."123456789"].map((digit) => `.py:${digit}`), ".pyi:", ".ipynb:", " would be reformatted"],
   open: (report) => new RuffReader(report),
