@@ -1,29 +1,16 @@
 # Your own CI, with Lateral as its last step. See docs/workflow-step.md.
-name: CI
-
-on:
-  pull_request:
-  push:
-    branches: [main]
-
-permissions:
-  actions: read # the logs of earlier pushes
-  contents: read
-  issues: read # Lateral's reactions
-  pull-requests: write # the comment
-
+on: { pull_request: {}, push: { branches: [main] } }
+permissions: { actions: read, contents: read, issues: read, pull-requests: write }
 jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
-        with:
-          persist-credentials: false
+        with: { persist-credentials: false }
       - run: npm ci
       - id: test
         run: npm test
-
       - name: Install the sandbox
         if: failure() && steps.test.outcome == 'failure'
         run: |

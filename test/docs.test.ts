@@ -1,15 +1,19 @@
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { DEFAULT_MODEL } from "../src/adapters/openai/settings.ts";
+import { DEFAULT_CONFIG, parseConfig } from "../src/core/config.ts";
 
+const PAGES = ["README.md", ...globSync("docs/*.md")];
 const read = (path: string) => readFileSync(path, "utf8");
+const yamlIn = (page: string) => [...page.matchAll(/^```yaml\n(.*?)^```$/gms)].map(([, yaml]) => yaml);
 
 test("the README's workflow is the example that runs under act", () => {
-  const workflows = [...read("README.md").matchAll(/^```yaml\n(.*?)^```$/gms)].map(([, yaml]) => yaml);
-  expect(workflows).toEqual([read("examples/lateral-step.yml").replace(/^#.*\n/, "")]);
+  expect(yamlIn(read("README.md"))).toEqual([read("examples/lateral-step.yml").replace(/^#.*\n/, "")]);
 });
 
-test.each(["README.md", ...globSync("docs/*.md")])("the links in %s lead somewhere", (page) => {
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
   const anchorsOf = (path: string) =>
     (read(path).match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
       heading
@@ -22,4 +26,27 @@ test.each(["README.md", ...globSync("docs/*.md")])("the links in %s lead somewhe
     return !existsSync(path) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README lists every page", () => {
+  expect(globSync("docs/*.md").filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
+});
+
+test.each(PAGES)("%s names only scripts that exist, and never fetches Lateral by name", (page) => {
+  const { scripts } = JSON.parse(read("package.json"));
+  const named = read(page).match(/(?<=npm run (?:-s )?)\w[\w:-]*/g) ?? [];
+  expect(named.filter((name) => !(name in scripts))).toEqual([]);
+  expect(read(page)).not.toMatch(/\b(?:npx|npm (?:i|install|exec))(?: -\S+)* lateral\b/);
+});
+
+test("the configuration page has every key with its default, and a valid example", () => {
+  const page = read("docs/configuration.md");
+  const { limits, ...settings } = DEFAULT_CONFIG;
+  const rows = [...page.matchAll(/^\| `([a-z]\w+)` \| `([^`]+)` \|/gm)];
+  expect(Object.fromEntries(rows.map(([, key, value]) => [key, parse(value)]))).toEqual({
+    ...settings,
+    ...limits,
+  });
+  expect(parseConfig(yamlIn(page)[0]).ok).toBe(true);
+  expect(page).toContain(`The default is \`${DEFAULT_MODEL}\``);
 });
