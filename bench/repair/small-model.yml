@@ -1,7 +1,7 @@
-# For a small model on a processor: short replies, and personas that queue for the server.
+# For a small model on a processor: few and short replies, and personas that queue for the server.
 limits:
-  requestsPerRound: 20
+  requestsPerRound: 8
   tokensPerRound: 100000
   briefingChars: 8000
-  replyTokens: 400
+  replyTokens: 300
   personaSeconds: 7200

@@ -1,7 +1,11 @@
 import { posix } from "node:path";
+import { distance } from "fastest-levenshtein";
 import type { FileChange, ReadFile } from "../core/change.ts";
 import { oneLine } from "../core/text.ts";
+import { redact } from "../failures/redact.ts";
 import type { Edit } from "./reply.ts";
+
+const LONGEST_HINT = 200;
 
 export type EditResult = { ok: true; changes: FileChange[] } | { ok: false; problem: string };
 
@@ -68,10 +72,25 @@ function applyEdit(
   const crlf = text.includes("\r\n") && text.includes(withCrlf(search));
   const [from, to] = crlf ? [withCrlf(search), withCrlf(replace)] : [search, replace];
   const at = text.indexOf(from);
-  if (at === -1)
-    return { problem: "`search` is not in the file; copy it exactly from the file as it is now" };
+  if (at === -1) {
+    const advice = "copy it exactly from the file as it is now, as plain text";
+    return { problem: `\`search\` is not in the file; ${advice}${nearMiss(text, search)}` };
+  }
   if (text !== "" && text.includes(from, at + 1)) {
     return { problem: "`search` matches more than once; include more of the lines around it" };
   }
   return { text: text.slice(0, at) + to + text.slice(at + from.length) };
+}
+
+/** Points at the line that was probably meant, since a model that is only told "no" tends to repeat itself. */
+function nearMiss(text: string, search: string): string {
+  const wrong = search.split(/\r?\n/).find((line) => !text.includes(line));
+  if (wrong === undefined || wrong.length > LONGEST_HINT) return "";
+  const lines = redact(text)
+    .split(/\r?\n/)
+    .filter((line) => line.length <= LONGEST_HINT);
+  const gaps = lines.map((line) => distance(line.trim(), wrong.trim()));
+  const least = gaps.reduce((a, b) => Math.min(a, b), Infinity);
+  if (least > wrong.trim().length / 2) return "";
+  return `; the file has ${JSON.stringify(lines[gaps.indexOf(least)])}, not ${JSON.stringify(redact(wrong))}`;
 }

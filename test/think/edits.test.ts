@@ -26,3 +26,25 @@ test.each(["€", "🙂"])("%s goes back to the persona, unless the file is UTF-
   });
   expect(await applyEdits(edits, readerOf({ "a.txt": "café\n" }))).toMatchObject({ ok: true });
 });
+
+const token = `ghp_${"a1B2".repeat(9)}`;
+
+test.each([
+  [
+    "a line of an earlier push",
+    "return round(sum);",
+    'the file has "\\treturn ceil(sum);", not "return round(sum);"',
+  ],
+  [
+    "other indentation",
+    "{\n  return ceil(sum);",
+    'the file has "\\treturn ceil(sum);", not "  return ceil(sum);"',
+  ],
+  ["a diff's marker", "+total() {", 'the file has "total() {", not "+total() {"'],
+  ["a credential", "key = '[REDACTED]'", `the file has "key = '[REDACTED]';", not "key = '[REDACTED]'"`],
+  ["nothing like it", "(\\bround\\b)(.*)$", "as plain text"],
+])("a search with %s is told what the file holds", async (_what, search, ending) => {
+  const read = readerOf({ "a.txt": `key = '${token}';\ntotal() {\n\treturn ceil(sum);\n}\n` });
+  const { problem } = await applyEdits([replacing(search, "x")], read);
+  expect(problem.split("; ").at(-1).slice(-ending.length)).toBe(ending);
+});
