@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 
-export function shortHash(text: string, hexDigits = 16): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, hexDigits);
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 /** An address that can stand in a Markdown link as it is. */
 export const SAFE_URL: RegExp = /^https?:\/\/[^\s()<>"]+$/;
+
+export const FULL_SHA: RegExp = /^[0-9a-f]{40,64}$/;
 
 export function shortSha(sha: string): string {
   return sha.slice(0, 7);
@@ -27,6 +29,11 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 export function listSome(items: string[], most: number): string {
   const shown = items.slice(0, most).join(", ");
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** The items of a list that was typed with commas or spaces between them. */
+export function splitList(list: string): string[] {
+  return list.split(/[\s,]+/).filter((item) => item !== "");
 }
 
 export function unique<T>(items: Iterable<T>): T[] {

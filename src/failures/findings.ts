@@ -24,11 +24,11 @@ export function publish(tool: string, { identity, message, test, location }: Fou
 /** Names that differ only in a hidden or cut part stay different. A secret gets too few digits to be guessed from. */
 export function publicName(name: string): string {
   const redacted = redact(name);
-  const marked = redacted === name ? name : `${redacted} ~${shortHash(name, 4)}`;
+  const marked = redacted === name ? name : `${redacted} ~${shortHash(name).slice(0, 4)}`;
   return detach(
     marked.length <= MAX_NAME_CHARS
       ? marked
-      : `${truncate(marked, MAX_NAME_CHARS - 14)} ~${shortHash(marked, 12)}`,
+      : `${truncate(marked, MAX_NAME_CHARS - 14)} ~${shortHash(marked).slice(0, 12)}`,
   );
 }
 
