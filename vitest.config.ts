@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/fixtures/**"],
+    setupFiles: ["test/support/loopback-only.ts"],
     globalSetup: ["test/support/shared-postgres.ts"],
     // End-to-end tests run real git and real test runners, often on two cores.
     testTimeout: 180_000,

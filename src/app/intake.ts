@@ -9,18 +9,26 @@ import type { Settings } from "./settings.ts";
 /** Probot answers 202 after nine seconds, which would claim that an unstored event had been taken. */
 const STORE_MS = 5_000;
 
+interface ClientOptions {
+  auth: { request: { defaults(options: { baseUrl: string }): unknown } };
+}
+
 export function createProbot(settings: Settings, log: Logger): Promise<Probot> {
+  const { GHE_HOST, GHE_PROTOCOL } = settings;
+  const baseUrl = GHE_HOST ? `${GHE_PROTOCOL}://${GHE_HOST}/api/v3` : "https://api.github.com";
   return new Probot({
     appId: settings.APP_ID,
     privateKey: settings.PRIVATE_KEY,
     secret: settings.WEBHOOK_SECRET,
     webhookPath: settings.WEBHOOK_PATH,
-    baseUrl: settings.GHE_HOST && `${settings.GHE_PROTOCOL}://${settings.GHE_HOST}/api/v3`,
+    baseUrl,
     // Below this level, Probot logs the parameters of requests.
     log: log.child({}, { level: log.isLevelEnabled("warn") ? "warn" : log.level }),
-    // `patientClient` does both.
-    Octokit: ProbotOctokit.defaults((given: object) => ({
+    Octokit: ProbotOctokit.defaults((given: ClientOptions) => ({
       ...given,
+      // Probot leaves the base URL out here, so a renewed token would be asked of github.com on Enterprise Server.
+      auth: { ...given.auth, request: given.auth.request.defaults({ baseUrl }) },
+      // `patientClient` does both.
       throttle: { enabled: false },
       retry: { enabled: false },
     })),

@@ -4,11 +4,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { GitHub } from "../stand-in/index.ts";
 
-const BUNDLE = fileURLToPath(new URL("../../dist/app.js", import.meta.url));
+export const APP_BUNDLE: string = fileURLToPath(new URL("../../dist/app.js", import.meta.url));
 
 const entrySchema = z.looseObject({
   level: z.number(),
@@ -49,7 +50,7 @@ export function appEnvironment(github: GitHub): Record<string, string> {
 export async function spawnApp(
   env: Record<string, string | undefined>,
   onLog: (entry: LogEntry) => void = () => undefined,
-  nodeArguments: string[] = [BUNDLE],
+  nodeArguments: string[] = [APP_BUNDLE],
 ): Promise<AppProcess> {
   // The App reads a .env file from its working directory, and keeps its data there by default.
   const cwd = mkdtempSync(join(tmpdir(), "lateral-app-"));
@@ -95,4 +96,17 @@ export async function metricAt(url: string, prefix: string): Promise<number> {
   return lines
     .filter((line) => line.startsWith(prefix))
     .reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+}
+
+/** False when the deadline came first. */
+export async function waitUntil(
+  holds: () => boolean | Promise<boolean>,
+  deadline: number,
+  everyMs = 100,
+): Promise<boolean> {
+  while (!(await holds())) {
+    if (Date.now() > deadline) return false;
+    await sleep(everyMs);
+  }
+  return true;
 }

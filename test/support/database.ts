@@ -20,3 +20,15 @@ export async function emptyDatabase(kind = postgresUrl ? "postgres" : "pglite"):
   const database = await openEmbedded(folder, fail);
   return { ...database, close: () => database.close().then(() => rmSync(folder, { recursive: true })) };
 }
+
+/** For every table that holds an installation's data, also one that a later migration adds. */
+export async function rowCounts(database: Database): Promise<Record<string, number>> {
+  const { rows } = await database.executeSql(
+    "SELECT tablename FROM pg_tables WHERE schemaname = 'lateral_app' AND tablename NOT IN ('migrations', 'chores')",
+  );
+  const counts = rows.map(async ({ tablename }) => [
+    tablename,
+    (await database.executeSql(`SELECT FROM lateral_app.${tablename}`)).rows.length,
+  ]);
+  return Object.fromEntries(await Promise.all(counts));
+}

@@ -64,7 +64,8 @@ export class Queue {
   }
 
   async start(): Promise<void> {
-    await this.#boss.start();
+    // Processes that start together on an empty database race to make its schema. The losers find it next time.
+    await this.#boss.start().catch(() => this.#boss.start());
     await this.#boss.createQueue(NAME, { policy: "stately" });
   }
 

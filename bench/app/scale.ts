@@ -1,0 +1,89 @@
+import { once } from "node:events";
+import { type Fleet, startFleet } from "../../test/fleet/fleet.ts";
+import { APP_BUNDLE, type AppProcess, spawnApp, waitUntil } from "../../test/support/app-process.ts";
+import { run } from "../../test/support/postgres.ts";
+import { deliver } from "./deliver.ts";
+import type { Usage } from "./probe.ts";
+import { problemsIn } from "./storm.ts";
+
+const PROBE = new URL("probe.ts", import.meta.url).href;
+const PULLS_PER_REPOSITORY = 20;
+const REPOSITORIES_PER_INSTALLATION = 5;
+const UNLIMITED = { repository: Infinity, installation: Infinity };
+const TIME_LIMIT_MS = 20 * 60_000;
+
+export interface ScaleResult extends Usage {
+  pullRequests: number;
+  seconds: number;
+  looks: number;
+  requests: number;
+  /** Those that GitHub counts against the quota: all but the 304s. */
+  chargedRequests: number;
+  tokens: number;
+  storedKb: number;
+  problems: string[];
+}
+
+/** What one process spends on a fleet when nothing goes wrong. */
+export async function measureScale(pullRequests: number, databaseUrl: string): Promise<ScaleResult> {
+  const repositories = Math.ceil(pullRequests / PULLS_PER_REPOSITORY);
+  const installations = Math.ceil(repositories / REPOSITORIES_PER_INSTALLATION);
+  const fleet = await startFleet({ pullRequests, repositories, installations, seed: 1, faultRate: 0 });
+  const env = { ...fleet.env, HOST: "127.0.0.1", PORT: "0", DATABASE_URL: databaseUrl };
+  const app = await spawnApp(
+    { ...env, LATERAL_WRITE_GAP_MS: "0", LATERAL_SWEEP_SECONDS: "0", LATERAL_WORKERS_PER_INSTALLATION: "16" },
+    undefined,
+    ["--expose-gc", "--import", PROBE, APP_BUNDLE],
+  );
+  try {
+    const atStart = await usageOf(app);
+    const began = Date.now();
+    const settle = connect(fleet, app, began + TIME_LIMIT_MS);
+    // Pushes are minutes apart in life. Made at once, the larger fleet's would merge in the queue and cost less.
+    await fleet.play(settle);
+    const seconds = (Date.now() - began) / 1_000;
+    const usage = await usageOf(app);
+    const audit = fleet.audit();
+    const [stored] = await run(
+      databaseUrl,
+      "SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables WHERE schemaname = 'lateral_app'",
+    );
+    return {
+      ...usage,
+      pullRequests,
+      seconds,
+      cpuSeconds: usage.cpuSeconds - atStart.cpuSeconds,
+      looks: await app.metric('lateral_jobs_total{kind="pull"'),
+      requests: audit.requests,
+      chargedRequests: audit.requests - audit.notModified,
+      tokens: Object.values(audit.tokensByInstallation).reduce((sum, tokens) => sum + tokens, 0),
+      storedKb: Number(stored?.bytes) / 1_024,
+      problems: problemsIn(audit, { dailyTokens: UNLIMITED }),
+    };
+  } finally {
+    await app.stop();
+    await fleet.close();
+  }
+}
+
+/** Delivers every event. The returned function waits until both sides have nothing left to do. */
+function connect(fleet: Fleet, app: AppProcess, deadline: number): () => Promise<void> {
+  let sent = 0;
+  let answered = 0;
+  fleet.onWebhook(async (webhook) => {
+    sent += 1;
+    await deliver(app.webhookUrl, webhook);
+    answered += 1;
+  });
+  const isQuiet = async (): Promise<boolean> => {
+    const before = answered;
+    await fleet.github.idle();
+    return (await app.metric("lateral_queue_jobs")) === 0 && sent === before;
+  };
+  return async () => void (await waitUntil(isQuiet, deadline, 250));
+}
+
+async function usageOf({ child }: AppProcess): Promise<Usage> {
+  child.send("usage");
+  return (await once(child, "message"))[0];
+}

@@ -1,0 +1,85 @@
+import { beforeEach, expect, test, vi } from "vitest";
+import { patientClient, RateLimited } from "../../src/adapters/github/patient-client.ts";
+import { Lease } from "../../src/app/lease.ts";
+
+vi.mock("node:timers/promises", () => ({
+  setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+}));
+
+beforeEach(() => {
+  vi.useFakeTimers({ now: 0 });
+  return () => vi.useRealTimers();
+});
+
+const refusal = (status, headers = {}, message = "No") =>
+  Object.assign(new Error(message), { status, response: { headers } });
+const ONCE = { request: { retries: 0 } };
+
+/** Gives the outcome, and the second at which each request was sent. */
+async function send(route, params, failures, lease = new Lease({ renew: async () => true }, 60)) {
+  const sentAt = [];
+  let until = 0;
+  const github = {
+    request() {
+      sentAt.push(Date.now() / 1_000);
+      const failure = failures.shift();
+      return failure === "hang"
+        ? new Promise(() => undefined)
+        : failure
+          ? Promise.reject(failure)
+          : Promise.resolve("ok");
+    },
+  };
+  const manners = {
+    limitedUntil: () => until,
+    async onLimit(time) {
+      until = time;
+    },
+    beforeWrite: () => lease.confirm(),
+  };
+  const outcome = patientClient(github, manners, lease.signal)
+    .request(route, params)
+    .catch((error) => error);
+  await vi.advanceTimersByTimeAsync(600_000);
+  return { outcome: await outcome, sentAt };
+}
+
+test("an outage is tried again three times, but never with a write that must not be repeated", async () => {
+  const outage = refusal(502);
+  expect(await send("GET /x", {}, Array(9).fill(outage))).toEqual({
+    outcome: outage,
+    sentAt: [0, 0.25, 1.25, 5.25],
+  });
+  expect((await send("POST /x", ONCE, [outage])).outcome).toBe(outage);
+  expect((await send("GET /x", {}, [refusal(403)])).sentAt).toHaveLength(1);
+});
+
+test.each([
+  [refusal(429, { "retry-after": "7" }), 7],
+  [refusal(403, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "40" }, "API rate limit exceeded"), 40],
+  [refusal(403, { "x-ratelimit-remaining": "9", "x-ratelimit-reset": "3000" }, "secondary rate limit"), 60],
+])("a short rate limit is waited out, also by a write (%#)", async (limit, seconds) => {
+  expect(await send("POST /x", ONCE, [limit])).toEqual({ outcome: "ok", sentAt: [0, seconds] });
+});
+
+test("a long rate limit frees the worker at once", async () => {
+  const { outcome, sentAt } = await send("GET /x", {}, [refusal(429, { "retry-after": "900" })]);
+  expect(outcome).toEqual(new RateLimited(900_000));
+  expect(sentAt).toEqual([0]);
+});
+
+test("a request that hangs is given up", async () => {
+  expect((await send("GET /x", {}, ["hang"])).outcome.message).toBe("GitHub did not answer GET /x in time.");
+});
+
+test.each([
+  ["has passed to another worker", async () => false],
+  ["cannot be renewed", () => Promise.reject(new Error("cannot be renewed"))],
+])("nothing is written once the lease %s", async (cause, renew) => {
+  const lease = new Lease({ renew }, 60);
+  await vi.advanceTimersByTimeAsync(31_000);
+  expect(await send("POST /x", ONCE, [], lease)).toEqual({
+    outcome: expect.objectContaining({ message: expect.stringContaining(cause) }),
+    sentAt: [],
+  });
+});
