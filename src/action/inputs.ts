@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.ts";
+import { splitList } from "../core/text.ts";
 
 const optional = z.string().nullable().default(null);
 const flag = z.stringbool({ truthy: ["true"], falsy: ["false"], error: "must be true or false" });
@@ -7,10 +8,6 @@ const flag = z.stringbool({ truthy: ["true"], falsy: ["false"], error: "must be 
 function between(least: number, most: number): z.ZodCoercedNumber {
   const error = `must be a number from ${least} to ${most}`;
   return z.coerce.number({ error }).min(least, { error }).max(most, { error });
-}
-
-function words(list: string): string[] {
-  return list.split(/[\s,]+/).filter((word) => word !== "");
 }
 
 /** The inputs of action.yml, which says what each is for. */
@@ -33,10 +30,10 @@ const inputsSchema = z.object({
 
   command: optional,
   "working-directory": z.string().default("."),
-  personas: z.string().toLowerCase().transform(words).default([]),
+  personas: z.string().toLowerCase().transform(splitList).default([]),
   sandbox: flag.default(true),
   network: flag.default(false),
-  "pass-env": z.string().transform(words).default([]),
+  "pass-env": z.string().transform(splitList).default([]),
   "fail-fast": flag.catch(false),
 });
 

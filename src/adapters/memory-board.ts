@@ -2,7 +2,7 @@ import type { Command, CommandRequest } from "../core/command.ts";
 import { emptyLedger, type Ledger } from "../core/ledger.ts";
 import type { Board, Outcome } from "../core/ports.ts";
 
-export const MAX_LOCAL_PATCH_CHARS = 2_000_000;
+const MAX_LOCAL_PATCH_CHARS = 2_000_000;
 
 /** A board whose ledger and report are kept only in memory. */
 export class MemoryBoard implements Board {

@@ -8,6 +8,7 @@ import { modelFromEnvironment } from "../adapters/openai/model.ts";
 import { MAX_HINT_CHARS } from "../core/command.ts";
 import type { Persona } from "../core/persona.ts";
 import { SetupError } from "../core/setup-error.ts";
+import { splitList } from "../core/text.ts";
 import type { Ports } from "../engine/context.ts";
 import type { Directive } from "../loop/plan.ts";
 import { type RunSummary, summariseRun } from "../report/summary.ts";
@@ -65,10 +66,7 @@ export async function runRound(command: string[], options: RunOptions): Promise<
 
 function chosenPersonas(option: string | undefined, personas: Persona[]): string[] {
   if (option === undefined) return [];
-  const words = option
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter((word) => word !== "");
+  const words = splitList(option.toLowerCase());
   const chosen = personasNamed(words.length === 0 ? [""] : words, personas);
   if (typeof chosen === "string") throw new SetupError(chosen);
   return chosen;

@@ -42,3 +42,8 @@ export interface LogReading {
   /** How the tests that the caller asked about ended, for those that the log tells of. */
   watched: { test: string; outcome: WatchedOutcome }[];
 }
+
+/** `path:line`, or the path alone. */
+export function describeLocation({ path, line }: SourceLocation): string {
+  return line === null ? path : `${path}:${line}`;
+}

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { SAFE_URL } from "./text.ts";
+import { FULL_SHA, SAFE_URL } from "./text.ts";
 
 export const LEDGER_VERSION = 1;
 
 const count = z.int().nonnegative();
-const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+const sha = z.string().regex(FULL_SHA);
 const strings = z.array(z.string());
 /** Links are the one thing written into a comment as they are, so their form is checked on the way in. */
 const url = z.string().regex(SAFE_URL);

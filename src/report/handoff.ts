@@ -1,3 +1,4 @@
+import { describeLocation } from "../core/failure.ts";
 import type { Candidate } from "../core/ledger.ts";
 import { fenced, oneLine, shortSha } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
@@ -20,7 +21,7 @@ export function describeHandoff({ pullRequest, history, ledger }: Facts, candida
   const ideas = ranked(candidates.filter(isVerified));
   const patch = ideas[0]?.patch;
   const wall = failuresIn(failed).map(({ id, message, location }) => {
-    const place = location ? ` (${location.path}${location.line === null ? "" : `:${location.line}`})` : "";
+    const place = location ? ` (${describeLocation(location)})` : "";
     return `${id}${place}: ${message}`;
   });
   const pushes = [...history.earlier, history.head].filter(({ state }) => state === "red");

@@ -22,14 +22,7 @@ export function describeIdeas(
   const best = ranked(ideas);
   const groups = Map.groupBy(best, ({ paths }) => paths.join("\n"));
   return [...groups.values()].flatMap((group) => [
-    ...(best.length > 1
-      ? [
-          `#### In ${listSome(
-            (group[0]?.paths ?? []).map((path) => code(path, 100)),
-            4,
-          )}`,
-        ]
-      : []),
+    ...(best.length > 1 ? [filesHeading(group[0]?.paths ?? [])] : []),
     ...group.flatMap((idea) => {
       const shown = best.indexOf(idea) < diffs;
       return shown
@@ -37,6 +30,11 @@ export function describeIdeas(
         : [`${heading(idea)} · ${evidence(idea)} · ${howToGet(idea, options)}`];
     }),
   ]);
+}
+
+function filesHeading(paths: string[]): string {
+  const files = paths.map((path) => code(path, 100));
+  return `#### In ${listSome(files, 4)}`;
 }
 
 function describeIdea(idea: Candidate, { stale, canApply }: { stale: boolean; canApply: boolean }): string[] {
@@ -60,8 +58,9 @@ export function heading(idea: Candidate): string {
 }
 
 export function evidence({ passes, verdict, head, tree, baseBranch }: Candidate): string {
+  const passed = `Passed ${verdict?.url ? "CI " : ""}${passes === 2 ? "twice" : `${passes} times`}`;
   const merge = tree.merged ? ` merged with ${code(baseBranch, 60)} at ${code(shortSha(tree.base))}` : "";
-  return `${link(`Passed ${verdict?.url ? "CI " : ""}${passes === 2 ? "twice" : `${passes} times`}`, verdict?.url ?? null)} on ${code(shortSha(head))}${merge}.`;
+  return `${link(passed, verdict?.url ?? null)} on ${code(shortSha(head))}${merge}.`;
 }
 
 function howToGet(idea: Candidate, { stale, canApply }: { stale: boolean; canApply: boolean }): string {

@@ -4,6 +4,7 @@ import type { Outcome } from "../core/ports.ts";
 import { plural } from "../core/text.ts";
 import type { Facts } from "../loop/plan.ts";
 import { automaticFingerprints, spent } from "../loop/rounds.ts";
+import { WORKFLOW_FOLDER } from "../setup/workflows.ts";
 import { bullets, code, personaNames, text } from "./markdown.ts";
 import { costOf } from "./round.ts";
 
@@ -62,7 +63,7 @@ function status(facts: Facts, config: Config): string[] {
 
 function gateStatus({ gate }: Facts, config: Config): string[] {
   const file = code(
-    config.gate === "dispatch" ? "gate: dispatch" : `.github/workflows/${config.gateWorkflow}`,
+    config.gate === "dispatch" ? "gate: dispatch" : `${WORKFLOW_FOLDER}/${config.gateWorkflow}`,
   );
   if (gate === null) return [];
   if (gate.state === "missing") {

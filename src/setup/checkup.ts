@@ -5,7 +5,7 @@ import { auditGateWorkflow } from "../gate/workflow-audit.ts";
 import { driftBetween } from "./drift.ts";
 import { type GatePlan, planGate } from "./plan.ts";
 import { triageProblems } from "./triage-audit.ts";
-import { findCi, isTriageWorkflow, TRIAGE_FILE, WORKFLOW_FOLDER, type WorkflowFiles } from "./workflows.ts";
+import { findCi, namesOf, triageFileIn, WORKFLOW_FOLDER, type WorkflowFiles } from "./workflows.ts";
 
 export interface Checkup {
   name: "config" | "model" | "gate" | "triage" | "drift";
@@ -19,7 +19,7 @@ export interface Checkup {
 /** A model's answer to one tiny request, a malformed setting, or null where no model is set. */
 export type ModelProbe = { model: string; reply: ModelReply } | { malformed: string } | null;
 
-export const FORKS_NEED_CACHE_MODE =
+const FORKS_NEED_CACHE_MODE =
   "Code from forks and Dependabot is not run, since the gate lacks `cache-mode: read`. `lateral init --forks --force` adds that key, which github.com knows and actionlint 1.7 does not.";
 
 export function checkUp(files: WorkflowFiles, parsed: ConfigResult, probe: ModelProbe): Checkup[] {
@@ -52,11 +52,7 @@ function outcome(name: Checkup["name"], problems: string[], bad: string, good: s
 
 function checkConfig(files: WorkflowFiles, parsed: ConfigResult): Checkup {
   if (!parsed.ok) return outcome("config", parsed.problems, `${CONFIG_PATH} is invalid.`, "");
-  const names = findCi(files, parsed.config).all.flatMap(({ file, name }) => [
-    file,
-    name,
-    `${WORKFLOW_FOLDER}/${file}`,
-  ]);
+  const names = findCi(files, parsed.config).all.flatMap(namesOf);
   const unknown = parsed.config.workflows
     .filter((name) => !names.includes(name))
     .map(
@@ -102,9 +98,9 @@ function checkGate(gate: string | undefined, config: Config): Checkup {
 }
 
 function checkTriage(files: WorkflowFiles, { watched }: GatePlan): Checkup {
-  const [file, content = files.get(TRIAGE_FILE)] =
-    [...files].find(([, text]) => isTriageWorkflow(text)) ?? [];
-  const path = `${WORKFLOW_FOLDER}/${file ?? TRIAGE_FILE}`;
+  const file = triageFileIn(files);
+  const content = files.get(file);
+  const path = `${WORKFLOW_FOLDER}/${file}`;
   if (content === undefined) {
     const details = ["Run `lateral init`, unless you use the App or the Action as a step of CI."];
     return { name: "triage", status: "note", summary: `${path} is missing.`, details };

@@ -4,7 +4,7 @@ import { mapping, parseWorkflow, text } from "../gate/workflow-yaml.ts";
 import { strangerNotes } from "./checkup.ts";
 import { type GatePlan, planGate } from "./plan.ts";
 import { PLACEHOLDER_ACTION, triageWorkflow } from "./triage-workflow.ts";
-import { isTriageWorkflow, lateralSteps, TRIAGE_FILE, type WorkflowFiles } from "./workflows.ts";
+import { lateralSteps, triageFileIn, type WorkflowFiles } from "./workflows.ts";
 
 export interface InitOptions {
   action?: string;
@@ -24,7 +24,7 @@ export interface InitPlan extends Pick<GatePlan, "jobs" | "leftOut"> {
 /** Null for a repository without CI. Choices that an earlier run has written are kept unless given anew. */
 export function planInit(existing: WorkflowFiles, config: Config, options: InitOptions): InitPlan | null {
   const earlier = (name: string) => mapping(parseWorkflow(existing.get(name) ?? ""));
-  const triageFile = [...existing].find(([, content]) => isTriageWorkflow(content))?.[0] ?? TRIAGE_FILE;
+  const triageFile = triageFileIn(existing);
   const action = options.action ?? (text(lateralSteps(earlier(triageFile))[0]?.uses) || PLACEHOLDER_ACTION);
   const forks = options.forks ?? "cache-mode" in earlier(config.gateWorkflow);
   const { gate, jobs, leftOut, emptied, ...plan } = planGate(existing, config, forks);

@@ -1,6 +1,6 @@
 import { isAggregate } from "../core/jobs.ts";
 import { list, type Mapping, text } from "../gate/workflow-yaml.ts";
-import { actionOf, isCheckout, movesArtifact, PUBLISHES } from "./step-kinds.ts";
+import { actionOf, isCheckout, movesArtifact, NOTIFIES, PUBLISHES } from "./step-kinds.ts";
 import { stepsOf } from "./workflows.ts";
 
 export const AGGREGATE = "it only sums up other jobs";
@@ -8,10 +8,7 @@ export const AGGREGATE = "it only sums up other jobs";
 const CHECKS = /test|check|lint|build|verify|valid|dry|compile/;
 const ROLES: [name: RegExp, reason: string][] = [
   [/(?:^|[^a-z])(?:deploy|publish)|^release(?:$|[ _-](?:to|please|drafter|notes|pr)\b)/, PUBLISHES],
-  [
-    /(?:^|[^a-z])(?:label(?:l?er)?|comment|notify|auto-?merge)(?:[^a-z]|$)/,
-    "it labels, comments or notifies",
-  ],
+  [/(?:^|[^a-z])(?:label(?:l?er)?|comment|notify|auto-?merge)(?:[^a-z]|$)/, NOTIFIES],
 ];
 
 /** Why a job is no check of the code, if it is none. */

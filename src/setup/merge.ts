@@ -18,7 +18,7 @@ import { NOT_ON_PULL_REQUESTS } from "./copy-steps.ts";
 import { AGGREGATE, otherRoleOf } from "./job-roles.ts";
 import { forkCondition, githubFact } from "./ordinary-pull.ts";
 import { scriptedOutput } from "./path-filters.ts";
-import { type GateJob, type Placement, type Scope, SKIPPED, startedScope } from "./placement.ts";
+import { freeId, type GateJob, type Placement, type Scope, SKIPPED, startedScope } from "./placement.ts";
 import { secretTerm } from "./secrets.ts";
 import { movesArtifact } from "./step-kinds.ts";
 import { type Ci, type Remark, stepsOf } from "./workflows.ts";
@@ -33,7 +33,7 @@ export interface MergedCi {
 type Placements = (id: string) => Placement | undefined;
 
 /** A job of CI on its way into the gate. */
-interface Candidate extends Call {
+interface IncomingJob extends Call {
   upstream: Placement[];
   /** The outputs that it reads and the gate lacks. */
   lost: Set<string>;
@@ -104,7 +104,7 @@ class Merger {
       (path[0] === "needs" && waitFor.length === 0 ? known(partOf({}, path.slice(1))) : undefined);
     // A job that skips a colleague's pull request, since the push has run it already, is a check all the same.
     const own = anyOf([conditionOf(job.if, lookup), forkCondition(job.if, lookup)]);
-    const candidate: Candidate = {
+    const incoming: IncomingJob = {
       id,
       job,
       name: scope.namePrefix + (text(resolve(job.name, lookup)).trim() || id),
@@ -118,14 +118,14 @@ class Merger {
     };
 
     const role = otherRoleOf(id, job);
-    if (role === AGGREGATE) return this.#leaveOut(candidate, role);
-    if (own.value === false && lost.size === 0) return this.#skip(candidate, role ?? NOT_ON_PULL_REQUESTS);
+    if (role === AGGREGATE) return this.#leaveOut(incoming, role);
+    if (own.value === false && lost.size === 0) return this.#skip(incoming, role ?? NOT_ON_PULL_REQUESTS);
     if (upstream.includes(SKIPPED) && !STATUS_FUNCTION.test(own.code)) {
-      return this.#skip(candidate, role ?? "it needs a job that does not run for an ordinary pull request");
+      return this.#skip(incoming, role ?? "it needs a job that does not run for an ordinary pull request");
     }
-    if (role) return this.#leaveOut(candidate, role);
-    if (++this.#visited > MAX_JOBS) return this.#leaveOut(candidate, "the gate has too many jobs");
-    return job.uses ? this.#inline(candidate) : this.#copy(candidate);
+    if (role) return this.#leaveOut(incoming, role);
+    if (++this.#visited > MAX_JOBS) return this.#leaveOut(incoming, "the gate has too many jobs");
+    return job.uses ? this.#inline(incoming) : this.#copy(incoming);
   }
 
   #lookup(scope: Scope, placements: Placements, lost: Set<string>, emptied: Set<string>): Lookup {
@@ -148,10 +148,10 @@ class Merger {
     };
   }
 
-  #copy(candidate: Candidate): Placement {
-    const { job, name, scope, lookup, waitFor, condition, upstream, lost, emptied } = candidate;
+  #copy(incoming: IncomingJob): Placement {
+    const { job, name, scope, lookup, waitFor, condition, upstream, lost, emptied } = incoming;
     const copy = copyJob({
-      id: candidate.id,
+      id: incoming.id,
       job,
       callerStrategy: scope.strategy,
       workflow: scope.workflow.definition,
@@ -159,17 +159,17 @@ class Merger {
       readers: this.#readers,
     });
     if (copy.kind === "left-out")
-      return this.#leaveOut(candidate, lostOutputs(lost) ?? copy.reason, copy.outputs);
+      return this.#leaveOut(incoming, lostOutputs(lost) ?? copy.reason, copy.outputs);
     const downloads = stepsOf(copy.body).some((step) => movesArtifact(step, "download"));
     const obstacle =
       lostOutputs(lost) ??
       (downloads && upstream.some(({ lostArtifacts }) => lostArtifacts)
         ? "it needs the artifacts of a job that was left out"
         : auditJob({ ...copy.body, name, if: expression(condition.code) }));
-    if (obstacle) return this.#leaveOut(candidate, obstacle, copy.outputs);
+    if (obstacle) return this.#leaveOut(incoming, obstacle, copy.outputs);
 
     const workflow = startedFile(scope);
-    const id = this.#freeId(scope.idPrefix + candidate.id, workflow);
+    const id = freeId(scope.idPrefix + incoming.id, workflow, this.#jobs);
     this.#jobs.push({
       id,
       name,
@@ -194,13 +194,13 @@ class Merger {
     };
   }
 
-  #inline(candidate: Candidate): Placement {
+  #inline(incoming: IncomingJob): Placement {
     // Reading the inputs now shows whether they come from a job that was left out.
-    resolve(candidate.job.with, candidate.lookup);
-    const scopes = calledScopes(candidate, this.#ci.all);
-    if (typeof scopes === "string") return this.#leaveOut(candidate, scopes);
-    const obstacle = lostOutputs(candidate.lost);
-    if (obstacle) return this.#leaveOut(candidate, obstacle);
+    resolve(incoming.job.with, incoming.lookup);
+    const scopes = calledScopes(incoming, this.#ci.all);
+    if (typeof scopes === "string") return this.#leaveOut(incoming, scopes);
+    const obstacle = lostOutputs(incoming.lost);
+    if (obstacle) return this.#leaveOut(incoming, obstacle);
 
     const runs = scopes.map((scope) => ({ scope, ...this.placeAll(scope) }));
     const placed = runs.flatMap(({ all }) => all).filter((placement) => placement !== SKIPPED);
@@ -210,7 +210,7 @@ class Merger {
     const failed = waitFor.map((id) => `needs.${id}.result == 'failure'`).join(" || ");
     return {
       // An output may pass on an input, and so read what the caller needs.
-      waitFor: unique([...candidate.waitFor, ...waitFor]),
+      waitFor: unique([...incoming.waitFor, ...waitFor]),
       result: failed ? { code: `(${failed}) && 'failure' || 'success'`, compound: true } : known("success"),
       output: (name) => {
         const lost = new Set<string>();
@@ -225,15 +225,15 @@ class Merger {
     };
   }
 
-  #skip({ scope, name }: Candidate, reason: string): Placement {
+  #skip({ scope, name }: IncomingJob, reason: string): Placement {
     this.#leftOut.push({ workflow: startedFile(scope), job: name, step: null, reason });
     return SKIPPED;
   }
 
   /** The job runs in CI, so those that need it go on as if it had passed. */
-  #leaveOut(candidate: Candidate, reason: string, outputs: Record<string, Term> = {}): Placement {
-    const { job, waitFor, upstream } = candidate;
-    this.#skip(candidate, reason);
+  #leaveOut(incoming: IncomingJob, reason: string, outputs: Record<string, Term> = {}): Placement {
+    const { job, waitFor, upstream } = incoming;
+    this.#skip(incoming, reason);
     const uploads = Boolean(job.uses) || stepsOf(job).some((step) => movesArtifact(step, "upload"));
     return {
       waitFor,
@@ -241,20 +241,6 @@ class Merger {
       output: (name) => outputs[name] ?? scriptedOutput(name, this.#readers),
       lostArtifacts: uploads || upstream.some(({ lostArtifacts }) => lostArtifacts),
     };
-  }
-
-  #freeId(wanted: string, file: string): string {
-    const isTaken = (id: string): boolean =>
-      this.#jobs.some((job) => job.id.toLowerCase() === id.toLowerCase());
-    const valid = (id: string): string =>
-      id
-        .replace(/[^\w-]/g, "-")
-        .replace(/^(?=[\d-])/, "_")
-        .slice(0, 90);
-    const stem = valid(isTaken(valid(wanted)) ? `${file.replace(/\.ya?ml$/, "")}-${wanted}` : wanted);
-    let id = stem;
-    for (let number = 2; isTaken(id); number++) id = `${stem}-${number}`;
-    return id;
   }
 }
 

@@ -2,7 +2,7 @@ import { conditionOf, known, type Lookup, partOf, type Term } from "../gate/work
 import type { CiEvent } from "./workflows.ts";
 
 export const TRIAL_COMMIT: Term = { code: "inputs.sha" };
-export const HEAD_BRANCH = "lateral-trial";
+const HEAD_BRANCH = "lateral-trial";
 const DEFAULT_BRANCH: Term = { code: "github.event.repository.default_branch" };
 const DEFAULT_BRANCH_TIP: Term = { code: "github.sha" };
 const AUTHOR = { login: "contributor", type: "User" };

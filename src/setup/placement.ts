@@ -63,3 +63,17 @@ export function startedScope(workflow: Workflow): Scope {
     secret: () => undefined,
   };
 }
+
+/** A valid id that none of `jobs` has. Where the wanted one is taken, the name of its workflow's file goes before it. */
+export function freeId(wanted: string, file: string, jobs: GateJob[]): string {
+  const isTaken = (id: string): boolean => jobs.some((job) => job.id.toLowerCase() === id.toLowerCase());
+  const valid = (id: string): string =>
+    id
+      .replace(/[^\w-]/g, "-")
+      .replace(/^(?=[\d-])/, "_")
+      .slice(0, 90);
+  const stem = valid(isTaken(valid(wanted)) ? `${file.replace(/\.ya?ml$/, "")}-${wanted}` : wanted);
+  let id = stem;
+  for (let number = 2; isTaken(id); number++) id = `${stem}-${number}`;
+  return id;
+}

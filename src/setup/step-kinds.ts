@@ -8,6 +8,7 @@ interface SideEffect {
 }
 
 export const NEEDS_PULL_REQUEST = "it needs the pull request itself";
+export const NOTIFIES = "it labels, comments or notifies";
 export const PUBLISHES = "it releases, deploys or publishes";
 
 const SIDE_EFFECTS: SideEffect[] = [
@@ -19,7 +20,7 @@ const SIDE_EFFECTS: SideEffect[] = [
       /^(?:(?:npx|uvx|python3? -m) |\.\/)?(?:codecov(?:cli)?|coveralls|goveralls|smokeshow upload)\b|codecov\.io\/bash/,
   },
   {
-    reason: "it labels, comments or notifies",
+    reason: NOTIFIES,
     action:
       /label|comment|slack|discord|notify|telegram|send-mail|auto-?merge|auto-?approve|auto-assign|^actions\/stale|auto-commit|add-and-commit|create-pull-request|^autofix-ci\/|^pre-commit-ci\/|cancel-workflow|commit-status|status-action/,
     command: /^gh (?:pr|issue) (?:comment|edit|merge|review|create|close)\b/,
@@ -68,7 +69,7 @@ export function sideEffectOf(step: Mapping): string | null {
   if (isLateralStep(step)) return "it is Lateral's own step";
   const action = actionOf(step);
   const inputs = mapping(step.with);
-  if (GITHUB_WRITE.test(text(inputs.script))) return "it labels, comments or notifies";
+  if (GITHUB_WRITE.test(text(inputs.script))) return NOTIFIES;
   if (action === "docker/build-push-action" && text(inputs.push) === "true") return PUBLISHES;
   // A script that also tests must stay, or its job would pass without testing.
   const commands = commandsOf(step).filter((line) => !TRIVIAL_LINE.test(line));

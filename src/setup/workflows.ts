@@ -3,7 +3,7 @@ import type { Config } from "../core/config.ts";
 import { isMapping, list, type Mapping, mapping, parseWorkflow, text } from "../gate/workflow-yaml.ts";
 
 export const WORKFLOW_FOLDER = ".github/workflows";
-export const TRIAGE_FILE = "lateral.yml";
+const TRIAGE_FILE = "lateral.yml";
 
 /** The text of each file in the workflow folder, by its name. */
 export type WorkflowFiles = ReadonlyMap<string, string>;
@@ -49,9 +49,8 @@ export function findCi(files: WorkflowFiles, config: Config): Ci {
     else all.push({ file, name: text(definition.name) || `${WORKFLOW_FOLDER}/${file}`, definition });
   }
 
-  const isWatched = ({ file, name }: Workflow): boolean =>
-    config.workflows.length === 0 ||
-    [file, name, `${WORKFLOW_FOLDER}/${file}`].some((known) => config.workflows.includes(known));
+  const isWatched = (workflow: Workflow): boolean =>
+    config.workflows.length === 0 || namesOf(workflow).some((name) => config.workflows.includes(name));
   const onPullRequests = all.filter(isWatched).some((workflow) => !whyNotCi(workflow, "pull_request"));
   const event = onPullRequests ? "pull_request" : "push";
   const workflows = all.filter((workflow) => {
@@ -62,8 +61,18 @@ export function findCi(files: WorkflowFiles, config: Config): Ci {
   return { event, workflows, all, leftOut };
 }
 
+/** What the config's `workflows` may call it. */
+export function namesOf({ file, name }: Workflow): string[] {
+  return [file, name, `${WORKFLOW_FOLDER}/${file}`];
+}
+
+/** The file that holds the triage workflow, or would. */
+export function triageFileIn(files: WorkflowFiles): string {
+  return [...files].find(([, content]) => isTriageWorkflow(content))?.[0] ?? TRIAGE_FILE;
+}
+
 /** The Action's address is the user's to choose, so the workflow is known by its inputs or by the Action's name. */
-export function isTriageWorkflow(content: string): boolean {
+function isTriageWorkflow(content: string): boolean {
   const definition = mapping(parseWorkflow(content));
   const triggers = triggersOf(definition);
   return !("pull_request" in triggers || "push" in triggers) && lateralSteps(definition).length > 0;

@@ -8,13 +8,14 @@ import { mergeBaseTip } from "../../adapters/local/merge.ts";
 import type { LocalLab } from "../../adapters/local/ports/lab.ts";
 import { headOnTopOf, parentsOf, rebuildCommit } from "../../adapters/local/ports/rebuild.ts";
 import { memoize } from "../../adapters/memo.ts";
+import { unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Tree } from "../../core/ledger.ts";
 import type { BaseMerge, Source } from "../../core/ports.ts";
 import { messageOf, shortSha } from "../../core/text.ts";
 import type { Log } from "../log.ts";
-import type { Line } from "./line.ts";
-import type { Change } from "./trigger.ts";
+import type { GitHubReader } from "./github-reader.ts";
+import type { TestedChange } from "./trigger.ts";
 
 /** Whether the checkout is the head, or GitHub's merge of it with the base. */
 export async function holdsHead({ materials }: Checkout, head: Sha): Promise<boolean> {
@@ -23,13 +24,18 @@ export async function holdsHead({ materials }: Checkout, head: Sha): Promise<boo
 }
 
 /** The tree that failed, by the names that GitHub has for it. With no base to be found, it is its own base. */
-export async function findTree({ materials }: Checkout, change: Change, api: Api, line: Line): Promise<Tree> {
+export async function findTree(
+  { materials }: Checkout,
+  change: TestedChange,
+  api: Api,
+  reader: GitHubReader,
+): Promise<Tree> {
   const { tip: commit, git } = materials.repository;
   const [parent] = await parentsOf(materials, commit);
   if (parent && commit !== change.pullRequest.head) return { commit, base: parent, merged: true };
   const { comparedWith } = change;
   const base =
-    (await line.read("where the change starts", () => compare(api, comparedWith, commit)))?.mergeBase ??
+    (await reader.read("where the change starts", () => compare(api, comparedWith, commit)))?.mergeBase ??
     (await git.answer(["merge-base", `refs/remotes/origin/${comparedWith}`, commit]));
   return { commit, base: base ?? commit, merged: false };
 }
@@ -47,7 +53,7 @@ export function bridgeCommits(
   checkout: Checkout,
   lab: LocalLab,
   { tree, baseBranch }: { tree: Tree; baseBranch: string },
-  { api, line, log }: { api: Api; line: Line; log: Log },
+  { api, reader, log }: { api: Api; reader: GitHubReader; log: Log },
 ): Commits {
   const { materials, source: here } = checkout;
   const there = gitHubSource(api);
@@ -63,7 +69,7 @@ export function bridgeCommits(
       ? await rebuild().catch(
           (error: unknown) => void log.warning(`Lateral could not read ${what}. ${messageOf(error)}`),
         )
-      : await line.read(what, rebuild);
+      : await reader.read(what, rebuild);
     if (rebuilt) privateNames.set(commit, rebuilt);
     return rebuilt ?? null;
   });
@@ -74,7 +80,7 @@ export function bridgeCommits(
     const base = from === tree.base && to === tree.commit ? await runnable(from) : null;
     return base
       ? here.diff(base, await headOnTopOf(materials, base))
-      : line.read("what a push changed", () => there.diff(from, to));
+      : reader.read("what a push changed", () => there.diff(from, to));
   }
 
   return {
@@ -85,8 +91,8 @@ export function bridgeCommits(
       diff: memoize(diff),
       async read(at, path) {
         if (privateNames.has(at)) return here.read(local(at), path);
-        const file = await line.read("a file of the pull request", () => there.read(at, path));
-        return file ?? { kind: "unreadable", reason: "GitHub did not give it" };
+        const file = await reader.read("a file of the pull request", () => there.read(at, path));
+        return file ?? unreadable("GitHub did not give it");
       },
     },
     lab: {
@@ -96,7 +102,7 @@ export function bridgeCommits(
     },
     async mergeBase() {
       const refSchema = z.object({ object: z.object({ sha: z.string() }) });
-      const ref = await line.read("the base branch", () =>
+      const ref = await reader.read("the base branch", () =>
         api.get("/git/ref/{ref}", { ref: `heads/${baseBranch}` }, refSchema),
       );
       if (!ref) return { state: "unknown" };

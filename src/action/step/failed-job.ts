@@ -9,7 +9,7 @@ import type { Tree } from "../../core/ledger.ts";
 import type { PersonaFiles } from "../../core/persona.ts";
 import type { LogArchive, Subject } from "../../core/ports.ts";
 import type { Commits } from "./commits.ts";
-import type { Line } from "./line.ts";
+import type { GitHubReader } from "./github-reader.ts";
 import type { Past } from "./past.ts";
 
 /** Files that say what gets installed into the job's environment. */
@@ -27,7 +27,7 @@ export interface FailedJobFacts extends Settings {
   tree: Tree;
   commits: Commits;
   past: Past;
-  line: Line;
+  reader: GitHubReader;
 }
 
 /** The failed job as the engine's subject. Its facts are read once, so a tick costs no requests. */
@@ -81,14 +81,14 @@ export class FailedJob {
 
   /** A local log is named by its path, and one of GitHub's by its job's number. */
   logs(): LogArchive {
-    const { past, line } = this.#facts;
+    const { past, reader } = this.#facts;
     return {
       open: async (logId) =>
         isAbsolute(logId)
           ? createReadStream(logId)
-          : line.read("a log", async () => past.logs?.open(logId) ?? null),
+          : reader.read("a log", async () => past.logs?.open(logId) ?? null),
       lastGreen: async (check) => {
-        const green = await line.read("the last green run", async () => past.logs?.lastGreen(check));
+        const green = await reader.read("the last green run", async () => past.logs?.lastGreen(check));
         if (green) return green;
         const base = await this.#runBase();
         return base?.result === "passed" ? { logId: base.logId, url: null } : null;

@@ -5,10 +5,11 @@ import type { PullRequest } from "../../core/history.ts";
 import type { Ledger } from "../../core/ledger.ts";
 import type { Board } from "../../core/ports.ts";
 import { endRound, isCurrent, openRound } from "../../loop/rounds.ts";
-import { type ActionResult, findCommentUrl } from "../result.ts";
+import { findCommentUrl } from "../comment-url.ts";
+import type { ActionResult } from "../result.ts";
 import { type Loaded, MirroredBoard } from "./board.ts";
-import type { Line } from "./line.ts";
-import { hasNews, runEngine, type Sitting } from "./round.ts";
+import type { GitHubReader } from "./github-reader.ts";
+import { type EngineSetup, hasNews, runEngine } from "./round.ts";
 import { type Place, takeTurn } from "./turn.ts";
 
 export interface Discussion {
@@ -16,31 +17,32 @@ export interface Discussion {
   /** The comment as it was before this job had the right to write it. */
   loaded: Loaded;
   place: Place;
-  line: Line;
+  reader: GitHubReader;
   keep: Keep;
 }
 
 /** Judges the push, and writes the comment if there is something to say and it is this job's to say. */
-export async function sitOnPullRequest(
-  sitting: Omit<Sitting, "board">,
-  { comment, loaded: early, place, line, keep }: Discussion,
+export async function runOnPullRequest(
+  setup: Omit<EngineSetup, "board">,
+  { comment, loaded: early, place, reader, keep }: Discussion,
 ): Promise<ActionResult> {
-  const { environment, job } = sitting;
+  const { environment, job } = setup;
   const { pullRequest, config } = job;
   const { number } = pullRequest;
   const inMemory = ({ ledger, commands }: Loaded): Board => new MemoryBoard(ledger, commands);
   // Tokens are spent only where the ledger can record them.
   const unposted = (loaded: Loaded): Promise<ActionResult> =>
-    runEngine({ ...sitting, board: inMemory(takenOver(loaded, pullRequest)), model: null });
+    runEngine({ ...setup, board: inMemory(takenOver(loaded, pullRequest)), model: null });
   const onlyShown = async (loaded: Loaded): Promise<ActionResult> => ({
-    ...(await runEngine({ ...sitting, board: inMemory(loaded), onlyLooks: true })),
+    ...(await runEngine({ ...setup, board: inMemory(loaded), onlyLooks: true })),
     commentUrl: loaded.posted ? await commentUrl() : null,
   });
   const commentUrl = (): Promise<string | null> =>
-    line.read("the comment's address", () => findCommentUrl(environment, number));
+    reader.read("the comment's address", () => findCommentUrl(environment, number));
 
-  const hasWork = early.posted || (await hasNews({ ...sitting, board: inMemory(early) }));
-  if (!hasWork || config.mode === "dry-run" || isAnothers(early, pullRequest)) return onlyShown(early);
+  const hasWork = early.posted || (await hasNews({ ...setup, board: inMemory(early) }));
+  if (!hasWork || config.mode === "dry-run" || belongsToAnotherJob(early, pullRequest))
+    return onlyShown(early);
   const claim = await takeTurn(environment, pullRequest, place);
   if (claim === "read-only") return unposted(early);
   if (claim === "busy") {
@@ -49,27 +51,27 @@ export async function sitOnPullRequest(
   }
   keep(claim);
 
-  const loaded = await loadComment(comment, line);
+  const loaded = await loadComment(comment, reader);
   if (!loaded) return unposted(early);
-  if (isAnothers(loaded, pullRequest)) return onlyShown(loaded);
+  if (belongsToAnotherJob(loaded, pullRequest)) return onlyShown(loaded);
   const board = new MirroredBoard(takenOver(loaded, pullRequest), comment, claim, environment.log);
   const refresh = async (): Promise<PullRequest | null> => {
-    const pull = await line.read("the pull request", () => fetchPull(environment.api, number));
+    const pull = await reader.read("the pull request", () => fetchPull(environment.api, number));
     return pull && toPullRequest(pull);
   };
-  const result = await runEngine({ ...sitting, board, refresh });
+  const result = await runEngine({ ...setup, board, refresh });
   return { ...result, commentUrl: board.posted ? await commentUrl() : null };
 }
 
-export async function loadComment(comment: Board, line: Line): Promise<Loaded | null> {
-  const loaded = await line.read("the pull request's comments", () => comment.load());
+export async function loadComment(comment: Board, reader: GitHubReader): Promise<Loaded | null> {
+  const loaded = await reader.read("the pull request's comments", () => comment.load());
   if (!loaded || loaded.posted) return loaded;
-  const wasDeleted = await line.read("the pull request's reactions", () => comment.wasEverPosted());
+  const wasDeleted = await reader.read("the pull request's reactions", () => comment.wasEverPosted());
   return wasDeleted ? { ...loaded, ledger: { ...loaded.ledger, replacesLost: true } } : loaded;
 }
 
 /** This push has had its round in another job, or is having it in a CI gate, and nobody has asked for more. */
-function isAnothers({ ledger, commands }: Loaded, pullRequest: PullRequest): boolean {
+function belongsToAnotherJob({ ledger, commands }: Loaded, pullRequest: PullRequest): boolean {
   const round = ledger.rounds.at(-1);
   if (!round || !isCurrent(round, pullRequest)) return false;
   return round.end === null ? ledger.scratch : round.end.kind !== "overtaken" && commands.length === 0;

@@ -14,12 +14,12 @@ import { endRound, openRound } from "../../loop/rounds.ts";
 import { assess, deservesComment } from "../../loop/situation.ts";
 import { renderComment } from "../../report/comment.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import type { ActionResult } from "../result.ts";
+import { type ActionResult, patternOf } from "../result.ts";
 import type { FailedJob } from "./failed-job.ts";
 
 const OUT_OF_TIME = "The step ran out of time. Raise its input `timeout-minutes`.";
 
-export interface Sitting {
+export interface EngineSetup {
   environment: ActionEnvironment;
   job: FailedJob;
   board: Board;
@@ -32,9 +32,9 @@ export interface Sitting {
 }
 
 /** Whether the engine would have something to write, found without letting it. */
-export async function hasNews(sitting: Sitting): Promise<boolean> {
-  const { config } = sitting.job;
-  const { facts, decision } = await look(sitting);
+export async function hasNews(setup: EngineSetup): Promise<boolean> {
+  const { config } = setup.job;
+  const { facts, decision } = await look(setup);
   return (
     decision.steps.some((step) => step.do !== "retry") ||
     deservesComment(assess(facts, config), facts, config)
@@ -42,19 +42,19 @@ export async function hasNews(sitting: Sitting): Promise<boolean> {
 }
 
 /** Lets the engine do all that is due. The directive is its verdict on the push, not the last step of the round. */
-export async function runEngine(sitting: Sitting): Promise<ActionResult> {
-  const { environment, job, board, outOfTime, refresh, onlyLooks } = sitting;
+export async function runEngine(setup: EngineSetup): Promise<ActionResult> {
+  const { environment, job, board, outOfTime, refresh, onlyLooks } = setup;
   const { config, pullRequest, history } = job;
-  const isRoundDue = (await look(sitting)).decision.steps.some((step) => step.do === "open-round");
+  const isRoundDue = (await look(setup)).decision.steps.some((step) => step.do === "open-round");
   if (isRoundDue && !onlyLooks && config.mode !== "dry-run") await job.learnBase();
-  const first = await look(sitting);
+  const first = await look(setup);
   const situation = assess(first.facts, config);
 
   let { facts } = first;
   let said = "";
   const render = (): string =>
     renderComment(facts, config, board.room.total - encodeLedger(facts.ledger).length);
-  const ports = portsOf(sitting);
+  const ports = portsOf(setup);
   const watched: Ports = {
     ...ports,
     subject: {
@@ -88,7 +88,7 @@ export async function runEngine(sitting: Sitting): Promise<ActionResult> {
     head: pullRequest.head,
     directive: first.decision.directive,
     reason: first.decision.reason,
-    pattern: situation.kind === "red" ? (situation.stagnation?.pattern ?? null) : null,
+    pattern: patternOf(situation),
     ledger: facts.ledger,
     report: render(),
     commentUrl: null,
@@ -96,12 +96,18 @@ export async function runEngine(sitting: Sitting): Promise<ActionResult> {
   };
 }
 
-async function look(sitting: Sitting): Promise<{ facts: Facts; decision: Decision }> {
-  const { facts, config } = await gather(portsOf(sitting));
-  return { facts, decision: decide(facts, config, sitting.environment.now()) };
+async function look(setup: EngineSetup): Promise<{ facts: Facts; decision: Decision }> {
+  const { facts, config } = await gather(portsOf(setup));
+  return { facts, decision: decide(facts, config, setup.environment.now()) };
 }
 
-function portsOf({ environment, job, board, model, outOfTime }: Sitting): Ports & { runner: LocalRunner } {
+function portsOf({
+  environment,
+  job,
+  board,
+  model,
+  outOfTime,
+}: EngineSetup): Ports & { runner: LocalRunner } {
   const { source, lab } = job.commits;
   return {
     subject: job.subject(model !== null),

@@ -13,12 +13,12 @@ import type { ActionEnvironment } from "../environment.ts";
 import type { ActionResult } from "../result.ts";
 import { bridgeCommits, findTree, holdsHead } from "./commits.ts";
 import { FailedJob, type Settings } from "./failed-job.ts";
-import { Line } from "./line.ts";
+import { GitHubReader } from "./github-reader.ts";
 import { readPast, withoutPast } from "./past.ts";
-import { loadComment, sitOnPullRequest } from "./pull-request.ts";
+import { loadComment, runOnPullRequest } from "./pull-request.ts";
 import { runEngine } from "./round.ts";
-import { type Change, commitOf, pullRequestOf, refusalOf } from "./trigger.ts";
-import { findPlace, outlast, type Place } from "./turn.ts";
+import { commitOf, pullRequestOf, refusalOf, type TestedChange } from "./trigger.ts";
+import { findPlace, type Place, waitForLeader } from "./turn.ts";
 import { openJobsCheckout, openLab } from "./workplace.ts";
 
 const LIKELY_FLAKE =
@@ -34,10 +34,10 @@ export async function runStep(environment: ActionEnvironment): Promise<ActionRes
     log.warning(refusal);
     return stop(null, "CANCEL", refusal);
   }
-  const line = new Line(log);
-  const place = await findPlace(environment, line);
+  const reader = new GitHubReader(log);
+  const place = await findPlace(environment, reader);
   if (place.leader) {
-    await outlast(place.leader, environment, line);
+    await waitForLeader(place.leader, environment, reader);
     return stop(proposed, "WAIT", `\`${place.leader.name}\` failed first, and speaks for this matrix.`);
   }
 
@@ -52,52 +52,52 @@ export async function runStep(environment: ActionEnvironment): Promise<ActionRes
     const change = isBound ? proposed : commitOf(event.payload, checkout.materials.repository.tip);
     // A pull request's pushes must not each get a round that no ledger counts.
     const model = proposed && !isBound ? null : environment.model;
-    return investigate({ ...environment, model }, change, { checkout, place, line, keep });
+    return investigate({ ...environment, model }, change, { checkout, place, reader, keep });
   });
 }
 
 async function investigate(
   environment: ActionEnvironment,
-  change: Change,
-  { checkout, place, line, keep }: { checkout: Checkout; place: Place; line: Line; keep: Keep },
+  change: TestedChange,
+  { checkout, place, reader, keep }: { checkout: Checkout; place: Place; reader: GitHubReader; keep: Keep },
 ): Promise<ActionResult> {
   const { api, github, self, run, log, deadline, now } = environment;
   const { number, head } = change.pullRequest;
   const { subject, board: comment } = github.ports(api, number, self);
-  const settings = await line.read("the configuration", () => readSettings(subject, environment));
-  const pull = number > 0 ? await line.read("the pull request", () => fetchPull(api, number)) : null;
+  const settings = await reader.read("the configuration", () => readSettings(subject, environment));
+  const pull = number > 0 ? await reader.read("the pull request", () => fetchPull(api, number)) : null;
   const pullRequest = pull ? toPullRequest(pull) : change.pullRequest;
   if (!pullRequest.open) return stop(change, "CANCEL", "The pull request is closed.");
   if (pullRequest.head !== head) return stop(change, "CANCEL", "A newer push has replaced this one.");
-  const loaded = pull && (await loadComment(comment, line));
+  const loaded = pull && (await loadComment(comment, reader));
   if (loaded?.ledger.off && loaded.commands.length === 0)
     return stop(change, "CANCEL", "Lateral is switched off for this pull request.");
 
-  const tree = await findTree(checkout, change, api, line);
+  const tree = await findTree(checkout, change, api, reader);
   const outOfTime = AbortSignal.timeout(Math.max(0, Math.round(deadline - now())));
   const lab = await openLab(environment, checkout, { name: place.own?.name ?? run.job, outOfTime, keep });
   const commits = bridgeCommits(
     checkout,
     lab,
     { tree, baseBranch: pullRequest.baseBranch },
-    { api, line, log },
+    { api, reader, log },
   );
   log.info("Running the command on a copy of the checkout.");
   const check = await checkAt(commits.lab, tree.commit);
   if (check.result === "passed") return stop(change, "RETRY", LIKELY_FLAKE);
 
   const past =
-    pull && (await line.read("the earlier pushes", () => readPast(environment, pull, place.own, check)));
+    pull && (await reader.read("the earlier pushes", () => readPast(environment, pull, place.own, check)));
   const job = new FailedJob({
     ...(settings ?? NO_SETTINGS),
     pullRequest,
     tree,
     commits,
     past: past ?? withoutPast({ sha: head, title: pullRequest.title }, check),
-    line,
+    reader,
   });
-  const sitting = { environment, job, model: environment.model, outOfTime };
-  if (settings && loaded && past) return sitOnPullRequest(sitting, { comment, loaded, place, line, keep });
+  const setup = { environment, job, model: environment.model, outOfTime };
+  if (settings && loaded && past) return runOnPullRequest(setup, { comment, loaded, place, reader, keep });
 
   // With no history or settings to judge by, the step is taken as a `/lateral`, and only its summary is written.
   const mayAsk = settings !== null && number === 0;
@@ -109,7 +109,7 @@ async function investigate(
     job.config.mode === "on-command"
       ? new MemoryBoard(emptyLedger(), [])
       : MemoryBoard.asking({ kind: "think", personas, hint: null });
-  const result = await runEngine({ ...sitting, board, model: mayAsk ? sitting.model : null });
+  const result = await runEngine({ ...setup, board, model: mayAsk ? setup.model : null });
   return result.directive === "UNSTUCK" ? { ...result, reason: "The command fails on a copy too." } : result;
 }
 
@@ -125,7 +125,7 @@ async function readSettings(subject: Subject, { personas }: ActionEnvironment): 
 }
 
 /** A result for which the engine was not needed. */
-function stop(change: Change | null, directive: Directive, reason: string): ActionResult {
+function stop(change: TestedChange | null, directive: Directive, reason: string): ActionResult {
   return {
     pullRequest: change?.pullRequest.number || null,
     head: change?.pullRequest.head ?? "",

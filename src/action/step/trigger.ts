@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { PullRequest, Sha } from "../../core/history.ts";
-import { oneLine } from "../../core/text.ts";
+import { FULL_SHA, oneLine } from "../../core/text.ts";
 
 /** Under these, the code in the checkout has no more rights than its author. A new event is refused until it is known. */
 const SAFE_EVENTS = [
@@ -13,7 +13,7 @@ const SAFE_EVENTS = [
   "release",
 ];
 
-const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+const sha = z.string().regex(FULL_SHA);
 const side = z.object({ sha, ref: z.string(), repo: z.object({ id: z.number() }).nullish() });
 const pullSchema = z.object({
   pull_request: z.object({
@@ -32,7 +32,7 @@ const pushSchema = z.object({
 });
 
 /** The change that the job was testing, as its event describes it. */
-export interface Change {
+export interface TestedChange {
   /** Without a pull request the number is 0 and the head is the checkout's commit. */
   pullRequest: PullRequest;
   /** What the change is compared with: a branch, or for a push to the default branch, the commit before it. */
@@ -45,7 +45,7 @@ export function refusalOf(event: string): string | null {
     : `Lateral does not run \`command\` under \`${event}\`, where a pull request's code would run beside this repository's secrets and write token. Move this step to a job that runs on \`pull_request\`, or leave out \`command\` to use the triage workflow, which runs no such code.`;
 }
 
-export function pullRequestOf(event: { name: string; payload: unknown }): Change | null {
+export function pullRequestOf(event: { name: string; payload: unknown }): TestedChange | null {
   const pull = event.name === "pull_request" ? pullSchema.safeParse(event.payload).data?.pull_request : null;
   if (!pull) return null;
   const { number, title, body, head, base } = pull;
@@ -56,7 +56,7 @@ export function pullRequestOf(event: { name: string; payload: unknown }): Change
   };
 }
 
-export function commitOf(payload: unknown, head: Sha): Change {
+export function commitOf(payload: unknown, head: Sha): TestedChange {
   const { ref, before, head_commit, repository } = pushSchema.parse(
     typeof payload === "object" ? { ...payload } : {},
   );

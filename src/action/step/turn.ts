@@ -5,7 +5,7 @@ import { isUnfinished, type Job, latestJobs, listJobs } from "../../adapters/git
 import type { PullRequest } from "../../core/history.ts";
 import { messageOf } from "../../core/text.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import type { Line } from "./line.ts";
+import type { GitHubReader } from "./github-reader.ts";
 
 /** Enough for another job to update the comment. One that takes longer is running the round. */
 const PATIENCE_MS = 30_000;
@@ -20,8 +20,8 @@ export interface Place {
   runStart: number;
 }
 
-export async function findPlace({ api, run, now }: ActionEnvironment, line: Line): Promise<Place> {
-  const jobs = latestJobs((await line.read("this run's jobs", () => listJobs(api, run))) ?? []);
+export async function findPlace({ api, run, now }: ActionEnvironment, reader: GitHubReader): Promise<Place> {
+  const jobs = latestJobs((await reader.read("this run's jobs", () => listJobs(api, run))) ?? []);
   const own = findOwnJob(jobs, { key: run.job, runner: process.env.RUNNER_NAME });
   return {
     own,
@@ -31,13 +31,17 @@ export async function findPlace({ api, run, now }: ActionEnvironment, line: Line
 }
 
 /** Under `fail-fast`, the first leg to end has the others cancelled, so none may end before the one that works. */
-export async function outlast(leader: Job, environment: ActionEnvironment, line: Line): Promise<void> {
+export async function waitForLeader(
+  leader: Job,
+  environment: ActionEnvironment,
+  reader: GitHubReader,
+): Promise<void> {
   const { api, run, inputs, deadline, now, sleep, log } = environment;
   if (!inputs["fail-fast"] || !isUnfinished(leader)) return;
   log.info(`Waiting for ${leader.name}, which fail-fast would cancel if this leg ended.`);
   for (let pause = 1_000; now() + pause < deadline; pause = longer(pause)) {
     await sleep(pause);
-    const jobs = await line.read("this run's jobs", () => listJobs(api, run));
+    const jobs = await reader.read("this run's jobs", () => listJobs(api, run));
     if (!jobs?.some((job) => job.id === leader.id && isUnfinished(job))) return;
   }
 }

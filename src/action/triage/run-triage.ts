@@ -3,8 +3,9 @@ import { messageOf } from "../../core/text.ts";
 import type { Decision, Step } from "../../loop/plan.ts";
 import { failedChecks, failuresIn } from "../../loop/pushes.ts";
 import { assess } from "../../loop/situation.ts";
+import { findCommentUrl } from "../comment-url.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import { type ActionResult, findCommentUrl } from "../result.ts";
+import { type ActionResult, patternOf } from "../result.ts";
 import { type Look, look } from "./look.ts";
 import { type Waited, Waiter } from "./wait.ts";
 
@@ -31,7 +32,7 @@ export async function runTriage(environment: ActionEnvironment, number: number):
     if (waited === "due") continue;
     if (waited === "late") log.info(LATE);
     const commentUrl = seen.report ? await findCommentUrl(environment, number) : null;
-    return { ...describe(seen, waited, workedOnRound), commentUrl };
+    return { ...resultOf(seen, waited, workedOnRound), commentUrl };
   }
 }
 
@@ -51,7 +52,7 @@ async function despiteOutages<T>(environment: ActionEnvironment, work: () => Pro
   }
 }
 
-function describe(seen: Look, waited: Waited, workedOnRound: boolean): Omit<ActionResult, "commentUrl"> {
+function resultOf(seen: Look, waited: Waited, workedOnRound: boolean): Omit<ActionResult, "commentUrl"> {
   const { facts, config, decision, report } = seen;
   const situation = assess(facts, config);
   const end = facts.ledger.rounds.at(-1)?.end;
@@ -65,7 +66,7 @@ function describe(seen: Look, waited: Waited, workedOnRound: boolean): Omit<Acti
     head: facts.pullRequest.head,
     directive,
     reason: waited === "late" ? `${reason} ${LATE}` : reason,
-    pattern: situation.kind === "red" ? (situation.stagnation?.pattern ?? null) : null,
+    pattern: patternOf(situation),
     ledger: facts.ledger,
     report,
     failures: failuresIn(failedChecks(facts.history.head)),

@@ -1,4 +1,4 @@
-import type { Failure, LogReading } from "../../core/failure.ts";
+import { describeLocation, type Failure, type LogReading } from "../../core/failure.ts";
 import { oneLine, shortSha } from "../../core/text.ts";
 import type { Directive } from "../../loop/plan.ts";
 import type { Triage } from "../../loop/triage-logs.ts";
@@ -44,7 +44,7 @@ function nameOf({ test, message, location }: Failure): string {
 
 function failureLines(failures: Failure[], columns: number): string[] {
   const lines = failures.slice(0, FAILURES_LISTED).map(({ test, message, location }) => {
-    const place = location && `${location.path}${location.line === null ? "" : `:${location.line}`}`;
+    const place = location && describeLocation(location);
     return oneLine(`- ${[test ?? place, message].filter(Boolean).join(": ")}`, Math.max(60, columns));
   });
   const others = failures.length - lines.length;

@@ -2,8 +2,8 @@ import { GitHubError } from "../../adapters/github/api.ts";
 import { messageOf } from "../../core/text.ts";
 import type { Log } from "../log.ts";
 
-/** The line to GitHub. The command's runs need none of it, so its trouble is a warning and never the end. */
-export class Line {
+/** The command's runs do not need GitHub, so trouble in reading from it is a warning and never the end. */
+export class GitHubReader {
   readonly #log: Log;
   #isDown = false;
 
