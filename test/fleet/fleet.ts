@@ -64,7 +64,7 @@ export interface Fleet {
   /** The stand-in's own pull request, once `play` has opened it. */
   stateOf(pull: FleetPull): PullRequest | undefined;
   /** Makes every first push, then every second, and so on. Resolves when their runs have ended. */
-  play(): Promise<void>;
+  play(afterWave?: () => Promise<void>): Promise<void>;
   onWebhook(listener: (webhook: SignedWebhook) => void): void;
   setFaultRate(rate: number): void;
   /** Requests that arrive while this is on are never answered. */
@@ -133,8 +133,11 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     github,
     pulls,
     stateOf,
-    async play() {
-      for (const index of PUSHES.stuck.keys()) for (const pull of pulls) await push(pull, index);
+    async play(afterWave) {
+      for (const index of PUSHES.stuck.keys()) {
+        for (const pull of pulls) await push(pull, index);
+        await afterWave?.();
+      }
     },
     onWebhook: github.onWebhook,
     setFaultRate(rate) {
