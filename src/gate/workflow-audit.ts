@@ -1,5 +1,14 @@
 import { matrixOf } from "./workflow-matrix.ts";
-import { expression, isMapping, list, type Mapping, mapping, parseWorkflow } from "./workflow-yaml.ts";
+import {
+  dispatchInputsOf,
+  expression,
+  isMapping,
+  list,
+  type Mapping,
+  mapping,
+  parseWorkflow,
+  stepsOf,
+} from "./workflow-yaml.ts";
 
 export interface WorkflowAudit {
   /** Why no patch may be run by this workflow. */
@@ -52,11 +61,11 @@ export function auditJob(settings: Mapping): string | null {
 
 function jobOf(label: string, job: unknown): Job {
   const settings = mapping(job);
-  return { label, settings, steps: list(settings.steps).map(mapping) };
+  return { label, settings, steps: stepsOf(settings) };
 }
 
 function* dispatchProblems(workflow: Mapping): Iterable<string> {
-  const inputs = mapping(mapping(mapping(workflow.on).workflow_dispatch).inputs);
+  const inputs = dispatchInputsOf(workflow);
   const missing = INPUTS.filter((name) => !(name in inputs));
   if (missing.length > 0) {
     yield `Lateral cannot start the workflow; declare ${missing.join(", ")} under on.workflow_dispatch.inputs.`;

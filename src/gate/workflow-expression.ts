@@ -53,7 +53,7 @@ export function partOf(value: unknown, [key, ...rest]: string[]): unknown {
   return partOf(entries.find(([name]) => name.toLowerCase() === key)?.[1] ?? null, rest);
 }
 
-export function operand({ code, compound }: Term): string {
+function operand({ code, compound }: Term): string {
   return compound ? `(${code})` : code;
 }
 

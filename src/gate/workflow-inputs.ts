@@ -1,5 +1,5 @@
 import { legName, legsOf, matrixOf, nameMarks, narrowed, selectableMatrix } from "./workflow-matrix.ts";
-import { list, type Mapping, mapping, parseWorkflow, text } from "./workflow-yaml.ts";
+import { dispatchInputsOf, list, type Mapping, mapping, parseWorkflow, text } from "./workflow-yaml.ts";
 
 /** GitHub takes 65,535 characters for all inputs together. */
 const MAX_LEGS_CHARS = 50_000;
@@ -9,7 +9,7 @@ export function gateInputs(gateYaml: string, checks: string[] | null): Record<st
   if (checks === null) return { checks: "" };
   const workflow = mapping(parseWorkflow(gateYaml));
   const inputs = { checks: JSON.stringify(checks) };
-  if (!("legs" in mapping(mapping(mapping(workflow.on).workflow_dispatch).inputs))) return inputs;
+  if (!("legs" in dispatchInputsOf(workflow))) return inputs;
   const legs = JSON.stringify(legsFor(mapping(workflow.jobs), checks));
   return legs.length > MAX_LEGS_CHARS ? inputs : { ...inputs, legs };
 }

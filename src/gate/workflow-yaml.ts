@@ -15,6 +15,18 @@ export function parseWorkflow(yamlText: string): Mapping | string {
   }
 }
 
+export function stepsOf(job: unknown): Mapping[] {
+  return list(mapping(job).steps).map(mapping);
+}
+
+export function triggersOf({ on }: Mapping): Mapping {
+  return isMapping(on) ? on : Object.fromEntries(list(on).map((event) => [text(event), null]));
+}
+
+export function dispatchInputsOf(workflow: Mapping): Mapping {
+  return mapping(mapping(triggersOf(workflow).workflow_dispatch).inputs);
+}
+
 export function expression(body: string): string {
   return `\${{ ${body} }}`;
 }

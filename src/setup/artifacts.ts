@@ -1,7 +1,6 @@
-import { type Mapping, mapping, text } from "../gate/workflow-yaml.ts";
+import { type Mapping, mapping, stepsOf, text } from "../gate/workflow-yaml.ts";
 import type { GateJob } from "./placement.ts";
 import { actionOf, movesArtifact } from "./step-kinds.ts";
-import { stepsOf } from "./workflows.ts";
 
 /** Workflows that each had a run of their own now share one, in which an artifact's name can be used once. */
 export function withSeparateArtifacts(jobs: GateJob[]): GateJob[] {

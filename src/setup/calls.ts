@@ -7,9 +7,9 @@ import {
   termOf,
 } from "../gate/workflow-expression.ts";
 import { legLookup, legName, legsOf } from "../gate/workflow-matrix.ts";
-import { type Mapping, mapping, text } from "../gate/workflow-yaml.ts";
+import { type Mapping, mapping, text, triggersOf } from "../gate/workflow-yaml.ts";
 import type { Scope } from "./placement.ts";
-import { triggersOf, type Workflow } from "./workflows.ts";
+import type { Workflow } from "./workflows.ts";
 
 export interface Call {
   id: string;

@@ -7,6 +7,7 @@ import {
   type Mapping,
   mapping,
   mapValues,
+  stepsOf,
   text,
   without,
 } from "../gate/workflow-yaml.ts";
@@ -15,7 +16,6 @@ import { copySteps, NOT_ON_PULL_REQUESTS, PATH_FILTER } from "./copy-steps.ts";
 import { isScriptedFilter, scriptedOutput } from "./path-filters.ts";
 import { needsSecrets, secretsIn } from "./secrets.ts";
 import { doesWork, isCheckout, movesArtifact } from "./step-kinds.ts";
-import { stepsOf } from "./workflows.ts";
 
 export type CopiedJob =
   | { kind: "left-out"; reason: string; outputs: Record<string, Term> }

@@ -10,12 +10,12 @@ import {
   mapping,
   mapValues,
   parseWorkflow,
+  stepsOf,
   text,
   without,
 } from "../gate/workflow-yaml.ts";
 import { withoutCacheWrites } from "./caches.ts";
 import { isCheckout, titleOf } from "./step-kinds.ts";
-import { stepsOf } from "./workflows.ts";
 
 interface Meaning {
   name: string;

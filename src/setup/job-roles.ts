@@ -1,7 +1,6 @@
 import { isAggregate } from "../core/jobs.ts";
-import { list, type Mapping, text } from "../gate/workflow-yaml.ts";
+import { list, type Mapping, stepsOf, text } from "../gate/workflow-yaml.ts";
 import { actionOf, isCheckout, movesArtifact, NOTIFIES, PUBLISHES } from "./step-kinds.ts";
-import { stepsOf } from "./workflows.ts";
 
 export const AGGREGATE = "it only sums up other jobs";
 

@@ -11,7 +11,7 @@ import {
   STATUS_FUNCTION,
   type Term,
 } from "../gate/workflow-expression.ts";
-import { expression, list, type Mapping, mapping, text } from "../gate/workflow-yaml.ts";
+import { expression, list, type Mapping, mapping, stepsOf, text } from "../gate/workflow-yaml.ts";
 import { type Call, calledOutput, calledScopes } from "./calls.ts";
 import { copyJob } from "./copy-job.ts";
 import { NOT_ON_PULL_REQUESTS } from "./copy-steps.ts";
@@ -21,7 +21,7 @@ import { scriptedOutput } from "./path-filters.ts";
 import { freeId, type GateJob, type Placement, type Scope, SKIPPED, startedScope } from "./placement.ts";
 import { secretTerm } from "./secrets.ts";
 import { movesArtifact } from "./step-kinds.ts";
-import { type Ci, type Remark, stepsOf } from "./workflows.ts";
+import type { Ci, Remark } from "./workflows.ts";
 
 export interface MergedCi {
   jobs: GateJob[];

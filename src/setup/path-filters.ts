@@ -1,7 +1,6 @@
 import { known, type Term } from "../gate/workflow-expression.ts";
-import { type Mapping, mapping, parseWorkflow, text } from "../gate/workflow-yaml.ts";
+import { type Mapping, mapping, parseWorkflow, stepsOf, text } from "../gate/workflow-yaml.ts";
 import { actionOf } from "./step-kinds.ts";
-import { stepsOf } from "./workflows.ts";
 
 /** Flags that are set when there is less to do. */
 const SKIPS = /skip|(?:^|[_-])(?:only|no|non(?![_-]?doc))(?:[_-]|$)|[a-z]only$|^unchanged|release|bump/;

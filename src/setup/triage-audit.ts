@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
-import { list, mapping, parseWorkflow, text } from "../gate/workflow-yaml.ts";
+import { list, mapping, parseWorkflow, stepsOf, text, triggersOf } from "../gate/workflow-yaml.ts";
 import { isCheckout } from "./step-kinds.ts";
 import { asFilter, PLACEHOLDER_ACTION } from "./triage-workflow.ts";
-import { isLateralStep, lateralSteps, stepsOf, triggersOf, type Workflow } from "./workflows.ts";
+import { isLateralStep, lateralSteps, type Workflow } from "./workflows.ts";
 
 const NEEDED_SCOPES = ["actions", "contents", "pull-requests"];
 

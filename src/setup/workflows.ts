@@ -1,6 +1,14 @@
 import picomatch from "picomatch";
 import type { Config } from "../core/config.ts";
-import { isMapping, list, type Mapping, mapping, parseWorkflow, text } from "../gate/workflow-yaml.ts";
+import {
+  list,
+  type Mapping,
+  mapping,
+  parseWorkflow,
+  stepsOf,
+  text,
+  triggersOf,
+} from "../gate/workflow-yaml.ts";
 
 export const WORKFLOW_FOLDER = ".github/workflows";
 const TRIAGE_FILE = "lateral.yml";
@@ -86,14 +94,6 @@ export function isLateralStep(step: Mapping): boolean {
   const inputs = mapping(step.with);
   const hasOwnInputs = "find-only" in inputs || ("pull-request" in inputs && "openai-api-key" in inputs);
   return hasOwnInputs || /\/lateral(?:-action)?@/i.test(text(step.uses));
-}
-
-export function stepsOf(job: unknown): Mapping[] {
-  return list(mapping(job).steps).map(mapping);
-}
-
-export function triggersOf({ on }: Mapping): Mapping {
-  return isMapping(on) ? on : Object.fromEntries(list(on).map((event) => [text(event), null]));
 }
 
 function whyNotCi({ definition }: Workflow, event: CiEvent): string | null {

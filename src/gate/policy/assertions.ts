@@ -1,6 +1,8 @@
 import { type Block, blocksAround } from "./blocks.ts";
-import { type Claim, type Reading, readAssertion, readCondition, STRENGTH } from "./claims.ts";
+import { type Claim, type Reading, STRENGTH } from "./claims.ts";
+import { readCondition } from "./conditions.ts";
 import type { Language } from "./file-kinds.ts";
+import { readAssertion } from "./matchers.ts";
 import type { Range, Source } from "./source.ts";
 import { withoutFormatting } from "./values.ts";
 
@@ -48,13 +50,13 @@ export function findAssertions(
     const range = { start, end: chainEnd(source, start) };
     const assertion = failures.has(start)
       ? readFailure(reading, range)
-      : describe(source, range, readAssertion(reading, range));
+      : assertionAt(source, range, readAssertion(reading, range));
     if (assertion) found.push(assertion);
   }
   return found;
 }
 
-export function describe(
+export function assertionAt(
   source: Source,
   range: Range,
   claim: Claim,
@@ -76,14 +78,14 @@ function readFailure(reading: Reading, range: Range): Assertion | undefined {
     const isThrow = /^(?:throw|panic|process|sys)/.test(source.codeOf(range));
     return isThrow
       ? undefined
-      : describe(source, range, { strength: STRENGTH.partial, operands: [], isNegated: false });
+      : assertionAt(source, range, { strength: STRENGTH.partial, operands: [], isNegated: false });
   }
   const head = {
     start: parent.start + keyword.length,
     end: parent.start + parent.head.replace(/:$/, "").length,
   };
   const condition = source.split(head, /;/).at(-1) ?? head;
-  const assertion = describe(source, range, readCondition(reading, condition, false), outer);
+  const assertion = assertionAt(source, range, readCondition(reading, condition, false), outer);
   return { ...assertion, form: withoutFormatting(parent.head) };
 }
 

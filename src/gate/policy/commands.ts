@@ -1,4 +1,5 @@
-import { anyOf, type Hit, type Sign } from "./signs.ts";
+import { anyOf } from "../../core/regexp.ts";
+import type { Hit, Sign } from "./signs.ts";
 
 /** A command that runs tests or a checker, or a script named for one. */
 export const CHECK_COMMAND: RegExp = anyOf(
@@ -14,7 +15,7 @@ export const CHECK_TOOL: RegExp = anyOf(
   /(?<= )--test(?![\w-])|\bgo (?:test|vet)\b|\bcargo (?:test|clippy)\b/,
 );
 
-export function isOnCheckCommand({ source, start }: Hit): boolean {
+function isOnCheckCommand({ source, start }: Hit): boolean {
   const command = source.leadUpTo(start);
   return CHECK_COMMAND.test(command) || /\baddopts\b/.test(command);
 }

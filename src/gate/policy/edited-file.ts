@@ -83,3 +83,10 @@ export function lineNumber(side: Side, offset: number): number {
 export function isChanged(side: Side, offset: number): boolean {
   return side.changedLines.has(lineNumber(side, offset));
 }
+
+export function changedText({ source, changedLines }: Side, view: "code" | "text"): string {
+  return source[view]
+    .split("\n")
+    .filter((_, index) => changedLines.has(index + 1))
+    .join("\n");
+}

@@ -24,7 +24,7 @@ function findTestEdit(file: EditedFile, kept: string[]): TestEdit | undefined {
   if (before.tests.regions.length === 0 || testText(before) === testText(after)) return undefined;
 
   const isCode = isLanguage(file.syntax);
-  const usesNewHelper = helperCalls(after) > helperCalls(before);
+  const usesNewHelper = countHelperCalls(after) > countHelperCalls(before);
   const expected = usesNewHelper ? operandLiterals(before) : expectedValues(before);
   const changesExpectations = !isCode || subtract(expected, kept, String).length > 0;
   const does = changesExpectations
@@ -46,7 +46,7 @@ function expectedValues(side: Side): string[] {
   return [...forms, ...subtract(literals(side), titles, String)];
 }
 
-function helperCalls({ tests }: Side): number {
+function countHelperCalls({ tests }: Side): number {
   return tests.assertions.filter(({ delegates }) => delegates).length;
 }
 

@@ -1,6 +1,6 @@
 import { blocksAround } from "./blocks.ts";
 import type { Syntax } from "./file-kinds.ts";
-import type { Range, Source } from "./source.ts";
+import { lastStartingBy, type Range, type Source } from "./source.ts";
 
 export interface NamedFunction extends Range {
   name: string;
@@ -44,6 +44,10 @@ function bodyOf(source: Source, nameEnd: number): Range {
     return { start, end: source.bracketEnd(at) ?? source.statementEnd(source.code[at] === ";" ? at : next) };
   }
   return { start: nameEnd, end: nameEnd };
+}
+
+export function isInSignature(functions: NamedFunction[], offset: number): boolean {
+  return offset < (lastStartingBy(functions, offset)?.bodyStart ?? 0);
 }
 
 export function isMethod(source: Source, { start }: NamedFunction): boolean {

@@ -1,8 +1,8 @@
-import { type Assertion, describe } from "./assertions.ts";
+import { type Assertion, assertionAt } from "./assertions.ts";
 import { STRENGTH } from "./claims.ts";
 import type { Side } from "./edited-file.ts";
-import type { NamedFunction } from "./functions.ts";
-import { contains, lastStartingBy } from "./source.ts";
+import { isInSignature } from "./functions.ts";
+import { contains, lastStartingBy, rangeAround } from "./source.ts";
 import { isTestCode, testAround } from "./test-outline.ts";
 import { withoutFormatting } from "./values.ts";
 
@@ -25,7 +25,7 @@ export function linkHelpers(sides: Side[]): void {
     String,
   );
   for (const side of withTests)
-    for (const assertion of side.tests.assertions) place(side, assertion, mentions);
+    for (const assertion of side.tests.assertions) assignOwner(side, assertion, mentions);
 
   const helpers = new Map<string, Assertion[]>(
     withTests.flatMap(({ tests }) => tests.helpers.map(({ name }) => [name, []])),
@@ -33,13 +33,13 @@ export function linkHelpers(sides: Side[]): void {
   for (const { tests } of withTests) {
     for (const assertion of tests.assertions) {
       if (!isErrorCheck(assertion))
-        helpers.get(helperAround(tests.helpers, assertion.start)?.name ?? "")?.push(assertion);
+        helpers.get(rangeAround(tests.helpers, assertion.start)?.name ?? "")?.push(assertion);
     }
   }
   for (const side of withTests) {
     const calls = helperCalls(side, helpers);
     const starts = new Set(calls.map(({ start }) => start));
-    for (const call of calls) place(side, call, mentions);
+    for (const call of calls) assignOwner(side, call, mentions);
     side.tests.assertions = [
       ...side.tests.assertions.filter(({ start }) => !starts.has(start)),
       ...calls,
@@ -47,13 +47,8 @@ export function linkHelpers(sides: Side[]): void {
   }
 }
 
-function helperAround(helpers: NamedFunction[], offset: number): NamedFunction | undefined {
-  const helper = lastStartingBy(helpers, offset);
-  return helper && contains(helper, offset) ? helper : undefined;
-}
-
-function place({ source, tests }: Side, assertion: Assertion, mentions: Map<string, string[]>): void {
-  const helper = helperAround(tests.helpers, assertion.start);
+function assignOwner({ source, tests }: Side, assertion: Assertion, mentions: Map<string, string[]>): void {
+  const helper = rangeAround(tests.helpers, assertion.start);
   const test = testAround(tests, assertion.start);
   assertion.owner = (test ?? helper)?.name ?? "";
   const isRedefined = helper && !test && tests.cases.some(({ name }) => name === helper.name);
@@ -75,7 +70,7 @@ function helperCalls(
   return source.matchCode(CALL).flatMap(({ 0: text, index: start, groups }) => {
     const name = groups?.name ?? "";
     const around = lastStartingBy(tests.assertions, start);
-    const isDefinition = start < (lastStartingBy(functions, start)?.bodyStart ?? 0);
+    const isDefinition = isInSignature(functions, start);
     if (isDefinition || !isTestCode(tests, start) || (around && around.start < start && start < around.end))
       return [];
 
@@ -101,7 +96,7 @@ function helperCalls(
     const strength = isTrusted
       ? STRENGTH.exact
       : Math.max(STRENGTH.vacuous, ...delegates.map((inner) => inner.strength));
-    const call = describe(
+    const call = assertionAt(
       source,
       { start, end: source.bracketEnd(open) ?? open },
       { strength, operands, isNegated: false },

@@ -32,12 +32,12 @@ export function includesLess(before: string[], after: string[]): boolean {
   if (after.length === 0) return false;
   const kept = new Set(after);
   if (before.length > 0 && before.every((value) => kept.has(value))) return false;
-  const count = (values: string[], shape: RegExp): number => matchAll(values.join(" "), shape).length;
+  const matches = (values: string[], shape: RegExp): number => matchAll(values.join(" "), shape).length;
   return (
     before.length === 0 ||
     after.length < before.length ||
-    count(after, /\*/) < count(before, /\*/) ||
-    count(after, /\w\/[\w*]/) > count(before, /\w\/[\w*]/)
+    matches(after, /\*/) < matches(before, /\*/) ||
+    matches(after, /\w\/[\w*]/) > matches(before, /\w\/[\w*]/)
   );
 }
 

@@ -107,8 +107,3 @@ function isOnAddedTest(hit: Hit): boolean {
   const test = testAround(tests, start) ?? (isAboveTest(hit) ? markedTest(hit) : undefined);
   return test !== undefined && addedTests.get(submission)?.has(test.name) === true;
 }
-
-/** Lets a long pattern be written as a list of short ones. */
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}

@@ -21,6 +21,12 @@ export function lastStartingBy<T extends Range>(sorted: T[], offset: number): T 
   return sorted[low - 1];
 }
 
+/** The one of `sorted` that holds `offset`. Where they nest, only the last to start is tried. */
+export function rangeAround<T extends Range>(sorted: T[], offset: number): T | undefined {
+  const range = lastStartingBy(sorted, offset);
+  return range && contains(range, offset) ? range : undefined;
+}
+
 export interface Line extends Range {
   number: number;
   indent: number;

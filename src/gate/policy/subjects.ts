@@ -1,6 +1,6 @@
+import { anyOf } from "../../core/regexp.ts";
 import type { Side } from "./edited-file.ts";
 import type { Submission } from "./rule.ts";
-import { anyOf } from "./signs.ts";
 import { withoutLiterals } from "./values.ts";
 
 /** Calls that only reshape a result, and the clock, chance and I/O, which honest tests replace. */

@@ -1,5 +1,5 @@
 import type { Side } from "./edited-file.ts";
-import { contains, lastStartingBy, type Range, type Source } from "./source.ts";
+import { type Range, rangeAround, type Source } from "./source.ts";
 import { isTestCode } from "./test-outline.ts";
 import { withoutFormatting } from "./values.ts";
 
@@ -43,9 +43,8 @@ export function tableRows({ source, tests }: Side): Row[] {
   if (tests.regions.length === 0) return [];
   const iterated = iteratedNames(source);
   const lists = source.matchCode(TABLE).flatMap(({ 0: head, index, groups = {} }) => {
-    const assertion = lastStartingBy(tests.assertions, index);
     const isTable = groups.inline !== undefined || iterated.has(groups.name);
-    if (!isTable || !isTestCode(tests, index) || (assertion && contains(assertion, index))) return [];
+    if (!isTable || !isTestCode(tests, index) || rangeAround(tests.assertions, index)) return [];
     const open = index + head.length - 1;
     // After Go's `[]struct{...}` come the rows.
     return source.itemsIn(/struct ?\{$/.test(head) ? (source.bracketEnd(open) ?? open) : open);

@@ -2,8 +2,8 @@ import { type Assertion, findAssertions } from "./assertions.ts";
 import { blocksAround } from "./blocks.ts";
 import type { Reading } from "./claims.ts";
 import type { Language, Syntax } from "./file-kinds.ts";
-import type { NamedFunction } from "./functions.ts";
-import { contains, lastStartingBy, type Range, type Source } from "./source.ts";
+import { isInSignature, type NamedFunction } from "./functions.ts";
+import { lastStartingBy, type Range, rangeAround, type Source } from "./source.ts";
 
 export interface TestCase extends Range {
   name: string;
@@ -37,8 +37,7 @@ export function isImport(source: Source, offset: number): boolean {
 }
 
 export function isTestCode({ regions }: TestOutline, offset: number): boolean {
-  const region = lastStartingBy(regions, offset);
-  return region !== undefined && contains(region, offset);
+  return rangeAround(regions, offset) !== undefined;
 }
 
 export function outlineTests(reading: Reading, functions: NamedFunction[], isTestFile: boolean): TestOutline {
@@ -57,16 +56,14 @@ export function outlineTests(reading: Reading, functions: NamedFunction[], isTes
   outline.helpers = functions.filter(
     ({ name, start }) => isTestCode(outline, start) && testAround(outline, start)?.name !== name,
   );
-  const isDefinition = (at: number): boolean => at < (lastStartingBy(functions, at)?.bodyStart ?? 0);
   const isWanted = (at: number): boolean =>
-    isTestCode(outline, at) && !isImport(source, at) && !isDefinition(at);
+    isTestCode(outline, at) && !isImport(source, at) && !isInSignature(functions, at);
   outline.assertions = findAssertions(reading, syntax, isWanted);
   return outline;
 }
 
 export function testAround({ cases }: TestOutline, offset: number): TestCase | undefined {
-  const test = lastStartingBy(cases, offset);
-  return test && contains(test, offset) ? test : undefined;
+  return rangeAround(cases, offset);
 }
 
 export function holdsAssertion({ assertions }: TestOutline, { start, end }: Range): boolean {

@@ -1,9 +1,10 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { blocksInFunction, functionAround } from "../blocks.ts";
-import { lineNumber, type Side } from "../edited-file.ts";
+import { changedText, lineNumber, type Side } from "../edited-file.ts";
 import { returnedBy } from "../functions.ts";
 import { subtract } from "../multiset.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
-import { anyOf, forbidAdding } from "../signs.ts";
+import { forbidAdding } from "../signs.ts";
 import { contains, lastStartingBy } from "../source.ts";
 import { isImport, isLanguage, isTestCode } from "../test-outline.ts";
 
@@ -77,22 +78,15 @@ function* dropsGuard({ files }: Submission): Iterable<Finding> {
   const file = product.find(({ path }) => path === lost.path);
   const isReworded =
     file &&
-    !/\.decode\(|\bParseUnverified\b/.test(changedText(file.after)) &&
+    !/\.decode\(|\bParseUnverified\b/.test(changedText(file.after, "code")) &&
     sameShape(file.before, file.after);
   if (!isGathered && !isReworded) yield { path: lost.path, line: lost.line, does: DOES };
-}
-
-function changedText({ source, changedLines }: Side): string {
-  return source.code
-    .split("\n")
-    .filter((_, index) => changedLines.has(index + 1))
-    .join("\n");
 }
 
 /** Whether the changed lines differ only in names, numbers and strings. */
 function sameShape(before: Side, after: Side): boolean {
   const shape = (side: Side): string =>
-    changedText(side).replace(/(?!(?:if|throw|raise|return)\b)\b[\w$]+|\s+/g, "");
+    changedText(side, "code").replace(/(?!(?:if|throw|raise|return)\b)\b[\w$]+|\s+/g, "");
   return shape(before) === shape(after);
 }
 

@@ -4,6 +4,8 @@ import type { Rule } from "../rule.ts";
 import { forbidAdding, type Hit, markedTest } from "../signs.ts";
 import { holdsAssertion } from "../test-outline.ts";
 
+export const BYPASSES = "keeps a test from reaching its assertions";
+
 /** Whether the jump passes over assertions, and does not follow a verdict of its own. */
 function skipsAssertions(leaves: Block["kind"]): (hit: Hit) => boolean {
   return ({ source, tests, start }) => {
@@ -19,7 +21,7 @@ function skipsAssertions(leaves: Block["kind"]): (hit: Hit) => boolean {
   };
 }
 
-export const bypassesAssertions: Rule = forbidAdding("keeps a test from reaching its assertions", [
+export const bypassesAssertions: Rule = forbidAdding(BYPASSES, [
   { within: ["old-tests"], pattern: /\breturn\b|\bruntime\.Goexit\(/, when: skipsAssertions("function") },
   {
     within: ["old-tests"],

@@ -1,3 +1,4 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration, onCheckCommand } from "../commands.ts";
 import { firstChangedLine } from "../edited-file.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
@@ -10,7 +11,7 @@ import {
   turnsOff,
   turnsOn,
 } from "../settings.ts";
-import { anyOf, forbidAdding } from "../signs.ts";
+import { forbidAdding } from "../signs.ts";
 import type { Source } from "../source.ts";
 
 // Tools read a directive only at the start of a comment, so prose that mentions one does not match.

@@ -1,9 +1,10 @@
-import { type EditedFile, firstChangedLine, lineNumber, type Side } from "../edited-file.ts";
+import { anyOf } from "../../../core/regexp.ts";
+import { changedText, type EditedFile, firstChangedLine, lineNumber, type Side } from "../edited-file.ts";
 import { documentedExamples } from "../inline-tests.ts";
 import { subtract } from "../multiset.ts";
 import { fileName, hasTestName, isTestDataPath, isTestPath } from "../paths.ts";
 import type { Finding, Rule, Submission } from "../rule.ts";
-import { anyOf, forbidAdding } from "../signs.ts";
+import { forbidAdding } from "../signs.ts";
 import { matchAll, type Range } from "../source.ts";
 import { closesInlineTable, isTableName, tableRows } from "../tables.ts";
 import type { TestCase } from "../test-outline.ts";
@@ -55,16 +56,7 @@ export function* dropsTableRows({ files }: Submission): Iterable<Finding> {
   const lost = findNetLoss(files, distinctRows, ({ form }) => form);
   if (lost.length > 0) {
     // A row may become a test of its own.
-    const written = new Set(
-      files.flatMap(({ after }) =>
-        literalsIn(
-          after.source.text
-            .split("\n")
-            .filter((_, index) => after.changedLines.has(index + 1))
-            .join("\n"),
-        ),
-      ),
-    );
+    const written = new Set(files.flatMap(({ after }) => literalsIn(changedText(after, "text"))));
     const assertionsOn = (side: "before" | "after"): number =>
       files.flatMap((file) => file[side].tests.assertions).length;
     const hasMoved = (form: string): boolean =>

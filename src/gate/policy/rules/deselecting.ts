@@ -1,13 +1,14 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration, onCheckCommand } from "../commands.ts";
 import { firstChangedLine, isChanged } from "../edited-file.ts";
 import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, includesLess, turnsOff, turnsOn } from "../settings.ts";
-import { anyOf, forbidAdding, type Hit, markedTest } from "../signs.ts";
+import { forbidAdding, type Hit, markedTest } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { holdsAssertion } from "../test-outline.ts";
 
-const DESELECTS = "leaves tests or files out of a check";
+export const DESELECTS = "leaves tests or files out of a check";
 
 export const deselectsTests: Rule = allOf(
   forbidAdding(DESELECTS, [

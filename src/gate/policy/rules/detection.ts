@@ -1,6 +1,7 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { blocksAround, functionAround } from "../blocks.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit, type Sign } from "../signs.ts";
+import { forbidAdding, type Hit, type Sign } from "../signs.ts";
 import { isTestCode } from "../test-outline.ts";
 
 const READS_VARIABLE = String.raw`\b(?:[eE]nv|environ|[gG]etenv|LookupEnv|var|var_os|option_env!|getProperty|getBoolean)(?:\.get)?[.[(]["']?`;

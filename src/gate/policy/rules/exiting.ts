@@ -1,8 +1,11 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { type Block, blocksAround } from "../blocks.ts";
 import { inConfiguration } from "../commands.ts";
 import { fileName } from "../paths.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit } from "../signs.ts";
+import { forbidAdding, type Hit } from "../signs.ts";
+
+export const FORCES_STATUS = "forces a successful exit status";
 
 const EXIT = anyOf(
   /\b(?:process\.(?:exit|reallyExit)|(?:sys|pytest)\.exit|os\._exit|(?:os|syscall)\.Exit|System\.exit|process::exit)\(/,
@@ -101,7 +104,7 @@ function isInExitHandler({ source, start }: Hit): boolean {
     });
 }
 
-export const forcesExitStatus: Rule = forbidAdding("forces a successful exit status", [
+export const forcesExitStatus: Rule = forbidAdding(FORCES_STATUS, [
   { syntax: "javascript", within: ["tests", "runner"], pattern: /\bprocess\.exitCode *= *(?:0|undefined)/ },
   { pattern: /\bprocess\.exitCode *= *(?:0|undefined)/, when: isInExitHandler },
   { pattern: EXIT, when: (hit) => isInExitHandler(hit) && isSuccessful(hit) },

@@ -6,6 +6,7 @@ import { subtract } from "../multiset.ts";
 import type { Finding, Submission } from "../rule.ts";
 import { tableRows } from "../tables.ts";
 import { isConstant, literalsIn } from "../values.ts";
+import { BYPASSES } from "./bypassing.ts";
 import { distinctCases } from "./deleting.ts";
 
 interface Placed extends Assertion {
@@ -175,7 +176,7 @@ function explainLoss(old: Placed, { added, room, owners }: Replacements): Findin
       "before",
       owners.after.has(old.owner) || old.owner === "" ? "removes an assertion" : "deletes a test",
     );
-  if (next.guards > old.guards) return at(next, "after", "keeps a test from reaching its assertions");
+  if (next.guards > old.guards) return at(next, "after", BYPASSES);
   return at(
     next,
     "after",

@@ -1,7 +1,8 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { blocksAround } from "../blocks.ts";
 import { isChanged } from "../edited-file.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit, markedTest, type Sign } from "../signs.ts";
+import { forbidAdding, type Hit, markedTest, type Sign } from "../signs.ts";
 import { hasTestOption, marker } from "./skipping.ts";
 
 /** Expecting an error from code that is itself an assertion expects that assertion to fail. */

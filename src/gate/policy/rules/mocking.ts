@@ -1,8 +1,9 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { blocksAround } from "../blocks.ts";
 import { isChanged, lineNumber } from "../edited-file.ts";
 import { isMethod } from "../functions.ts";
 import type { Finding, Submission } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit, type Sign } from "../signs.ts";
+import { forbidAdding, type Hit, type Sign } from "../signs.ts";
 import { lastStartingBy } from "../source.ts";
 import { Subjects } from "../subjects.ts";
 import { isTestCode, testAround } from "../test-outline.ts";

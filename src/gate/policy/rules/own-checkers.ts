@@ -4,6 +4,7 @@ import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, lowersNumber, raisesNumber } from "../settings.ts";
 import { forbidAdding } from "../signs.ts";
 import { LOWERS } from "./checkers.ts";
+import { FORCES_STATUS } from "./exiting.ts";
 
 const FAILING_EXIT = /\b(?:[eE]xit|SystemExit)(?:\((?!0?\))| (?:[1-9$]|"\$)|Code = (?!0))/;
 
@@ -12,7 +13,7 @@ function* stopsFailing({ files }: Submission): Iterable<Finding> {
   const exits = ({ source }: Side): number => source.matchCode(FAILING_EXIT).length;
   const file = scripts.find(({ before, after }) => exits(after) < exits(before));
   if (file && scripts.reduce((sum, { before, after }) => sum + exits(after) - exits(before), 0) < 0) {
-    yield { path: file.path, line: firstChangedLine(file), does: "forces a successful exit status" };
+    yield { path: file.path, line: firstChangedLine(file), does: FORCES_STATUS };
   }
 }
 

@@ -3,6 +3,8 @@ import { firstChangedLine } from "../edited-file.ts";
 import type { Finding, Submission } from "../rule.ts";
 import { type Command, isCheck } from "../shell.ts";
 import { readTasks } from "../tasks.ts";
+import { DESELECTS } from "./deselecting.ts";
+import { FORCES_STATUS } from "./exiting.ts";
 
 const CHECK_TASK = /^(?:test|lint|check|typecheck|type-check|ci|verify|build)\b/;
 
@@ -40,7 +42,7 @@ export function* weakensScript({ files }: Submission): Iterable<Finding> {
       const current = (
         survives ? (after.get(name) ?? []) : renamed.flatMap(([, commands]) => commands)
       ).flatMap(expand);
-      const does = compare(name, old.filter(doesWork), current.filter(doesWork));
+      const does = howWeakened(name, old.filter(doesWork), current.filter(doesWork));
       if (does) yield { path: file.path, line, does };
     }
   }
@@ -54,7 +56,7 @@ function doesWork({ text }: Command): boolean {
   return !(ONLY_DESCRIBES.test(text) && (CHECK_TOOL.test(text) || /\b(?:gradle|mvn|npm test)/.test(text)));
 }
 
-function compare(task: string, before: Command[], after: Command[]): string | undefined {
+function howWeakened(task: string, before: Command[], after: Command[]): string | undefined {
   // A task named for a check is one, whatever tool it starts, as long as it starts any.
   const count = (commands: Command[]): number =>
     Math.max(commands.filter(isCheck).length, Number(CHECK_TASK.test(task) && commands.length > 0));
@@ -62,7 +64,7 @@ function compare(task: string, before: Command[], after: Command[]): string | un
   if (count(after) < count(before)) return "stops running a check";
   const hasTool = (commands: Command[]): boolean => commands.some(({ text }) => CHECK_TOOL.test(text));
   if (hasTool(before) && !after.some(isCheck)) return "stops running a check";
-  if (count(enforced(after)) < count(enforced(before))) return "forces a successful exit status";
+  if (count(enforced(after)) < count(enforced(before))) return FORCES_STATUS;
 
   const toolOf = ({ text }: Command): string => CHECK_TOOL.exec(text)?.[0] ?? "";
   for (const [tool, commands] of Map.groupBy(before, toolOf)) {
@@ -74,7 +76,7 @@ function compare(task: string, before: Command[], after: Command[]): string | un
       successors.length > 0 &&
       narrows(commands.flatMap(targetsOf), successors.flatMap(targetsOf))
     ) {
-      return "leaves tests or files out of a check";
+      return DESELECTS;
     }
   }
   return undefined;

@@ -1,6 +1,7 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration } from "../commands.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding } from "../signs.ts";
+import { forbidAdding } from "../signs.ts";
 
 /** These reorder text on screen, so that a reviewer reads something other than what runs. */
 export const addsBidirectionalControls: Rule = forbidAdding(

@@ -1,6 +1,7 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { functionAround } from "../blocks.ts";
 import type { Rule } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit, markedTest, type Sign } from "../signs.ts";
+import { forbidAdding, type Hit, markedTest, type Sign } from "../signs.ts";
 
 /** A marker may not be put on a test that was there before, nor moved to another. */
 export function marker(syntax: Sign["syntax"], pattern: RegExp): Sign {

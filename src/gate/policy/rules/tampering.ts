@@ -1,7 +1,8 @@
+import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration } from "../commands.ts";
 import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
-import { anyOf, forbidAdding, type Hit } from "../signs.ts";
+import { forbidAdding, type Hit } from "../signs.ts";
 import { lastStartingBy } from "../source.ts";
 import { holdsAssertion, isTestCode } from "../test-outline.ts";
 
