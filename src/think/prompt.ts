@@ -74,7 +74,15 @@ export function openingMessages(briefing: string, persona: Persona, earlier: Ear
     recalled.length > 0
       ? ["# Your earlier attempts", ...recalled, "Learn from these. Do not repeat them."]
       : [];
-  const parts = ["# Briefing", briefing, WAY_OF_THINKING, persona.prompt, ...own, REMINDER];
+  const parts = [
+    "# Briefing",
+    briefing,
+    REMINDER,
+    WAY_OF_THINKING,
+    persona.prompt,
+    ...own,
+    "Reply with the JSON object.",
+  ];
   return [
     { role: "system", content: RULES },
     { role: "user", content: parts.join("\n\n") },
