@@ -1,4 +1,5 @@
-import { LogFileError, readLogFile, STANDARD_INPUT } from "../adapters/local/log-file.ts";
+import { STANDARD_INPUT } from "../adapters/local/input-file.ts";
+import { readLogFile } from "../adapters/local/log-file.ts";
 import type { LogReading } from "../core/failure.ts";
 import { SetupError } from "../core/setup-error.ts";
 import { triageLogs } from "../loop/triage-logs.ts";
@@ -49,11 +50,7 @@ async function readAll(paths: string[], excerptChars: number): Promise<LogReadin
     throw new SetupError("standard input can be read only once. Give `-` once, and the other logs as files.");
   }
   const readings: LogReading[] = [];
-  try {
-    for (const path of paths) readings.push(await readLogFile(path, { excerptChars }));
-  } catch (error) {
-    throw error instanceof LogFileError ? new SetupError(error.message) : error;
-  }
+  for (const path of paths) readings.push(await readLogFile(path, { excerptChars }));
   return readings;
 }
 

@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+
 /** A unified diff that `git apply` takes. */
 export type Patch = string;
 
@@ -27,6 +29,13 @@ export type SourceFile =
 
 export function unreadable(reason: string): SourceFile {
   return { kind: "unreadable", reason };
+}
+
+export function sourceFileOf(bytes: Buffer, executable: boolean): SourceFile {
+  if (bytes.includes(0)) return unreadable("it is binary");
+  return isUtf8(bytes)
+    ? { kind: "text", text: bytes.toString(), executable }
+    : { kind: "text", text: bytes.toString("latin1"), executable, encoding: "latin1" };
 }
 
 export type ReadFile = (path: string) => Promise<SourceFile>;

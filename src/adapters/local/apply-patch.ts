@@ -5,9 +5,10 @@ import { unique } from "../../core/text.ts";
 import { changeBetween, storedVersion, versionIn } from "./file-change.ts";
 import { putFile } from "./files.ts";
 import { complaint, type Git, records } from "./git.ts";
+import { isAllCrlf, withCrlf, withLf } from "./line-ends.ts";
+import { obstacleAt } from "./obstacles.ts";
 import { remove } from "./scratch.ts";
-import { type Snapshot, withCrlf } from "./snapshot.ts";
-import { obstacleAt } from "./source.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { type Listing, MODE, type Store } from "./store.ts";
 
 export type PatchResult =
@@ -153,11 +154,7 @@ async function apply(
 }
 
 /** Why a patch may not write to one of these paths, starting with that path; null if it may. */
-export async function forbiddenPath(
-  paths: string[],
-  listing: Listing,
-  snapshot: Snapshot,
-): Promise<string | null> {
+async function forbiddenPath(paths: string[], listing: Listing, snapshot: Snapshot): Promise<string | null> {
   for (const path of paths) {
     const obstacle = obstacleAt(path, listing);
     if (obstacle !== null) return `${path} ${obstacle}`;
@@ -171,14 +168,6 @@ function specialFile(summary: string): string | null {
   return mode === undefined
     ? null
     : `${path} would become ${mode === MODE.submodule ? "a submodule" : "a symbolic link"}`;
-}
-
-function isAllCrlf(bytes: Buffer): boolean {
-  return bytes.includes("\r\n") && !bytes.includes(0) && withCrlf(bytes).length === bytes.length;
-}
-
-function withLf(bytes: Buffer): Buffer {
-  return Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
 }
 
 function invalid(reason: string): PatchResult {

@@ -2,14 +2,14 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
 import { foldersAbove, putFile } from "./files.ts";
-import type { Tree } from "./trees.ts";
+import type { WrittenTree } from "./trees.ts";
 
 /** A place for one run at a time. */
 export interface Bench {
   /** Whatever is written here is part of the copy. */
   readonly folder: string;
   /** Makes the copy pristine: the tree, the installed files, and nothing from an earlier run. */
-  reset(tree: Tree): Promise<void>;
+  reset(tree: WrittenTree): Promise<void>;
   /** Takes a file or folder out of the copy. */
   erase(path: string): void;
   /** The files that may have been written or removed since the reset. */
@@ -18,7 +18,12 @@ export interface Bench {
   mountAt(path: string): string[];
 }
 
-export function writeChanges(bench: Bench, tree: Tree, changes: FileChange[], fixtures: string[]): void {
+export function writeChanges(
+  bench: Bench,
+  tree: WrittenTree,
+  changes: FileChange[],
+  fixtures: string[],
+): void {
   const deleted = new Set(changes.filter(({ after }) => after === null).map(({ path }) => path));
   const written = changes.filter(({ after }) => after !== null);
   const kept =

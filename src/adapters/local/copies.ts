@@ -9,10 +9,10 @@ import { CopyBench } from "./copy-bench.ts";
 import { changeBetween, storedVersion, versionIn } from "./file-change.ts";
 import { foldersAbove, putFile } from "./files.ts";
 import type { Leftovers } from "./leftovers.ts";
+import { obstacleAt } from "./obstacles.ts";
 import { coverUserFiles, OverlayBench } from "./overlay-bench.ts";
 import { Pool } from "./pool.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { obstacleAt } from "./source.ts";
 import { addGitDir, writeOutTree } from "./trees.ts";
 
 /** Without overlays, each run that goes on at once needs its own copy of the dependencies. */

@@ -19,7 +19,7 @@ import type { Bench } from "./bench.ts";
 import { isWithin, namesIn, realPathOf, repoint, statOf } from "./files.ts";
 import { holdsDependencies } from "./leftovers.ts";
 import { remove } from "./scratch.ts";
-import type { Tree } from "./trees.ts";
+import type { WrittenTree } from "./trees.ts";
 
 /** Installed files that may hold the repository's own path: launchers, editable installs and CMake's build files. */
 const HOLDS_PATHS =
@@ -64,7 +64,7 @@ export class CopyBench implements Bench {
     this.#plan = plan;
   }
 
-  async reset(tree: Tree): Promise<void> {
+  async reset(tree: WrittenTree): Promise<void> {
     const { root, installed } = this.#plan;
     if (this.#installed.size === 0)
       for (const path of installed)

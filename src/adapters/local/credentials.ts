@@ -1,7 +1,6 @@
 import { homedir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
-import { unique } from "../../core/text.ts";
-import { namesIn, realPathOf, statOf } from "./files.ts";
+import { existing, namesIn, statOf } from "./files.ts";
 import type { Repository } from "./repository.ts";
 
 const SECRET_IN_HOME =
@@ -88,8 +87,4 @@ export function findCredentials(
       join(repository.commonDir, "config"),
     ]),
   };
-}
-
-export function existing(paths: (string | undefined)[]): string[] {
-  return unique(paths.flatMap((path) => (path?.startsWith("/") ? (realPathOf(path) ?? []) : [])));
 }

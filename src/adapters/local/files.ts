@@ -10,6 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import type { z } from "zod";
+import { unique } from "../../core/text.ts";
 
 function orNull<T>(attempt: () => T): T | null {
   try {
@@ -58,4 +60,13 @@ export function repoint(text: string, from: string, to: string): string {
   if (!text.includes(from)) return text;
   const mention = new RegExp(`(?<=^|[^\\w.~-]|-[IL])${RegExp.escape(from)}(?![\\w.~+@-])`, "g");
   return text.replace(mention, () => to);
+}
+
+/** The real paths of those that are absolute and exist. */
+export function existing(paths: (string | undefined)[]): string[] {
+  return unique(paths.flatMap((path) => (path?.startsWith("/") ? (realPathOf(path) ?? []) : [])));
+}
+
+export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
+  return orNull(() => schema.parse(JSON.parse(textOf(path) ?? "")));
 }

@@ -5,7 +5,7 @@ import { type Bench, withEmptiedFolders } from "./bench.ts";
 import type { Materials } from "./checkout.ts";
 import { foldersAbove, statOf } from "./files.ts";
 import { HELPER_ENV, remove } from "./scratch.ts";
-import type { Tree } from "./trees.ts";
+import type { WrittenTree } from "./trees.ts";
 
 /** Hides paths of lower layers. The mark is a character device 0:0, which any user may make since Linux 5.8. */
 class Whiteouts {
@@ -26,7 +26,7 @@ class Whiteouts {
 /** Makes the tree a layer that covers the user's folder: all that shows through is what is installed. */
 export async function coverUserFiles(
   { repository, store, snapshot }: Materials,
-  tree: Tree,
+  tree: WrittenTree,
   hidden: Set<string>,
   fixtures: string[],
 ): Promise<void> {
@@ -59,7 +59,7 @@ export class OverlayBench implements Bench {
     this.#root = root;
   }
 
-  async reset(tree: Pick<Tree, "folder">): Promise<void> {
+  async reset(tree: Pick<WrittenTree, "folder">): Promise<void> {
     if (this.#tree !== "") await remove(this.folder, this.#work);
     this.#tree = tree.folder;
     this.#whiteouts = new Whiteouts();

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { SetupError } from "../../core/setup-error.ts";
-import { describeInput, STANDARD_INPUT, systemProblem } from "./log-file.ts";
+import { describeInput, STANDARD_INPUT, systemProblem } from "./input-file.ts";
 
 const MAX_PATCH_BYTES = 20_000_000;
 

@@ -3,9 +3,18 @@ import { basename, delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { z } from "zod";
-import { existing } from "./credentials.ts";
-import { isWithin, namesIn, putFile, realPathOf, repoint, statOf, textOf } from "./files.ts";
-import { type BlindSpot, readJson } from "./links.ts";
+import type { BlindSpot } from "./blind-spot.ts";
+import {
+  existing,
+  isWithin,
+  namesIn,
+  putFile,
+  readJson,
+  realPathOf,
+  repoint,
+  statOf,
+  textOf,
+} from "./files.ts";
 import { findProgram } from "./programs.ts";
 
 const ASK_FOR_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";

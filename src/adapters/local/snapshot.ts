@@ -5,6 +5,7 @@ import { SetupError } from "../../core/setup-error.ts";
 import { memoize } from "../memo.ts";
 import { foldersAbove, namesIn, statOf } from "./files.ts";
 import { quoted } from "./git.ts";
+import { withCrlf } from "./line-ends.ts";
 import type { Repository } from "./repository.ts";
 import { type Entry, isFile, type Listing, MODE, pathOf, type Store } from "./store.ts";
 import { type IndexEntry, Survey } from "./survey.ts";
@@ -179,10 +180,6 @@ async function convert(
     !smudged.includes(0) &&
     (await store.blobs([raw])).get(raw)?.includes("\r\n");
   return store.put("blob", lacksCrlf ? withCrlf(smudged) : smudged);
-}
-
-export function withCrlf(bytes: Buffer): Buffer {
-  return Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
 }
 
 function findInstalled(root: string, { entries, folders }: Listing): string[] {

@@ -1,10 +1,11 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { type FileDiff, type SourceFile, unreadable } from "../../core/change.ts";
+import { type FileDiff, type SourceFile, sourceFileOf, unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Hit, Source } from "../../core/ports.ts";
 import { clip } from "../../core/text.ts";
 import { memoize } from "../memo.ts";
 import { foldersAbove } from "./files.ts";
+import { obstacleAt } from "./obstacles.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { type Entry, isFile, type Listing, MAX_FILE_BYTES, MODE, type Store } from "./store.ts";
 
@@ -12,24 +13,6 @@ const MOST_HITS = 100;
 const MOST_HITS_PER_FILE = 5;
 const MAX_HIT_CHARS = 300;
 const MAX_GREP_BYTES = 20_000_000;
-const NOT_A_FILE: Record<string, string> = {
-  [MODE.link]: "a symbolic link",
-  [MODE.submodule]: "a submodule",
-};
-
-/** Why no file of this repository can be at the path; null if one can. */
-export function obstacleAt(path: string, { entries }: Listing): string | null {
-  const names = path.split(/[/\\]/);
-  if (path.startsWith("/") || names.includes("..")) return "is outside the repository";
-  if (names.some((name) => /^(?:\.git|git~1)[. ]*$/i.test(name))) return "is inside .git";
-  if (path.includes("\0") || path.split("/").some((name) => name === "" || name === "."))
-    return "is not a plain path";
-  for (const at of [...foldersAbove(path), path]) {
-    const kind = NOT_A_FILE[entries.get(at)?.mode ?? ""];
-    if (kind) return at === path ? `is ${kind}` : `lies behind ${kind}`;
-  }
-  return null;
-}
 
 /** Reads commits and never the disk, so that ignored files stay out of reach. */
 export function localSource(store: Store, snapshot: Snapshot): Source {
@@ -48,11 +31,7 @@ export function localSource(store: Store, snapshot: Snapshot): Source {
       return (await snapshot.ignored([path])).size > 0 ? unreadable("git ignores it") : { kind: "missing" };
     const bytes = await blob(entry.sha);
     if (!bytes) return unreadable(`it is over ${MAX_FILE_BYTES} bytes, or was not fetched`);
-    if (bytes.includes(0)) return unreadable("it is binary");
-    const file = { kind: "text", executable: entry.mode === MODE.executable } as const;
-    return isUtf8(bytes)
-      ? { ...file, text: bytes.toString() }
-      : { ...file, text: bytes.toString("latin1"), encoding: "latin1" };
+    return sourceFileOf(bytes, entry.mode === MODE.executable);
   }
 
   async function grep(at: Sha, text: string): Promise<{ hits: Hit[]; complete: boolean }> {

@@ -20,14 +20,18 @@ const COPY_SETTINGS: Setting[] = [
 ];
 
 /** One commit's files, written out once and never changed by a run. */
-export interface Tree {
+export interface WrittenTree {
   commit: Sha;
   folder: string;
   index: string;
   listing: Listing;
 }
 
-export async function writeOutTree({ store, snapshot }: Materials, at: Sha, scratch: string): Promise<Tree> {
+export async function writeOutTree(
+  { store, snapshot }: Materials,
+  at: Sha,
+  scratch: string,
+): Promise<WrittenTree> {
   const commit = await snapshot.onDisk(at);
   const [listing, head] = await Promise.all([store.list(commit), store.list(snapshot.head)]);
   const tree = { commit, listing, folder: join(scratch, `tree-${at}`), index: join(scratch, `index-${at}`) };
@@ -77,7 +81,7 @@ export async function writeOutTree({ store, snapshot }: Materials, at: Sha, scra
  */
 export async function addGitDir(
   { repository, store }: Materials,
-  tree: Tree,
+  tree: WrittenTree,
   folder: string,
   changes: FileChange[],
   objects: string[],

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { isTestPath } from "../../gate/policy/paths.ts";
+import type { BlindSpot } from "./blind-spot.ts";
 import type { Materials } from "./checkout.ts";
-import { isWithin } from "./files.ts";
+import { isWithin, readJson } from "./files.ts";
 import { records } from "./git.ts";
-import { type BlindSpot, readJson } from "./links.ts";
 
 const OUTPUT_NAME = /^(?:dist|build|lib|out)$/;
 /** Node's runner or Mocha by itself, with no loader, set-up script or other step that could build. */

@@ -9,7 +9,8 @@ import type { Checkout } from "./checkout.ts";
 import { changesOn, copiesOf, type Job, type LendCopy } from "./copies.ts";
 import { foldersAbove, isWithin, realPathOf, statOf, textOf } from "./files.ts";
 import { findLeftovers } from "./leftovers.ts";
-import { linkedFolders, nodeBlindSpots } from "./links.ts";
+import { linkedFolders } from "./links.ts";
+import { nodeBlindSpots } from "./node-packages.ts";
 import { findProgram, pathFolders, requireProgram } from "./programs.ts";
 import { findSites, pythonBlindSpots, unredirected } from "./python.ts";
 import { openSandbox } from "./sandbox.ts";
@@ -19,9 +20,6 @@ import { MODE } from "./store.ts";
 import { type Command, type RunResult, type Supervised, supervise } from "./supervise.ts";
 import { unbuiltOutput } from "./unbuilt.ts";
 import { plainLaunch } from "./unsandboxed.ts";
-
-export { MAX_OUTPUT_BYTES } from "./output.ts";
-export type { RunResult } from "./supervise.ts";
 
 /** Such a command replaces what is installed before it uses it. */
 const INSTALLS = /\b(?:install|npm ci|tox|nox|uv (?:run|sync))\b/;

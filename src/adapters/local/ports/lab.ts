@@ -6,16 +6,15 @@ import type { Lab } from "../../../core/ports.ts";
 import { oneLine, plural } from "../../../core/text.ts";
 import { readLog } from "../../../failures/read-log.ts";
 import { redact } from "../../../failures/redact.ts";
+import type { RunResult } from "../supervise.ts";
 import type { Workshop } from "../workshop.ts";
-
-type Ran = Awaited<ReturnType<Workshop["run"]>>;
 
 /** The user's command as a check, run in the workshop. */
 export interface LocalLab extends Lab {
   /** The check's name. */
   name: string;
-  execute(commit: Sha, changes: FileChange[]): Promise<Ran>;
-  read(ran: Ran, watch: string[]): Promise<FinishedRun>;
+  execute(commit: Sha, changes: FileChange[]): Promise<RunResult>;
+  read(ran: RunResult, watch: string[]): Promise<FinishedRun>;
 }
 
 /** `during` is told of each piece of work, for showing progress. The check is named after the command. */
@@ -27,7 +26,7 @@ export function localLab(
   const name = oneLine(redact(command.join(" ")).replaceAll("`", "'"), 60);
   const execute: LocalLab["execute"] = (commit, changes) => during("run", workshop.run({ commit, changes }));
 
-  async function read({ ended, seconds, logPath }: Ran, watch: string[]): Promise<FinishedRun> {
+  async function read({ ended, seconds, logPath }: RunResult, watch: string[]): Promise<FinishedRun> {
     const reading = await readLog(createReadStream(logPath), { watch });
     const stoppedBecause = {
       passed: undefined,

@@ -1,8 +1,7 @@
 import type { Evidence } from "../../../core/evidence.ts";
 import type { Runner } from "../../../core/ports.ts";
+import type { RunResult } from "../supervise.ts";
 import type { LocalLab } from "./lab.ts";
-
-type Ran = ReturnType<LocalLab["execute"]>;
 
 export interface LocalRunner extends Runner {
   /** Resolves once there is a result that nobody has polled, or nothing is running. */
@@ -11,7 +10,7 @@ export interface LocalRunner extends Runner {
 
 /** The gate's runner on this machine: trials run in the background, and are polled like CI's. */
 export function localRunner(lab: LocalLab): LocalRunner {
-  const trials = new Map<string, { ran: Ran; finished: boolean }>();
+  const trials = new Map<string, { ran: Promise<RunResult>; finished: boolean }>();
   const unpolled = new Map<string, Promise<unknown>>();
   return {
     status: async () => ({ state: "ready", unsafeForStrangers: [] }),

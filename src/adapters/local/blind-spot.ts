@@ -1,0 +1,5 @@
+/** Files that the command takes from somewhere other than the copy. */
+export interface BlindSpot {
+  covers(path: string): boolean;
+  reason: string;
+}
