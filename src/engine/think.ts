@@ -26,7 +26,7 @@ export async function think(names: string[], context: Context): Promise<void> {
     ? "Lateral was interrupted twice while it waited for the answer."
     : "No model is set.";
   const thought = { outcome: "unanswered", detail, temporary: false } as const;
-  await enter(
+  enter(
     names.map((persona) => ({ persona, thought })),
     dossier,
     context,
@@ -52,7 +52,7 @@ async function askPersonas(names: string[], model: Model, dossier: Dossier, cont
 
   const outage = outageIn(thoughts, round, ports);
   updateRound(context, { outage, lostRequests: round.lostRequests + (outage ? meter.used.requests : 0) });
-  if (!outage) await enter(thoughts, dossier, context);
+  if (!outage) enter(thoughts, dossier, context);
 }
 
 /** Silence from every persona is the model's fault, not an answer. */
@@ -68,7 +68,7 @@ function outageIn(thoughts: PersonaThought[], round: Round, ports: Ports): Round
   };
 }
 
-async function enter(thoughts: PersonaThought[], dossier: Dossier, context: Context): Promise<void> {
+function enter(thoughts: PersonaThought[], dossier: Dossier, context: Context): void {
   const attempts: Attempt[] = [];
   const bar = context.ports.lab?.barsModels;
   for (const { persona, thought } of thoughts) {
@@ -76,7 +76,7 @@ async function enter(thoughts: PersonaThought[], dossier: Dossier, context: Cont
     attempts.push({
       persona,
       outcome: thought.outcome,
-      candidate: proposed ? await admit(persona, thought.proposal, dossier, context, bar) : null,
+      candidate: proposed ? admit(persona, thought.proposal, dossier, context, bar) : null,
       detail: proposed ? tidy(thought.proposal.title, 100) : tidy(thought.detail, 400),
       questions:
         "questions" in thought ? thought.questions.slice(0, 2).map((question) => tidy(question, 250)) : [],
