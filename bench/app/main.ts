@@ -118,6 +118,9 @@ async function scale(postgres: Postgres, pullRequests: number): Promise<void> {
   );
 }
 
+// An exit, unlike a signal, also ends the processes that were started.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+
 try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
