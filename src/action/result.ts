@@ -1,9 +1,9 @@
 import type { Failure } from "../core/failure.ts";
 import type { Sha } from "../core/history.ts";
 import type { Ledger } from "../core/ledger.ts";
+import type { Pattern } from "../core/persona.ts";
 import type { Directive } from "../loop/plan.ts";
 import type { Situation } from "../loop/situation.ts";
-import type { Stagnation } from "../loop/stagnation.ts";
 
 /** What a mode came to. `publish` turns it into outputs, annotations, the job summary and the JSON report. */
 export interface ActionResult {
@@ -12,7 +12,7 @@ export interface ActionResult {
   head: Sha;
   directive: Directive;
   reason: string;
-  pattern: Stagnation["pattern"] | null;
+  pattern: Pattern | null;
   ledger: Ledger;
   /** The comment's Markdown, posted or not. Empty when there is nothing to say. */
   report: string;
@@ -21,6 +21,6 @@ export interface ActionResult {
   failures: Failure[];
 }
 
-export function patternOf(situation: Situation): ActionResult["pattern"] {
+export function patternOf(situation: Situation): Pattern | null {
   return situation.kind === "red" ? (situation.stagnation?.pattern ?? null) : null;
 }

@@ -97,6 +97,11 @@ export function parseConfig(text: string | null): ConfigResult {
     : { ok: false, problems: parsed.error.issues.flatMap(describeIssue) };
 }
 
+/** Whether an entry under `workflows` is one of a workflow's names, in any case. */
+export function namesWorkflow(entry: string, names: string[]): boolean {
+  return names.some((name) => name.toLowerCase() === entry.toLowerCase());
+}
+
 /** For work that cannot start on faulty settings. */
 export function requireValid(parsed: ConfigResult): Config {
   if (parsed.ok) return parsed.config;

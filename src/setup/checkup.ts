@@ -1,4 +1,10 @@
-import { CONFIG_PATH, type Config, type ConfigResult, DEFAULT_CONFIG } from "../core/config.ts";
+import {
+  CONFIG_PATH,
+  type Config,
+  type ConfigResult,
+  DEFAULT_CONFIG,
+  namesWorkflow,
+} from "../core/config.ts";
 import type { ModelReply } from "../core/model.ts";
 import { unique } from "../core/text.ts";
 import { auditGateWorkflow } from "../gate/workflow-audit.ts";
@@ -54,7 +60,7 @@ function checkConfig(files: WorkflowFiles, parsed: ConfigResult): Checkup {
   if (!parsed.ok) return outcome("config", parsed.problems, `${CONFIG_PATH} is invalid.`, "");
   const names = findCi(files, parsed.config).all.flatMap(namesOf);
   const unknown = parsed.config.workflows
-    .filter((name) => !names.includes(name))
+    .filter((name) => !namesWorkflow(name, names))
     .map(
       (name) =>
         `\`workflows\` lists "${name}", but no workflow has that name or file name. Correct or remove it.`,

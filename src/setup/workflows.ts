@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Config } from "../core/config.ts";
+import { type Config, namesWorkflow } from "../core/config.ts";
 import {
   list,
   type Mapping,
@@ -58,7 +58,8 @@ export function findCi(files: WorkflowFiles, config: Config): Ci {
   }
 
   const isWatched = (workflow: Workflow): boolean =>
-    config.workflows.length === 0 || namesOf(workflow).some((name) => config.workflows.includes(name));
+    config.workflows.length === 0 ||
+    config.workflows.some((entry) => namesWorkflow(entry, namesOf(workflow)));
   const onPullRequests = all.filter(isWatched).some((workflow) => !whyNotCi(workflow, "pull_request"));
   const event = onPullRequests ? "pull_request" : "push";
   const workflows = all.filter((workflow) => {

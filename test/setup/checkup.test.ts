@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { configSchema, SCHEMA_FILE } from "../../scripts/config-schema.ts";
 import { DEFAULT_CONFIG, parseConfig } from "../../src/core/config.ts";
+import { checkUp } from "../../src/setup/checkup.ts";
 import { driftBetween } from "../../src/setup/drift.ts";
 import { triageProblems } from "../../src/setup/triage-audit.ts";
 import { PLACEHOLDER_ACTION, triageWorkflow } from "../../src/setup/triage-workflow.ts";
@@ -31,6 +32,13 @@ test.each([
   const sound = triageWorkflow(["CI"], "acme/lateral@v1");
   expect([...triageProblems(sound, workflows)]).toEqual([]);
   expect([...triageProblems(sound.replace(from, to), workflows)]).toEqual([expect.stringContaining(problem)]);
+});
+
+test("`workflows` ignores case in `init` and `doctor`, as it does for runs", () => {
+  const files = new Map(Object.entries(ciWith({ test: {} })));
+  const parsed = parseConfig("workflows: [ci, CI.YML]");
+  expect(findCi(files, parsed.config).workflows.map(({ name }) => name)).toEqual(["CI"]);
+  expect(checkUp(files, parsed, null)[0]).toMatchObject({ name: "config", status: "ok" });
 });
 
 test.each(ECOSYSTEMS)("formatting is no drift: %s", (ecosystem) => {
