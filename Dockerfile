@@ -1,4 +1,5 @@
 # The App. This file has not been built: its steps were run by hand, without Docker.
+# The container needs APP_ID, WEBHOOK_SECRET and the private key (see docs/app.md), and 45 seconds to stop.
 FROM node:24-slim AS packages
 WORKDIR /source
 COPY package.json ./
