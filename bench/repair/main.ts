@@ -43,10 +43,14 @@ function overheard(model: Model): Model {
   };
 }
 
-function report({ results: path, chart, reportOnly }: Options): void {
-  const results = readResults(path);
+function report({ results: path, chart, reportOnly, arms, cases }: Options): void {
+  const results = readResults(path)
+    .filter((result) => arms?.includes(result.arm) ?? true)
+    .filter((result) => cases?.some(({ name }) => name === result.case) ?? true);
   if (results.length === 0 && reportOnly)
-    throw new Error(`${path} holds no results. Run without --report-only, or name a file with --results.`);
+    throw new Error(
+      `${path} holds no results for these arms and cases. Run without --report-only, or name a file with --results.`,
+    );
   console.log(renderTables(results));
   if (chart !== undefined) writeFileSync(chart, renderChart(results));
 }

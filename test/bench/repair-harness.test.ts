@@ -69,6 +69,11 @@ const planFor = (url, file, changes = {}) => ({
   ...changes,
 });
 const run = (plan) => runTasks(tasksLeft(plan), plan);
+const command = (...args) =>
+  spawnSync(process.execPath, ["bench/repair/main.ts", ...args], {
+    encoding: "utf8",
+    env: { PATH: process.env.PATH },
+  });
 
 describe("six arms on one case", () => {
   let server: ModelServer;
@@ -128,6 +133,12 @@ describe("six arms on one case", () => {
     expect(renderChart(results).match(/>1 of 1</g)).toHaveLength(3);
   });
 
+  test("a report holds only the arms that are asked for", () => {
+    const { stdout } = command("--results", plan.resultsPath, "--report-only", "--arms", "plain");
+    expect(stdout).toContain("| One plain prompt | 0 of 1");
+    expect(stdout).not.toContain("Five");
+  });
+
   test("a second run resumes: after a torn line, for an edited case, and never with other settings", () => {
     appendFileSync(plan.resultsPath, '{"case":"doub');
     expect(tasksLeft(plan)).toEqual([]);
@@ -161,11 +172,7 @@ test.each([
   [["--report-only"], "holds no results"],
   [["--chart", join(folder, "absent", "chart.svg")], "There is no folder"],
 ])("%j is a usage error", (args, message) => {
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ["bench/repair/main.ts", "--results", join(folder, "none.jsonl"), ...args],
-    { encoding: "utf8", env: { PATH: process.env.PATH } },
-  );
+  const { status, stderr } = command("--results", join(folder, "none.jsonl"), ...args);
   expect(stderr).toContain(message);
   expect(status).toBe(2);
 });
