@@ -1,6 +1,6 @@
 import { builtInPersonas } from "../adapters/built-in-personas.ts";
 import { readLocalPersonas } from "../adapters/local/ports/config.ts";
-import { forLocalRuns, personasNamed, tickUntilDone } from "../adapters/local/ports/round.ts";
+import { forLocalRuns, tickUntilDone } from "../adapters/local/ports/round.ts";
 import { localRunner } from "../adapters/local/ports/runner.ts";
 import { localSubject } from "../adapters/local/ports/subject.ts";
 import { MemoryBoard } from "../adapters/memory-board.ts";
@@ -12,7 +12,7 @@ import { splitList } from "../core/text.ts";
 import type { Ports } from "../engine/context.ts";
 import type { Directive } from "../loop/plan.ts";
 import { type RunSummary, summariseRun } from "../report/summary.ts";
-import { withOwnPersonas } from "../think/personas.ts";
+import { personasNamed, withOwnPersonas } from "../think/personas.ts";
 import { withLocalSession } from "./local-session.ts";
 import type { RunOptions } from "./run.ts";
 

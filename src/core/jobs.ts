@@ -15,13 +15,18 @@ export function isAggregate(name: string, waitedForFailure: boolean, reading: Lo
   return waitedForFailure || AGGREGATE_NAME.test(words);
 }
 
+/** A job's name without its matrix leg. */
+export function familyOf(name: string): string {
+  return name.split(" (")[0] ?? name;
+}
+
 /**
  * Picks the logs worth reading: one leg of every job before a second leg of any. The choice depends on names
  * alone, so that the same failed jobs give the same sample on every push.
  */
 export function chooseLogs<T extends { name: string }>(failed: T[], most = MAX_LOGS_PER_PUSH): T[] {
   const sorted = failed.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
-  const families = Map.groupBy(sorted, (job) => job.name.split(" (")[0]);
+  const families = Map.groupBy(sorted, (job) => familyOf(job.name));
   return [...families.values()]
     .flatMap((legs) => legs.map((job, leg) => ({ job, leg })))
     .sort((a, b) => a.leg - b.leg)

@@ -1,19 +1,15 @@
 import type { FileChange } from "../core/change.ts";
 import type { Candidate, Verdict } from "../core/ledger.ts";
 import { toPatch } from "../core/patch.ts";
-import { oneLine, plural, shortHash, unique } from "../core/text.ts";
-import { redact } from "../failures/redact.ts";
+import { isBinaryPatch } from "../core/patch-binary.ts";
+import { plural, shortHash, unique } from "../core/text.ts";
+import { redactedLine } from "../failures/redact.ts";
 import { judgePatch, type PolicyResult } from "../gate/policy/judge.ts";
 import { settle } from "../gate/trial.ts";
 import { encodeLedger } from "../loop/ledger-block.ts";
 import type { Dossier } from "../think/dossier.ts";
 import type { Proposal } from "../think/proposal.ts";
 import { type Context, currentRound, updateLedger } from "./context.ts";
-
-/** A model's words, made fit to keep. */
-export function tidy(text: string, maxChars: number): string {
-  return oneLine(redact(text), maxChars);
-}
 
 export function policyFor(changes: FileChange[], dossier: Dossier, { config }: Context): PolicyResult {
   return judgePatch({
@@ -74,9 +70,9 @@ function screen(
     baseBranch: round.baseBranch,
     tree: dossier.tree,
     personas,
-    title: tidy(proposal.title, 100) || tidy(`Change ${paths.join(", ")}`, 100),
-    diagnosis: tidy(proposal.diagnosis, 600),
-    assumption: tidy(proposal.assumption, 250),
+    title: redactedLine(proposal.title, 100) || redactedLine(`Change ${paths.join(", ")}`, 100),
+    diagnosis: redactedLine(proposal.diagnosis, 600),
+    assumption: redactedLine(proposal.assumption, 250),
     paths,
     patch,
     caveats: [],
@@ -112,7 +108,7 @@ function screen(
     ...(proposal.dropsChange ? ["It drops part of this pull request's change."] : []),
     ...(proposal.caveats ?? []),
     ...policy.caveats,
-    ...(/^GIT binary patch$/m.test(patch)
+    ...(isBinaryPatch(patch)
       ? ["A file is not UTF-8, so its change is in git's binary form. Read it after applying."]
       : []),
     ...(patch.includes("\r") ? ["It has CRLF line ends, which copying from this page loses."] : []),

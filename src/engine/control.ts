@@ -7,7 +7,7 @@ import { failedChecks } from "../loop/pushes.ts";
 import { endRound } from "../loop/rounds.ts";
 import { type Context, currentRound, updateLedger, updateRound } from "./context.ts";
 import { explainControl } from "./experiment.ts";
-import { pollRun, startRun, TIME_TO_APPEAR } from "./gate-runs.ts";
+import { pollRun, startRun, TIME_TO_APPEAR_MS } from "./gate-runs.ts";
 
 /** Pins the tree, starts the first control and judges it, as far as each is possible now. */
 export async function advanceControl(context: Context): Promise<void> {
@@ -85,8 +85,8 @@ async function pin(context: Context): Promise<void> {
   if (pinning.state === "pending") {
     const waited = ports.now() - round.startedAt;
     // GitHub prepares the merge only when asked. After a longer gap than polling leaves, nobody has been asking.
-    if (waited > 2 * TIME_TO_APPEAR) updateRound(context, { startedAt: ports.now() });
-    else if (waited > TIME_TO_APPEAR)
+    if (waited > 2 * TIME_TO_APPEAR_MS) updateRound(context, { startedAt: ports.now() });
+    else if (waited > TIME_TO_APPEAR_MS)
       giveUp(context, "GitHub did not prepare the merge with the base branch.");
     return;
   }

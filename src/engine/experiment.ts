@@ -2,10 +2,11 @@ import { z } from "zod";
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Finding } from "../core/ledger.ts";
 import type { Lab } from "../core/ports.ts";
+import { redactedLine } from "../failures/redact.ts";
 import { compileDossier, type Dossier } from "../think/dossier.ts";
 import { passedOnNewerBase } from "../think/experiments/architect.ts";
 import { EXPERIMENTS } from "../think/experiments/index.ts";
-import { admit, policyFor, tidy } from "./admit.ts";
+import { admit, policyFor } from "./admit.ts";
 import { addUsage, type Context, currentRound, updateRound } from "./context.ts";
 
 /** An answer that is no refusal, or a connection that broke in the middle of a download. */
@@ -24,7 +25,7 @@ export function openDossier(context: Context): Promise<Dossier> {
 export async function experiment(dossier: Dossier, context: Context): Promise<void> {
   const { ports } = context;
   const { gated } = currentRound(context);
-  const bench = {
+  const kit = {
     dossier,
     subject: ports.subject,
     source: ports.source,
@@ -34,13 +35,13 @@ export async function experiment(dossier: Dossier, context: Context): Promise<vo
   };
   const findings: Finding[] = [];
   for (const [persona, run] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
-    const result = await run(bench).catch((error: unknown) => {
+    const result = await run(kit).catch((error: unknown) => {
       if (isWorthRepeating(error, context)) throw error;
-      ports.onWarning(`The ${persona}'s experiment broke off: ${tidy(String(error), 300)}`);
+      ports.onWarning(`The ${persona}'s experiment broke off: ${redactedLine(String(error), 300)}`);
       return { findings: [], proposals: [] };
     });
     findings.push(
-      ...result.findings.map((finding) => ({ ...finding, persona, text: tidy(finding.text, 600) })),
+      ...result.findings.map((finding) => ({ ...finding, persona, text: redactedLine(finding.text, 600) })),
     );
     for (const proposal of gated ? result.proposals : []) admit(persona, proposal, dossier, context);
   }

@@ -4,8 +4,8 @@ import { plural } from "../core/text.ts";
 import { canVerify } from "../loop/situation.ts";
 import { addUsage, type Context, currentRound } from "./context.ts";
 
-const MINUTE = 60_000;
-export const TIME_TO_APPEAR = 5 * MINUTE;
+const MINUTE_MS = 60_000;
+export const TIME_TO_APPEAR_MS = 5 * MINUTE_MS;
 
 type Problem = { problem: string };
 
@@ -38,10 +38,10 @@ export async function pollRun(
   }
   const waited = context.ports.now() - trial.startedAt;
   const { trialMinutes } = context.config.limits;
-  if (evidence.state === "absent" && waited > TIME_TO_APPEAR) {
+  if (evidence.state === "absent" && waited > TIME_TO_APPEAR_MS) {
     return { problem: "The gate's run never appeared. Check that Actions may run the gate workflow." };
   }
-  return waited > trialMinutes * MINUTE
+  return waited > trialMinutes * MINUTE_MS
     ? { problem: `The gate's run took over ${plural(trialMinutes, "minute")}.` }
     : null;
 }

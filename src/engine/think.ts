@@ -1,11 +1,12 @@
 import { type Attempt, type Round, totalUsage } from "../core/ledger.ts";
 import type { Model } from "../core/model.ts";
+import { redactedLine } from "../failures/redact.ts";
 import { allowance } from "../loop/rounds.ts";
 import { prepareBriefing } from "../think/briefing.ts";
 import { type Dossier, sharpenExcerpts } from "../think/dossier.ts";
 import { fanOut, type PersonaThought } from "../think/fan-out.ts";
 import { Meter } from "../think/meter.ts";
-import { admit, tidy } from "./admit.ts";
+import { admit } from "./admit.ts";
 import { type Context, currentRound, type Ports, updateRound } from "./context.ts";
 import { experiment, openDossier } from "./experiment.ts";
 
@@ -63,7 +64,7 @@ function outageIn(thoughts: PersonaThought[], round: Round, ports: Ports): Round
   const pause = silences.some(({ temporary }) => temporary) ? ports.outagePausesMs[times] : undefined;
   return {
     times: times + 1,
-    detail: tidy(silences[0].detail, 300),
+    detail: redactedLine(silences[0].detail, 300),
     retryAt: pause === undefined ? null : ports.now() + pause,
   };
 }
@@ -77,9 +78,11 @@ function enter(thoughts: PersonaThought[], dossier: Dossier, context: Context): 
       persona,
       outcome: thought.outcome,
       candidate: proposed ? admit(persona, thought.proposal, dossier, context, bar) : null,
-      detail: proposed ? tidy(thought.proposal.title, 100) : tidy(thought.detail, 400),
+      detail: proposed ? redactedLine(thought.proposal.title, 100) : redactedLine(thought.detail, 400),
       questions:
-        "questions" in thought ? thought.questions.slice(0, 2).map((question) => tidy(question, 250)) : [],
+        "questions" in thought
+          ? thought.questions.slice(0, 2).map((question) => redactedLine(question, 250))
+          : [],
     });
   }
   updateRound(context, { attempts: [...currentRound(context).attempts, ...attempts] });

@@ -1,3 +1,4 @@
+import { oneLine } from "../core/text.ts";
 import { maskAssignments } from "./redaction/assignments.ts";
 import { maskNextLines } from "./redaction/next-line.ts";
 import { maskPlaces } from "./redaction/places.ts";
@@ -7,6 +8,11 @@ import { maskTokens } from "./redaction/tokens.ts";
 /** Hides credentials in a log, a diff or a source file. Keeps the line count, and takes linear time. */
 export function redact(text: string): string {
   return maskNextLines(maskAssignments(maskPlaces(maskTokens(maskPrivateKeys(text)))));
+}
+
+/** Untrusted words, made fit to keep. Redacts before cutting, since half a credential would not be recognised. */
+export function redactedLine(text: string, maxChars: number): string {
+  return oneLine(redact(text), maxChars);
 }
 
 function maskPrivateKeys(text: string): string {

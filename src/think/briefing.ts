@@ -4,7 +4,7 @@ import type { Sha } from "../core/history.ts";
 import type { Round } from "../core/ledger.ts";
 import type { Source } from "../core/ports.ts";
 import { clip, listSome, oneLine, shortSha, unique } from "../core/text.ts";
-import { redact } from "../failures/redact.ts";
+import { redact, redactedLine } from "../failures/redact.ts";
 import { failedChecks, failuresIn } from "../loop/pushes.ts";
 import type { Dossier } from "./dossier.ts";
 import { quote, shareOut, showFile } from "./excerpts.ts";
@@ -173,7 +173,7 @@ function pushPiece({ push, changes }: Dossier["pushes"][number]): Piece {
   );
   const result =
     push.state === "green" ? "passed" : `failed: ${listSome(failures, 3) || "no cause in the log"}`;
-  const heading = `### ${shortSha(push.sha)} ${oneLine(redact(push.title), 100)}\nCI then ${result}`;
+  const heading = `### ${shortSha(push.sha)} ${redactedLine(push.title, 100)}\nCI then ${result}`;
   const diffs = (changes ?? []).flatMap(({ path, hunks }) =>
     hunks && !isGenerated(path) ? [`--- ${path}\n${hunks}`] : [],
   );

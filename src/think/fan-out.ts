@@ -1,5 +1,6 @@
 import type { Ledger } from "../core/ledger.ts";
 import type { Persona } from "../core/persona.ts";
+import { messageOf } from "../core/text.ts";
 import { converse, type Setting, type Thought } from "./conversation.ts";
 import type { EarlierAttempt } from "./prompt.ts";
 
@@ -16,7 +17,7 @@ export function fanOut(personas: Persona[], ledger: Ledger, setting: Setting): P
       thought: await converse(persona, ownAttempts(ledger, persona), setting).catch(
         (error: unknown): Thought => ({
           outcome: "unanswered",
-          detail: `Its turn broke off: ${error instanceof Error ? error.message : String(error)}`,
+          detail: `Its turn broke off: ${messageOf(error)}`,
           temporary: true,
         }),
       ),

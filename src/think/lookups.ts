@@ -1,7 +1,7 @@
 import type { Sha } from "../core/history.ts";
 import type { Source } from "../core/ports.ts";
 import { clip, oneLine, unique } from "../core/text.ts";
-import { redact } from "../failures/redact.ts";
+import { redactedLine } from "../failures/redact.ts";
 import { repositoryPath } from "./edits.ts";
 import { quote, showFile } from "./excerpts.ts";
 
@@ -55,7 +55,7 @@ async function grep(source: Source, at: Sha, text: string, maxChars: number): Pr
   const { hits, complete } = await source.grep(at, text);
   const lines = hits
     .slice(0, MOST_HITS)
-    .map((hit) => `${hit.path}:${hit.line}: ${oneLine(redact(hit.text), 200)}`);
+    .map((hit) => `${hit.path}:${hit.line}: ${redactedLine(hit.text, 200)}`);
   const found = lines.length > 0 ? quote(lines.join("\n"), maxChars) : "No match.";
   const caution = complete && hits.length <= MOST_HITS ? "" : "\nThere may be more.";
   return `### grep ${oneLine(text, 100)}\n${found}${caution}`;

@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { PERSONA_FOLDER, type Persona, type PersonaFiles, personaHeaderSchema } from "../core/persona.ts";
-import { oneLine } from "../core/text.ts";
+import { messageOf, oneLine, unique } from "../core/text.ts";
 
 /** Reads a persona file: YAML front matter, if any, then the prompt. The name defaults to the file's. */
 export function parsePersona(fileName: string, text: string): Persona {
@@ -31,12 +31,17 @@ export function withOwnPersonas(
       const persona = parsePersona(fileName, text);
       byName.set(persona.name, persona);
     } catch (error) {
-      const cause = oneLine(
-        (error instanceof Error ? error.message : String(error)).split(":\n")[0] ?? "",
-        300,
-      );
+      const cause = oneLine(messageOf(error).split(":\n")[0] ?? "", 300);
       problems.push(`\`${PERSONA_FOLDER}/${fileName}\` cannot be used: ${cause}.`);
     }
   }
   return { personas: [...byName.values()], problems };
+}
+
+/** The personas that a list of names or `all` asks for, or else what is wrong with it. */
+export function personasNamed(words: string[], personas: Persona[]): string[] | string {
+  const names = personas.map(({ name }) => name);
+  const wrong = words.find((word) => word !== "all" && !names.includes(word));
+  if (wrong !== undefined) return `'${wrong}' is not a persona. Choose from ${names.join(", ")}, or all.`;
+  return words.includes("all") ? names : unique(words);
 }

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import type { Api } from "../../adapters/github/api.ts";
+import { fetchRef } from "../../adapters/github/commits.ts";
 import { compare } from "../../adapters/github/diffs.ts";
 import { gitHubRemote } from "../../adapters/github/remote.ts";
 import { gitHubSource } from "../../adapters/github/source.ts";
@@ -101,13 +101,10 @@ export function bridgeCommits(
       run: (commit, changes, watch) => lab.run(local(commit), changes, watch),
     },
     async mergeBase() {
-      const refSchema = z.object({ object: z.object({ sha: z.string() }) });
-      const ref = await reader.read("the base branch", () =>
-        api.get("/git/ref/{ref}", { ref: `heads/${baseBranch}` }, refSchema),
-      );
-      if (!ref) return { state: "unknown" };
-      if ([tree.base, tree.commit].includes(ref.object.sha)) return { state: "up-to-date" };
-      const [mergeBase, baseTip] = [await runnable(tree.base), await runnable(ref.object.sha)];
+      const tip = await reader.read("the base branch", () => fetchRef(api, `heads/${baseBranch}`));
+      if (!tip) return { state: "unknown" };
+      if ([tree.base, tree.commit].includes(tip)) return { state: "up-to-date" };
+      const [mergeBase, baseTip] = [await runnable(tree.base), await runnable(tip)];
       if (!mergeBase || !baseTip) return { state: "unknown" };
       const base = { baseName: baseBranch, baseTip, mergeBase };
       const merge = await mergeBaseTip(materials.store, materials.snapshot, base);

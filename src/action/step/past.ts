@@ -8,8 +8,7 @@ import { checkId, type Job } from "../../adapters/github/runs.ts";
 import { DEFAULT_CONFIG } from "../../core/config.ts";
 import type { Check, History, Push } from "../../core/history.ts";
 import type { LogArchive } from "../../core/ports.ts";
-import { oneLine } from "../../core/text.ts";
-import { redact } from "../../failures/redact.ts";
+import { redactedLine } from "../../failures/redact.ts";
 import type { ActionEnvironment } from "../environment.ts";
 
 export interface Past {
@@ -47,7 +46,7 @@ export async function readPast(
     runId: id,
     retries: attempt - 1,
   };
-  const title = oneLine(redact(run?.head_commit?.message.split("\n")[0] ?? pull.title), 200);
+  const title = redactedLine(run?.head_commit?.message.split("\n")[0] ?? pull.title, 200);
   const { head } = withoutPast({ sha, title }, check).history;
   const reader = new HistoryReader(api, new Logs(api, readingsInMemory()), pull, (jobs) =>
     counterparts(jobs, own?.name ?? key),

@@ -1,14 +1,13 @@
 import { fetchPull, toPullRequest } from "../../adapters/github/pull.ts";
 import type { Checkout } from "../../adapters/local/checkout.ts";
 import { type Keep, withCleanup } from "../../adapters/local/ports/cleanup.ts";
-import { personasNamed } from "../../adapters/local/ports/round.ts";
 import { checkAt } from "../../adapters/local/ports/subject.ts";
 import { MemoryBoard } from "../../adapters/memory-board.ts";
 import { CONFIG_PATH, DEFAULT_CONFIG } from "../../core/config.ts";
 import { emptyLedger } from "../../core/ledger.ts";
 import type { Subject } from "../../core/ports.ts";
 import type { Directive } from "../../loop/plan.ts";
-import { withOwnPersonas } from "../../think/personas.ts";
+import { personasNamed, withOwnPersonas } from "../../think/personas.ts";
 import type { ActionEnvironment } from "../environment.ts";
 import type { ActionResult } from "../result.ts";
 import { bridgeCommits, findTree, holdsHead } from "./commits.ts";

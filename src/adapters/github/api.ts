@@ -46,6 +46,11 @@ export function hasNextPage(headers: Headers): boolean {
   return /rel="next"/.test(String(headers.link));
 }
 
+/** In whole seconds, as GitHub's filters take it. */
+export function timestampOf(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+}
+
 export class GitHubError extends Error {
   readonly status: number;
   /** GitHub said no, and will say it again: not an outage and not a rate limit. */

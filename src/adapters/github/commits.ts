@@ -10,6 +10,11 @@ export function fetchCommit(api: Api, sha: Sha): Promise<z.infer<typeof commitSc
   return api.get("/git/commits/{commit_sha}", { commit_sha: sha }, commitSchema);
 }
 
+/** The commit that a ref points to. Its name leaves out `refs/`. */
+export async function fetchRef(api: Api, ref: string): Promise<Sha> {
+  return (await api.get("/git/ref/{ref}", { ref }, z.object({ object: shaSchema }))).object.sha;
+}
+
 /** Makes a commit that no ref points to yet. */
 export async function createCommit(
   api: Api,

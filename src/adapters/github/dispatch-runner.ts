@@ -7,18 +7,13 @@ import { memoize, once } from "../memo.ts";
 import { canWrite } from "./access.ts";
 import { type Api, attempt } from "./api.ts";
 import { createCommit } from "./commits.ts";
-import { MAX_WORKFLOW_BYTES, readSettingsFile } from "./files.ts";
+import { readWorkflowFile } from "./files.ts";
 import type { Logs } from "./logs.ts";
 import { type Pull, toPullRequest } from "./pull.ts";
 import type { RunGroup } from "./run-groups.ts";
 import { hasFailed, listRuns, type Run, workflowFile } from "./runs.ts";
+import { scratchFolder } from "./trial-names.ts";
 import { clearAway, createdSince, evidenceOf, refsUnder } from "./trial-runs.ts";
-
-/** The pull request that a scratch branch belongs to. */
-export function pullNumberOfBranch(branch: string): number | null {
-  const [, number] = /^lateral\/pr-(\d+)\//.exec(branch) ?? [];
-  return number ? Number(number) : null;
-}
 
 /**
  * Runs trials in the workflows that failed, on a scratch branch each. They get the repository's secrets, so this
@@ -30,7 +25,7 @@ export function dispatchRunner(
   pull: () => Promise<Pull>,
   pushes: () => RunGroup[],
 ): Runner {
-  const prefix = async (): Promise<string> => `lateral/pr-${(await pull()).number}/`;
+  const prefix = async (): Promise<string> => scratchFolder((await pull()).number);
   const dispatched = (filter: Record<string, string>, most: number): Promise<Run[]> =>
     listRuns(api, null, { event: "workflow_dispatch", ...filter }, most);
   const runsSince = memoize((created: string) => dispatched({ created }, 1_000));
@@ -64,7 +59,7 @@ export function dispatchRunner(
       }
       const problems: string[] = [];
       for (const name of await workflows()) {
-        const file = await readSettingsFile(api, `.github/workflows/${name}`, MAX_WORKFLOW_BYTES);
+        const file = await readWorkflowFile(api, name);
         const problem =
           file.kind === "text" ? whyNotDispatchable(file.text) : "cannot be read on the default branch.";
         if (problem) problems.push(`\`${name}\` ${problem}`);

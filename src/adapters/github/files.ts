@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
 import { decodeText } from "../../core/text.ts";
+import { MAX_WORKFLOW_BYTES } from "../../gate/workflow-audit.ts";
+import { WORKFLOW_FOLDER } from "../../setup/workflows.ts";
 import { collectPersonaFiles, NOT_A_FILE, type SettingsFile, tooLarge } from "../settings-files.ts";
 import { type Api, orNullOn } from "./api.ts";
-
-export const MAX_WORKFLOW_BYTES = 500_000;
 
 const contentSchema = z.union([
   z.object({ type: z.literal("file"), size: z.number(), content: z.string() }),
@@ -19,6 +19,10 @@ export async function readSettingsFile(api: Api, path: string, maxBytes: number)
   if (reply.file === null) return NOT_A_FILE;
   if (reply.file.size > maxBytes) return tooLarge(maxBytes);
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
+}
+
+export function readWorkflowFile(api: Api, name: string): Promise<SettingsFile> {
+  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES);
 }
 
 const folderSchema = z.union([z.array(z.object({ name: z.string() })), z.unknown().transform(() => [])]);

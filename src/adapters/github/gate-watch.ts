@@ -2,9 +2,10 @@ import { z } from "zod";
 import { parseCommand } from "../../core/command.ts";
 import type { PullRequest } from "../../core/history.ts";
 import { hasLedger } from "../../loop/ledger-block.ts";
-import type { Api } from "./api.ts";
+import { type Api, timestampOf } from "./api.ts";
 import { fetchPull } from "./pull.ts";
 import { isUnfinished, listRuns, type Run } from "./runs.ts";
+import { gateRunTitle, scratchFolder } from "./trial-names.ts";
 import { createdSince } from "./trial-runs.ts";
 
 const MOST_RUNS = 300;
@@ -26,7 +27,7 @@ export class GateWatch {
   constructor(api: Api, number: number, now: number) {
     this.#api = api;
     this.#number = number;
-    this.#commentsSince = new Date(now).toISOString().replace(/\.\d+Z$/, "Z");
+    this.#commentsSince = timestampOf(now);
   }
 
   /** Verdicts are given once all runs are in, so one that ends ahead of the others is no news. */
@@ -63,8 +64,8 @@ export class GateWatch {
 
   #isTrial({ display_title, head_branch }: Run, key: string): boolean {
     return (
-      display_title.startsWith(`lateral pr${this.#number}-${key} `) ||
-      head_branch === `lateral/pr-${this.#number}/${key}`
+      display_title.startsWith(gateRunTitle(this.#number, key)) ||
+      head_branch === scratchFolder(this.#number) + key
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Check, History, Push } from "../../core/history.ts";
 import { chooseLogs } from "../../core/jobs.ts";
-import { oneLine, unique } from "../../core/text.ts";
-import { redact } from "../../failures/redact.ts";
+import { unique } from "../../core/text.ts";
+import { redactedLine } from "../../failures/redact.ts";
 import { memoize } from "../memo.ts";
 import type { Api } from "./api.ts";
 import { compare } from "./diffs.ts";
@@ -98,7 +98,7 @@ export class HistoryReader {
     const green = allPassed(this.#focus && listed.length > 0 ? listed.flatMap(({ jobs }) => jobs) : runs);
     return {
       sha,
-      title: oneLine(redact(runs[0]?.head_commit?.message.split("\n")[0] ?? ""), 200),
+      title: redactedLine(runs[0]?.head_commit?.message.split("\n")[0] ?? "", 200),
       diffId: null,
       state: failed.length > 0 ? "red" : unfinished ? "pending" : green ? "green" : "silent",
       unfinished,

@@ -1,3 +1,4 @@
+import { familyOf } from "../../core/jobs.ts";
 import { hasFailed, isUnfinished, type Job } from "./runs.ts";
 
 /** What a running job knows of itself. GitHub does not tell it its display name. */
@@ -49,10 +50,6 @@ export function counterparts(jobs: Job[], name: string): Job[] {
   // Legs with names of their own can be told only by the one having been cancelled when the other failed.
   const isCutShort = same.some(({ conclusion }) => conclusion === "cancelled");
   return family.length > same.length || !isCutShort ? family : jobs.filter(hasFailed);
-}
-
-function familyOf(name: string): string {
-  return name.split(" (")[0] ?? name;
 }
 
 function turnOf({ id, steps }: Job): string | null {

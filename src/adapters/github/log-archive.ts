@@ -4,7 +4,7 @@ import { memoize } from "../memo.ts";
 import { type Api, orNullOn } from "./api.ts";
 import type { Pull } from "./pull.ts";
 import type { RunGroup } from "./run-groups.ts";
-import { checkId, latestJobs, listJobs, listRuns, type Run } from "./runs.ts";
+import { checkId, latestJobs, listJobs, listRuns, type Run, streamLog } from "./runs.ts";
 
 /** A round reads a few logs several times. Those up to this size are kept for the tick. */
 const MAX_KEPT_BYTES = 32_000_000;
@@ -43,10 +43,7 @@ export function gitHubLogArchive(api: Api, pull: () => Promise<Pull>, pushes: ()
     async open(logId): Promise<LogStream | null> {
       const known = kept.get(logId);
       if (known) return known;
-      const stream = await orNullOn(
-        [404, 410],
-        api.stream("/actions/jobs/{job_id}/logs", { job_id: Number(logId) }),
-      );
+      const stream = await orNullOn([404, 410], streamLog(api, Number(logId)));
       return stream && keeping(logId, stream);
     },
     lastGreen: ({ runId, id }) => lastGreen(String(runId), id),

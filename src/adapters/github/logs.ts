@@ -3,7 +3,7 @@ import type { LogReading } from "../../core/failure.ts";
 import { chooseLogs, isAggregate, MAX_LOGS_PER_PUSH } from "../../core/jobs.ts";
 import { readLog } from "../../failures/read-log.ts";
 import { type Api, GitHubError } from "./api.ts";
-import { hasFailed, type Job, waitedForFailure } from "./runs.ts";
+import { hasFailed, type Job, streamLog, waitedForFailure } from "./runs.ts";
 
 /** A log can lag this far behind its job. After that, a missing one is gone for good. */
 const UPLOAD_LAG_MS = 2 * 60_000;
@@ -72,9 +72,7 @@ export class Logs {
 
   async #download(job: Job, watch: string[]): Promise<LogReading | null> {
     try {
-      return await readLog(await this.#api.stream("/actions/jobs/{job_id}/logs", { job_id: job.id }), {
-        watch,
-      });
+      return await readLog(await streamLog(this.#api, job.id), { watch });
     } catch (error) {
       const justFinished = Date.now() - Date.parse(job.completed_at ?? "") < UPLOAD_LAG_MS;
       const status = error instanceof GitHubError ? error.status : null;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { PullRequest } from "../../core/history.ts";
 import type { Pinning } from "../../core/ports.ts";
 import { type Api, orNullOn } from "./api.ts";
-import { fetchCommit } from "./commits.ts";
+import { fetchCommit, fetchRef } from "./commits.ts";
 import { compare } from "./diffs.ts";
 
 const pullSchema = z.object({
@@ -51,15 +51,11 @@ export async function pinMerge(api: Api, pull: Pull): Promise<Pinning> {
     };
   }
   if (pull.mergeable === null) return { state: "pending" };
-  const refSchema = z.object({ object: z.object({ sha: z.string() }) });
-  const ref = await orNullOn(
-    [404],
-    api.get("/git/ref/{ref}", { ref: `pull/${pull.number}/merge` }, refSchema),
-  );
-  const [base, head] = ref ? (await fetchCommit(api, ref.object.sha)).parents : [];
+  const commit = await orNullOn([404], fetchRef(api, `pull/${pull.number}/merge`));
+  const [base, head] = commit ? (await fetchCommit(api, commit)).parents : [];
   // For a while after a push, the ref still holds the merge of the previous head.
-  if (!ref || !base || head?.sha !== pull.head.sha) return { state: "pending" };
-  return { state: "pinned", tree: { commit: ref.object.sha, base: base.sha, merged: true } };
+  if (!commit || !base || head?.sha !== pull.head.sha) return { state: "pending" };
+  return { state: "pinned", tree: { commit, base: base.sha, merged: true } };
 }
 
 export async function pinHead(api: Api, pull: Pull): Promise<Pinning> {

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { Api } from "./api.ts";
-import { pullNumberOfBranch } from "./dispatch-runner.ts";
 import { findForkPulls } from "./pull.ts";
-import { pullNumberOfGateRun } from "./runner.ts";
+import { pullNumberOfGateRun, pullNumberOfScratchRef } from "./trial-names.ts";
 
 /** What says where a run came from, in an event's payload and in a list of runs alike. */
 export const runOriginSchema = z.object({
@@ -29,7 +28,8 @@ export async function pullsOfRun(api: Api, run: RunOrigin): Promise<number[]> {
 /** Null for a fork's run, which names none. */
 export function pullsNamedBy(run: RunOrigin): number[] | null {
   if (run.event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfBranch(run.head_branch ?? "");
+    const number =
+      pullNumberOfGateRun(run.display_title ?? "") ?? pullNumberOfScratchRef(run.head_branch ?? "");
     return number === null ? [] : [number];
   }
   if (!testsBranch(run)) return [];

@@ -1,4 +1,4 @@
-import type { Config } from "../../core/config.ts";
+import { type Config, namesWorkflow } from "../../core/config.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Api } from "./api.ts";
 import { isFork, type Pull } from "./pull.ts";
@@ -38,12 +38,12 @@ export async function fetchWatchedRuns(api: Api, pull: Pull, config: Config): Pr
 function watchesWorkflow({ workflows, gateWorkflow }: Config, run: Run): boolean {
   const file = workflowFile(run);
   if (file === gateWorkflow || OWN_WORKFLOW.test(file)) return false;
-  const names = [file, run.path, run.name ?? file].map((name) => name.toLowerCase());
-  return workflows.length === 0 || workflows.some((wanted) => names.includes(wanted.toLowerCase()));
+  const names = [file, run.path, run.name ?? file];
+  return workflows.length === 0 || workflows.some((entry) => namesWorkflow(entry, names));
 }
 
 /** Goes by the order of runs, so that a force-push back to an old commit is a push of its own. */
-export function groupByPush(runs: Run[]): RunGroup[] {
+function groupByPush(runs: Run[]): RunGroup[] {
   const groups: RunGroup[] = [];
   for (const run of runs) {
     const group = groups.findLast(({ sha }) => sha === run.head_sha);

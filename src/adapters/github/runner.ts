@@ -8,17 +8,12 @@ import { gateInputs } from "../../gate/workflow-inputs.ts";
 import { memoize, once } from "../memo.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
 import { createCommit } from "./commits.ts";
-import { MAX_WORKFLOW_BYTES, readSettingsFile } from "./files.ts";
+import { readWorkflowFile } from "./files.ts";
 import type { Logs } from "./logs.ts";
 import type { Pull } from "./pull.ts";
 import { listRuns, type Run } from "./runs.ts";
+import { gateKey, gateRunTitle, pullNumberOfGateRun, scratchFolder } from "./trial-names.ts";
 import { clearAway, createdSince, evidenceOf, refsUnder } from "./trial-runs.ts";
-
-/** The pull request that a run of the gate workflow belongs to, read from its title. */
-export function pullNumberOfGateRun(title: string): number | null {
-  const [, number] = /^lateral pr(\d+)-/.exec(title) ?? [];
-  return number ? Number(number) : null;
-}
 
 /** Runs trials in the repository's gate workflow. An instance lasts one tick, and reads each list once. */
 export function ciRunner(
@@ -28,22 +23,21 @@ export function ciRunner(
   workflow: () => Promise<string>,
 ): Runner {
   const defaultBranch = async (): Promise<string> => (await pull()).base.repo.default_branch;
-  const keyPrefix = async (): Promise<string> => `pr${(await pull()).number}-`;
   // Outside refs/heads, so that no other workflow starts and no branch appears.
-  const refPrefix = async (): Promise<string> => `lateral/pr-${(await pull()).number}/`;
+  const refPrefix = async (): Promise<string> => scratchFolder((await pull()).number);
 
   /** Only runs from the default branch count: on another branch, the workflow could be anything. */
   async function gateRuns(filter: Record<string, string>, most: number): Promise<Run[]> {
     const params = { event: "workflow_dispatch", branch: await defaultBranch(), ...filter };
     const runs = await orNullOn([404], listRuns(api, await workflow(), params, most));
-    const prefix = `lateral ${await keyPrefix()}`;
-    return (runs ?? []).filter((run) => run.display_title.startsWith(prefix));
+    const { number } = await pull();
+    return (runs ?? []).filter((run) => pullNumberOfGateRun(run.display_title) === number);
   }
   const runsSince = memoize((created: string) => gateRuns({ created }, 1_000));
 
   async function findRun(key: string, since: number): Promise<Run | undefined> {
     const runs = await runsSince(createdSince(since));
-    const title = `lateral ${await keyPrefix()}${key} `;
+    const title = gateRunTitle((await pull()).number, key);
     return runs.find((run) => run.display_title.startsWith(title));
   }
 
@@ -61,9 +55,7 @@ export function ciRunner(
     return sha;
   }
 
-  const gateFile = once(async () =>
-    readSettingsFile(api, `.github/workflows/${await workflow()}`, MAX_WORKFLOW_BYTES),
-  );
+  const gateFile = once(async () => readWorkflowFile(api, await workflow()));
 
   return {
     status: once(async (): Promise<GateStatus> => {
@@ -79,7 +71,7 @@ export function ciRunner(
         if (await findRun(trial.key, since)) return;
         const file = await gateFile();
         const inputs = {
-          key: `${await keyPrefix()}${trial.key}`,
+          key: gateKey((await pull()).number, trial.key),
           sha: await publish(trial),
           ...gateInputs("text" in file ? file.text : "", trial.checks),
         };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { familyOf } from "../../core/jobs.ts";
 import type { Api, Params } from "./api.ts";
 
 const runSchema = z.object({
@@ -73,6 +74,10 @@ export function listJobs(api: Api, run: Pick<Run, "id">): Promise<Job[]> {
   return api.list("/actions/runs/{run_id}/jobs", { run_id: run.id, filter: "all" }, jobsSchema);
 }
 
+export function streamLog(api: Api, jobId: number): Promise<AsyncIterable<Uint8Array>> {
+  return api.stream("/actions/jobs/{job_id}/logs", { job_id: jobId });
+}
+
 /** After a partial re-run, untouched jobs may be listed again or only under their first attempt. */
 export function latestJobs(jobs: Job[]): Job[] {
   return [...Map.groupBy(jobs, ({ name }) => name).values()].flatMap((named) => {
@@ -97,7 +102,7 @@ export function waitedForFailure(job: Job, jobs: Job[]): boolean {
       other !== job &&
       hasFailed(other) &&
       other.run_attempt === job.run_attempt &&
-      other.name.split(" (")[0] !== job.name.split(" (")[0] &&
+      familyOf(other.name) !== familyOf(job.name) &&
       other.created_at < job.created_at &&
       (other.completed_at ?? "9") <= job.created_at,
   );

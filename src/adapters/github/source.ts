@@ -1,6 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { z } from "zod";
-import { type SourceFile, unreadable } from "../../core/change.ts";
+import { type SourceFile, sourceFileOf, unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Source } from "../../core/ports.ts";
 import { memoize } from "../memo.ts";
@@ -63,12 +62,7 @@ export function gitHubSource(api: Api): Source {
     if (!entry) return { kind: "missing" };
     if (entry.mode in NOT_A_FILE) return unreadable(`it is ${NOT_A_FILE[entry.mode]}`);
     if ((entry.size ?? 0) > MAX_FILE_BYTES) return unreadable(`it is over ${MAX_FILE_BYTES} bytes`);
-    const bytes = await blob(entry.sha);
-    if (bytes.includes(0)) return unreadable("it is binary");
-    const executable = entry.mode === "100755";
-    return isUtf8(bytes)
-      ? { kind: "text", text: bytes.toString(), executable }
-      : { kind: "text", text: bytes.toString("latin1"), executable, encoding: "latin1" };
+    return sourceFileOf(await blob(entry.sha), entry.mode === "100755");
   }
 
   return {

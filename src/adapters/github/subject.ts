@@ -4,14 +4,12 @@ import type { Subject } from "../../core/ports.ts";
 import { once } from "../memo.ts";
 import { configIn } from "../settings-files.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
-import { createCommit, fetchCommit } from "./commits.ts";
+import { createCommit, fetchCommit, fetchRef } from "./commits.ts";
 import { readPersonaFiles, readSettingsFile } from "./files.ts";
 import { HistoryReader } from "./history.ts";
 import type { Logs } from "./logs.ts";
 import { isFork, type Pull, pinHead, pinMerge, toPullRequest } from "./pull.ts";
 import { fetchWatchedRuns, type WatchedRuns } from "./run-groups.ts";
-
-const refSchema = z.object({ object: z.object({ sha: z.string() }) });
 
 export function gitHubSubject(
   api: Api,
@@ -51,7 +49,7 @@ export function gitHubSubject(
       if (isFork(current)) return { ok: false, reason: "Lateral cannot push to a fork. Use `git apply`." };
       const ref = `heads/${current.head.ref}`;
       // The pull request shows a push later than its branch does.
-      const tip = (await orNullOn([404], api.get("/git/ref/{ref}", { ref }, refSchema)))?.object.sha;
+      const tip = await orNullOn([404], fetchRef(api, ref));
       if (!tip) return { ok: false, reason: "The branch is gone." };
       if (tip !== head || current.head.sha !== head) {
         const commit = await fetchCommit(api, tip);

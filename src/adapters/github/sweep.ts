@@ -5,6 +5,7 @@ import { decodeLedger, hasLedger } from "../../loop/ledger-block.ts";
 import { openRound } from "../../loop/rounds.ts";
 import type { Api } from "./api.ts";
 import { pullsOfRun, runOriginSchema } from "./pulls-of-run.ts";
+import { pullNumberOfScratchRef, scratchFolder } from "./trial-names.ts";
 import { clearAway, createdSince, refsUnder } from "./trial-runs.ts";
 
 const HOUR_MS = 3_600_000;
@@ -75,12 +76,12 @@ async function withFinishedReruns(api: Api, login: string, now: number): Promise
 /** These outlast a deleted comment and a closed pull request. */
 export async function withScratchRefs(api: Api): Promise<number[]> {
   const refs = [...(await refsUnder(api, "lateral/")), ...(await refsUnder(api, "heads/lateral/"))];
-  return refs.flatMap(([ref]) => numberIn(ref, /^(?:heads\/)?lateral\/pr-(\d+)\//));
+  return refs.flatMap(([ref]) => pullNumberOfScratchRef(ref.replace(/^heads\//, "")) ?? []);
 }
 
 /** For refs that no ledger accounts for. Only the pull request's one writer may call it, with no round open. */
 export async function removeScratchRefs(api: Api, number: number): Promise<void> {
-  for (const prefix of ["lateral", "heads/lateral"]) await clearAway(api, [], `${prefix}/pr-${number}/`);
+  for (const root of ["", "heads/"]) await clearAway(api, [], root + scratchFolder(number));
 }
 
 function numberIn(text: string, pattern: RegExp): number[] {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Evidence, EvidenceQuery, JobEvidence } from "../../core/evidence.ts";
 import type { Sha } from "../../core/history.ts";
-import { type Api, attempt, orNullOn } from "./api.ts";
+import { type Api, attempt, orNullOn, timestampOf } from "./api.ts";
 import type { Logs } from "./logs.ts";
 import { hasFailed, isUnfinished, type Job, listJobs, type Run } from "./runs.ts";
 
@@ -10,7 +10,7 @@ const refsSchema = z.array(z.object({ ref: z.string(), object: z.object({ sha: z
 
 /** The `created` filter for runs that were started after a time on this machine's clock. */
 export function createdSince(time: number): string {
-  return `>=${new Date(time - CLOCK_SKEW_MS).toISOString().replace(/\.\d+Z$/, "Z")}`;
+  return `>=${timestampOf(time - CLOCK_SKEW_MS)}`;
 }
 
 /** `prefix` ends in a slash. It and the names leave out `refs/`. */

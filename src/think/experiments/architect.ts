@@ -5,14 +5,7 @@ import type { LogArchive, Source } from "../../core/ports.ts";
 import { shortSha } from "../../core/text.ts";
 import type { Dossier } from "../dossier.ts";
 import { readEnvironment } from "./environment.ts";
-import {
-  type Bench,
-  type ExperimentResult,
-  found,
-  NOTHING,
-  type Observation,
-  ruledOut,
-} from "./experiment.ts";
+import { type ExperimentResult, found, type Kit, NOTHING, type Observation, ruledOut } from "./experiment.ts";
 
 /** A merge that brings more is no patch that anyone would read. */
 const MOST_FILES = 20;
@@ -25,7 +18,7 @@ export async function tryMergingBase({
   logs,
   lab,
   isAllowed,
-}: Bench): Promise<ExperimentResult> {
+}: Kit): Promise<ExperimentResult> {
   const { tree, pullRequest } = dossier;
   const base = `\`${pullRequest.baseBranch}\``;
   if (tree.merged) {

@@ -3,7 +3,7 @@ import { clip, listSome } from "../../core/text.ts";
 import { redact } from "../../failures/redact.ts";
 import { detach } from "../../failures/text.ts";
 import { action, container, KINDS, type Sighting, sightingsIn } from "./environment/sightings.ts";
-import { eachLine } from "./printed-diff/log-lines.ts";
+import { eachLine } from "./log-lines.ts";
 
 const MAX_COMPONENTS = 10_000;
 const MAX_VERSIONS = 20;

@@ -5,7 +5,7 @@ import type { Dossier } from "../dossier.ts";
 import type { Proposal } from "../proposal.ts";
 
 /** What an experiment may use. Without a lab it runs nothing itself, and leaves the trying to the gate. */
-export interface Bench {
+export interface Kit {
   dossier: Dossier;
   subject: Pick<Subject, "mergeBase">;
   source: Source;
@@ -21,7 +21,7 @@ export interface ExperimentResult {
   proposals: Proposal[];
 }
 
-export type Experiment = (bench: Bench) => Promise<ExperimentResult>;
+export type Experiment = (kit: Kit) => Promise<ExperimentResult>;
 
 export const NOTHING: ExperimentResult = { findings: [], proposals: [] };
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Failure } from "../../core/failure.ts";
 import { unique } from "../../core/text.ts";
 import { TOOLS, type Tool } from "./fixers/tools.ts";
-import { pathMatcher } from "./printed-diff/paths.ts";
+import { pathMatcher } from "./path-matcher.ts";
 
 const MAX_FIXERS = 3;
 const MAX_FILES = 500;

@@ -3,12 +3,12 @@ import { listSome } from "../../core/text.ts";
 import { failuresIn } from "../../loop/pushes.ts";
 import type { Proposal } from "../proposal.ts";
 import { failureText } from "../suspects.ts";
-import type { Bench, ExperimentResult, Observation } from "./experiment.ts";
+import type { ExperimentResult, Kit, Observation } from "./experiment.ts";
 import { fixersFor } from "./fixers.ts";
 import { changesPrintedIn } from "./printed-diff.ts";
 
 /** The failing tool's own fix: the diff that it printed, or what its fixer writes. */
-export async function tryOwnFix({ dossier, source, logs, lab }: Bench): Promise<ExperimentResult> {
+export async function tryOwnFix({ dossier, source, logs, lab }: Kit): Promise<ExperimentResult> {
   const { failed, tree } = dossier;
   const paths = await source.paths(tree.commit);
   const findings: Observation[] = [];

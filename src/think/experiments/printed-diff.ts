@@ -3,11 +3,12 @@ import type { FileChange, ReadFile } from "../../core/change.ts";
 import type { LogStream } from "../../core/failure.ts";
 import { detach } from "../../failures/text.ts";
 import { repositoryPath } from "../edits.ts";
+import { eachLine } from "./log-lines.ts";
+import { pathMatcher } from "./path-matcher.ts";
 import { applyDiffs } from "./printed-diff/apply.ts";
+import { biomeReader } from "./printed-diff/biome.ts";
 import { Collection, type DiffReader, type PrintedDiff, printedLine } from "./printed-diff/diff.ts";
-import { eachLine } from "./printed-diff/log-lines.ts";
-import { pathMatcher } from "./printed-diff/paths.ts";
-import { biomeReader, rustfmtReader } from "./printed-diff/uncounted.ts";
+import { rustfmtReader } from "./printed-diff/rustfmt.ts";
 import { spotlessReader, unifiedReader } from "./printed-diff/unified.ts";
 
 const READERS = [unifiedReader, spotlessReader, rustfmtReader, biomeReader];

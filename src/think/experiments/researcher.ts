@@ -1,10 +1,10 @@
 import { failedChecks } from "../../loop/pushes.ts";
 import { failureText } from "../suspects.ts";
 import { describeDrift, readEnvironment } from "./environment.ts";
-import { type Bench, type ExperimentResult, found, NOTHING, ruledOut } from "./experiment.ts";
+import { type ExperimentResult, found, type Kit, NOTHING, ruledOut } from "./experiment.ts";
 
 /** What changed around the code between the last green log and the first red one. */
-export async function compareWithLastGreen({ dossier, logs }: Bench): Promise<ExperimentResult> {
+export async function compareWithLastGreen({ dossier, logs }: Kit): Promise<ExperimentResult> {
   const check = dossier.failed.find(({ reading }) => reading !== null);
   if (!check) return NOTHING;
   const reds = dossier.pushes.flatMap(({ push }) => failedChecks(push));

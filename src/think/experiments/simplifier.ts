@@ -8,7 +8,7 @@ import { failsOnBase, failuresIn } from "../../loop/pushes.ts";
 import type { Dossier } from "../dossier.ts";
 import type { Proposal } from "../proposal.ts";
 import { findCulprits, type Probe } from "./bisect.ts";
-import { type Bench, type ExperimentResult, found, NOTHING, ruledOut } from "./experiment.ts";
+import { type ExperimentResult, found, type Kit, NOTHING, ruledOut } from "./experiment.ts";
 import { type Part, partsOf, undo } from "./parts.ts";
 import { suspicionMeter } from "./suspicion.ts";
 
@@ -24,8 +24,8 @@ interface Suspect {
 }
 
 /** Looks for the smallest part of the pull request whose removal turns the check green. It never removes a test. */
-export async function tryRemovals(bench: Bench): Promise<ExperimentResult> {
-  const { dossier, source, lab } = bench;
+export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
+  const { dossier, source, lab } = kit;
   const read = dossier.failed.filter((check) => check.reading !== null);
   if (read.length > 0 && read.every((check) => failsOnBase(check, dossier.base))) return NOTHING;
 
@@ -36,10 +36,10 @@ export async function tryRemovals(bench: Bench): Promise<ExperimentResult> {
   const hunks = [...Map.groupBy(parts, ({ hunk }) => hunk).values()]
     .map((inHunk) => ({ parts: inHunk, suspicion: inHunk[0] ? suspicionOf(inHunk[0]) : 0 }))
     .sort((a, b) => b.suspicion - a.suspicion);
-  return lab ? bisect(hunks, lab, bench) : guess(hunks, bench);
+  return lab ? bisect(hunks, lab, kit) : guess(hunks, kit);
 }
 
-async function guess(hunks: Suspect[], bench: Bench): Promise<ExperimentResult> {
+async function guess(hunks: Suspect[], kit: Kit): Promise<ExperimentResult> {
   // A whole file stands just behind its likeliest hunk, for hunks that only work together.
   const files = [...Map.groupBy(hunks, ({ parts }) => parts[0]?.file).values()]
     .filter((inFile) => inFile.length > 1)
@@ -53,19 +53,19 @@ async function guess(hunks: Suspect[], bench: Bench): Promise<ExperimentResult> 
 
   const proposals: Proposal[] = [];
   for (const suspect of guesses.slice(0, GUESSES_CONSIDERED)) {
-    const parts = await withoutTests(suspect.parts, bench);
-    const changes = await undo(parts, bench.dossier.tree, bench.source);
-    if (changes?.length && bench.isAllowed(changes)) proposals.push(describe(parts, changes));
+    const parts = await withoutTests(suspect.parts, kit);
+    const changes = await undo(parts, kit.dossier.tree, kit.source);
+    if (changes?.length && kit.isAllowed(changes)) proposals.push(proposalFor(parts, changes));
     if (proposals.length === GUESSES_TRIED) break;
   }
   return { findings: [], proposals };
 }
 
-async function bisect(hunks: Suspect[], lab: Lab, bench: Bench): Promise<ExperimentResult> {
-  const { dossier, source } = bench;
+async function bisect(hunks: Suspect[], lab: Lab, kit: Kit): Promise<ExperimentResult> {
+  const { dossier, source } = kit;
   const parts = await withoutTests(
     hunks.flatMap((hunk) => hunk.parts),
-    bench,
+    kit,
   );
   if (parts.length === 0) return NOTHING;
   const watch = failuresIn(dossier.failed).flatMap(({ test }) => test ?? []);
@@ -91,9 +91,9 @@ async function bisect(hunks: Suspect[], lab: Lab, bench: Bench): Promise<Experim
   const place = placeOf(culprits);
   if (!green.has(nameOf(changes)))
     return found(`Leaving out the change to ${place} clears this failure, but other tests need that change.`);
-  if (!bench.isAllowed(changes))
+  if (!kit.isAllowed(changes))
     return found(`The check passes without the change to ${place}, which cannot be left out.`);
-  return found(`The check passes without the change to ${place}.`, [describe(culprits, changes)]);
+  return found(`The check passes without the change to ${place}.`, [proposalFor(culprits, changes)]);
 }
 
 /** Removing code can break the pull request's own new tests. That still clears the failure, if all else ran. */
@@ -116,7 +116,7 @@ function readProbe({ jobs }: FinishedRun, dossier: Dossier): Probe {
 }
 
 /** Rust and Python keep tests inside source files too. A file that cannot be read cannot be undone. */
-async function withoutTests(parts: Part[], { source, dossier }: Bench): Promise<Part[]> {
+async function withoutTests(parts: Part[], { source, dossier }: Kit): Promise<Part[]> {
   const kept: Part[] = [];
   for (const [{ path }, inFile] of Map.groupBy(parts, ({ file }) => file)) {
     const file = await source.read(dossier.tree.commit, path);
@@ -140,7 +140,7 @@ function placeOf(parts: Part[]): string {
   return listSome(places, 3);
 }
 
-function describe(parts: Part[], changes: FileChange[]): Proposal {
+function proposalFor(parts: Part[], changes: FileChange[]): Proposal {
   const place = placeOf(parts);
   return {
     title: `Leave out the change to ${place}`,

@@ -1,6 +1,4 @@
 import type { Config } from "../../../core/config.ts";
-import type { Persona } from "../../../core/persona.ts";
-import { unique } from "../../../core/text.ts";
 import type { Ports } from "../../../engine/context.ts";
 import { tick } from "../../../engine/tick.ts";
 import type { LocalRunner } from "./runner.ts";
@@ -15,12 +13,4 @@ export async function tickUntilDone(ports: Ports, runner: LocalRunner): Promise<
 /** The workshop limits each run's time, and waiting in its queue must not count. */
 export function forLocalRuns(config: Config): Config {
   return { ...config, limits: { ...config.limits, trialMinutes: Infinity } };
-}
-
-/** The personas that a list of names or `all` asks for, or else what is wrong with it. */
-export function personasNamed(words: string[], personas: Persona[]): string[] | string {
-  const names = personas.map(({ name }) => name);
-  const wrong = words.find((word) => word !== "all" && !names.includes(word));
-  if (wrong !== undefined) return `'${wrong}' is not a persona. Choose from ${names.join(", ")}, or all.`;
-  return words.includes("all") ? names : unique(words);
 }

@@ -3,8 +3,8 @@ import { blobId } from "../../../core/patch-binary.ts";
 import type { Replacement } from "../../../core/patch-lines.ts";
 import { redact } from "../../../failures/redact.ts";
 import type { Hunk, PrintedDiff } from "./diff.ts";
+import { RUSTFMT_CONTEXT } from "./rustfmt.ts";
 import { SPELLINGS } from "./spelling.ts";
-import { RUSTFMT_CONTEXT } from "./uncounted.ts";
 
 /**
  * The text after all the diffs, each of which was made from this same text; null unless every one fits exactly.

@@ -1,10 +1,8 @@
-import type { LogStream } from "../../../core/failure.ts";
-import { Keywords } from "../../../failures/keywords.ts";
-import { type LogLine, MARK } from "../../../failures/line.ts";
-import { LineParser } from "../../../failures/line-parser.ts";
-import { LineSplitter } from "../../../failures/line-splitter.ts";
-
-/** A raw Actions log, or a command's plain output. */
+import type { LogStream } from "../../core/failure.ts";
+import { Keywords } from "../../failures/keywords.ts";
+import { type LogLine, MARK } from "../../failures/line.ts";
+import { LineParser } from "../../failures/line-parser.ts";
+import { LineSplitter } from "../../failures/line-splitter.ts";
 
 /** Gives each line as the failure readers see it, and as it is in the log. */
 export async function eachLine(log: LogStream, onLine: (line: LogLine, raw: string) => void): Promise<void> {
