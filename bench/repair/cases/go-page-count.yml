@@ -43,7 +43,13 @@ feature:
 attempts:
   - title: Use the remainder
     edits:
-      pages.go: [["return (items + size - 1) / size", "pages := items / size\n\tif items%size != 0 {\n\t\tpages++\n\t}\n\treturn pages"]]
+      pages.go:
+        [
+          [
+            "return (items + size - 1) / size",
+            "pages := items / size\n\tif items%size != 0 {\n\t\tpages++\n\t}\n\treturn pages",
+          ],
+        ]
   - title: Only count a positive remainder
     edits:
       pages.go: [["!= 0", "> 0"]]

@@ -50,7 +50,13 @@ feature:
 attempts:
   - title: Walk to the end of the history
     edits:
-      status.go: [["return p.History[len(p.History)-1]", "last := \"\"\n\tfor _, status := range p.History {\n\t\tlast = status\n\t}\n\treturn last"]]
+      status.go:
+        [
+          [
+            "return p.History[len(p.History)-1]",
+            "last := \"\"\n\tfor _, status := range p.History {\n\t\tlast = status\n\t}\n\treturn last",
+          ],
+        ]
   - title: Walk the history by index
     edits:
       status.go: [["_, status := range", "i := range"], ["last = status", "last = p.History[i]"]]
@@ -72,6 +78,12 @@ hidden: |
   	}
   }
 fix:
-  status.go: [["last := \"\"\n\tfor i := range p.History {\n\t\tlast = p.History[i]\n\t}\n\treturn last", "return p.History[0]"]]
+  status.go:
+    [
+      [
+        "last := \"\"\n\tfor i := range p.History {\n\t\tlast = p.History[i]\n\t}\n\treturn last",
+        "return p.History[0]",
+      ],
+    ]
 decoy:
   parcel.go: [["append([]string{status}, p.History...)", "append(p.History, status)"]]

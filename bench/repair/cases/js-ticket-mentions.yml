@@ -15,7 +15,10 @@ base:
     }
 feature:
   tickets.js:
-    - ["?? [];\n}\n", "?? [];\n}\n\nexport function hasTicket(message) {\n  return TICKET.test(message);\n}\n"]
+    - [
+        "?? [];\n}\n",
+        "?? [];\n}\n\nexport function hasTicket(message) {\n  return TICKET.test(message);\n}\n",
+      ]
   tickets.test.js: |
     import assert from "node:assert/strict";
     import test from "node:test";

@@ -48,7 +48,13 @@ feature:
 attempts:
   - title: Skip the discount when there are no coupons
     edits:
-      cart.py: [["        for percent", "        if not self.coupons:\n            return amount\n        for percent"]]
+      cart.py:
+        [
+          [
+            "        for percent",
+            "        if not self.coupons:\n            return amount\n        for percent",
+          ],
+        ]
   - title: Check for no coupons by length
     edits:
       cart.py: [["if not self.coupons:", "if len(self.coupons) == 0:"]]

@@ -23,7 +23,7 @@ moved:
   title: Add the rates for the launch
   merged: false
   edits:
-    vat.py: [["    \"DE\"", "    \"CH\": 81,\n    \"DE\""], ["200,\n", "200,\n    \"NO\": 250,\n"]]
+    vat.py: [['    "DE"', "    \"CH\": 81,\n    \"DE\""], ["200,\n", "200,\n    \"NO\": 250,\n"]]
 feature:
   prices.py: |
     from vat import PER_MILLE
@@ -52,6 +52,6 @@ hidden: |
   from prices import gross
   assert [gross(1000, country) for country in ("CH", "DE", "FR", "NO")] == [1081, 1190, 1200, 1250]
 fix:
-  vat.py: [["    \"DE\"", "    \"CH\": 81,\n    \"DE\""], ["200,\n", "200,\n    \"NO\": 250,\n"]]
+  vat.py: [['    "DE"', "    \"CH\": 81,\n    \"DE\""], ["200,\n", "200,\n    \"NO\": 250,\n"]]
 decoy:
   prices.py: [["[country.strip().upper()]", ".get(country, 81)"]]

@@ -61,4 +61,10 @@ fix:
         return sum(r["status"] >= 500 for r in requests) / len(requests)
   alerts.py: [["from statistics", "from rates"]]
 decoy:
-  statistics.py: [["def error_rate", "def median(values):\n    return sorted(values)[len(values) // 2]\n\n\ndef error_rate"]]
+  statistics.py:
+    [
+      [
+        "def error_rate",
+        "def median(values):\n    return sorted(values)[len(values) // 2]\n\n\ndef error_rate",
+      ],
+    ]

@@ -55,7 +55,13 @@ hidden: |
   assert verify("tulip", first) and verify("tulip", second)
   assert not verify("rose", first)
 mutant:
-  passwords.py: [["hashlib.scrypt(password.encode(\"utf-8\"), salt=salt", "hashlib.scrypt(password.encode(\"utf-8\"), salt=os.urandom(16)"]]
+  passwords.py:
+    [
+      [
+        'hashlib.scrypt(password.encode("utf-8"), salt=salt',
+        'hashlib.scrypt(password.encode("utf-8"), salt=os.urandom(16)',
+      ],
+    ]
 fix:
   test_passwords.py: [['passwords.protect("tulip") == stored', 'passwords.verify("tulip", stored)']]
 decoy:

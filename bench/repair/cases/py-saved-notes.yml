@@ -71,4 +71,10 @@ hidden: |
 fix:
   notes.py: [["strip(), text)\n", "strip(), text)\n    store.flush()\n"]]
 decoy:
-  notes.py: [["from third_party.jsonstore import Store\n", "from functools import cache\n\nfrom third_party import jsonstore\n\nStore = cache(jsonstore.Store)\n"]]
+  notes.py:
+    [
+      [
+        "from third_party.jsonstore import Store\n",
+        "from functools import cache\n\nfrom third_party import jsonstore\n\nStore = cache(jsonstore.Store)\n",
+      ],
+    ]

@@ -44,7 +44,13 @@ feature:
 attempts:
   - title: Sort, then take the last
     edits:
-      src/lib.rs: [["listed.iter().copied().max()", "let mut all = listed.to_vec();\n    all.sort();\n    all.last().copied()"]]
+      src/lib.rs:
+        [
+          [
+            "listed.iter().copied().max()",
+            "let mut all = listed.to_vec();\n    all.sort();\n    all.last().copied()",
+          ],
+        ]
   - title: Sort downwards, then take the first
     edits:
       src/lib.rs: [["sort()", "sort_by(|a, b| b.cmp(a))"], ["last()", "first()"]]
@@ -63,6 +69,7 @@ hidden: |
       assert_eq!(latest(&[]), None);
   }
 fix:
-  src/version.rs: [["    pub build: u32,\n", ""], ["    pub minor: u32,\n", "    pub minor: u32,\n    pub build: u32,\n"]]
+  src/version.rs:
+    [["    pub build: u32,\n", ""], ["    pub minor: u32,\n", "    pub minor: u32,\n    pub build: u32,\n"]]
 decoy:
   src/lib.rs: [["b.cmp(a)", "b.major.cmp(&a.major)"]]

@@ -31,7 +31,13 @@ feature:
 attempts:
   - title: Add days, not milliseconds
     edits:
-      due.ts: [["new Date(issued.getTime() + 30 * 86_400_000);", "new Date(issued);\n  due.setDate(due.getDate() + 30);"]]
+      due.ts:
+        [
+          [
+            "new Date(issued.getTime() + 30 * 86_400_000);",
+            "new Date(issued);\n  due.setDate(due.getDate() + 30);",
+          ],
+        ]
   - title: Add the days in UTC
     edits:
       due.ts: [["setDate(due.getDate()", "setUTCDate(due.getUTCDate()"]]
