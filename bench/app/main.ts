@@ -45,7 +45,7 @@ async function intake(postgres: Postgres): Promise<void> {
 
 async function storm(postgres: Postgres, pullRequests: number, seed: number): Promise<void> {
   const repositories = Math.ceil(pullRequests / 20);
-  const dailyTokens = { repository: 100_000, installation: 400_000 };
+  const dailyTokens = { repository: 100_000, installation: 320_000 };
   console.log(
     `\nA storm over ${figure(pullRequests)} pull requests in ${repositories} repositories, seed ${seed}`,
   );
@@ -109,7 +109,7 @@ async function scale(postgres: Postgres, pullRequests: number): Promise<void> {
     `every pull request ended as it should ${allProblems.slice(0, 5).join("; ")}`,
   );
   check(
-    growth("requests") <= 12 && growth("cpuSeconds") <= 12,
+    Math.max(growth("requests"), growth("chargedRequests"), growth("cpuSeconds")) <= 12,
     "requests and CPU time grow at most 12 times",
   );
   check(

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 /** Loaded into an App process beside the bundle, to say what it has used so far. */
 
 export interface Usage {
@@ -6,9 +8,13 @@ export interface Usage {
   peakResidentMb: number;
 }
 
-process.on("message", () => {
+process.on("message", async () => {
   const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-  globalThis.gc?.();
+  // What `fetch` leaves is freed by finalisers, which run only after a collection.
+  for (let pass = 0; pass < 3; pass++) {
+    globalThis.gc?.();
+    await sleep(200);
+  }
   const usage: Usage = {
     cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
     liveHeapMb: process.memoryUsage().heapUsed / 2 ** 20,

@@ -60,7 +60,7 @@ export async function startApp(
     database,
     queue,
     readings: new StoredReadings(database, version),
-    clients: new Clients(probot, database, settings.LATERAL_WRITE_GAP_MS),
+    clients: new Clients(probot, database, settings),
     budget: model && dailyBudget(model, { settings, database, metrics }, onError),
     async enqueue(jobs) {
       await queue.add(

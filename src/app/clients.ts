@@ -3,19 +3,20 @@ import type { Probot } from "probot";
 import type { Database } from "../adapters/database/database.ts";
 import { bookWrite, pauseInstallation } from "../adapters/database/installations.ts";
 import type { RepositoryAddress } from "../adapters/database/repositories.ts";
-import type { Api, Requester } from "../adapters/github/api.ts";
+import { type Api, ReplyCache, type Requester } from "../adapters/github/api.ts";
 import { GitHubConnector } from "../adapters/github/connect.ts";
 import { installationClient } from "../adapters/github/installation-client.ts";
 import { appLogin } from "../adapters/github/installations.ts";
 import { patientClient } from "../adapters/github/patient-client.ts";
 import type { Lease } from "./lease.ts";
+import type { Settings } from "./settings.ts";
 
 /** A shorter rate limit is over before other processes would hear of it. */
 const SHARED_PAUSE_MS = 5_000;
 
 /** Makes each job's GitHub client. It keeps to the installation's limits, and writes only while its lease holds. */
 export class Clients {
-  readonly connector: GitHubConnector = new GitHubConnector();
+  readonly connector: GitHubConnector;
   readonly #probot: Probot;
   readonly #database: Database;
   readonly #writeGapMs: number;
@@ -23,10 +24,11 @@ export class Clients {
   readonly #limitedUntil = new Map<number | null, number>();
   #login: string | undefined;
 
-  constructor(probot: Probot, database: Database, writeGapMs: number) {
+  constructor(probot: Probot, database: Database, settings: Settings) {
+    this.connector = new GitHubConnector(new ReplyCache(settings.LATERAL_CACHE_MB));
     this.#probot = probot;
     this.#database = database;
-    this.#writeGapMs = writeGapMs;
+    this.#writeGapMs = settings.LATERAL_WRITE_GAP_MS;
   }
 
   async ownLogin(lease: Lease): Promise<string> {

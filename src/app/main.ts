@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { run } from "probot";
 import { collectDefaultMetrics } from "prom-client";
 import { openEmbedded } from "../adapters/database/embedded.ts";
@@ -18,6 +19,8 @@ if (existsSync(".env")) process.loadEnvFile();
 const scrub = scrubber(env);
 
 async function serve(): Promise<void> {
+  // On a large machine V8 lets garbage pile up to four times the live heap, and more after each burst.
+  setFlagsFromString("--heap-growing-percent=50");
   const settings = readSettings(env);
   const model = modelFromEnvironment(env);
   const log = createLog(settings.LOG_LEVEL, scrub);

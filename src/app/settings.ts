@@ -66,6 +66,7 @@ const variables = z.object({
   LATERAL_LEASE_SECONDS: whole(10, 3_600).default(60),
   LATERAL_SHUTDOWN_SECONDS: whole(0, 3_600).default(25),
   LATERAL_WRITE_GAP_MS: whole(0, 60_000).default(1_000),
+  LATERAL_CACHE_MB: whole(1, 2_000).default(8),
   LATERAL_METRICS_TOKEN: z.string().optional(),
 });
 

@@ -70,7 +70,7 @@ export function workflowsRunning(command: string): FileChanges {
 }
 
 /** Node starts a process for each test file, which would be most of these tests' time. */
-export function inOneProcess(files: FileChanges): FileChanges {
+function inOneProcess(files: FileChanges): FileChanges {
   const quicker = ([path, text]: [string, unknown]) => [
     path,
     typeof text === "string" && path.endsWith(".yml")

@@ -25,8 +25,12 @@ export const PAGE_SIZE = 100;
 
 /** Outlives ticks: a reply that has not changed comes back as a 304, which costs no quota. */
 export class ReplyCache extends LRUCache<string, Page & { etag: string }> {
-  constructor() {
-    super({ maxSize: 50_000_000, sizeCalculation: ({ data }) => JSON.stringify(data).length + 1 });
+  constructor(megabytes = 50) {
+    super({
+      maxSize: megabytes * 1_000_000,
+      // On the heap, a reply takes about twice the room of its JSON.
+      sizeCalculation: ({ data, etag }, key) => 2 * JSON.stringify([key, etag, data]).length,
+    });
   }
 }
 

@@ -31,8 +31,12 @@ export interface Memory {
 
 /** Holds what is worth keeping between ticks, and makes the ports for each. */
 export class GitHubConnector {
-  readonly #replies = new ReplyCache();
+  readonly #replies: ReplyCache;
   readonly #readings = readingsInMemory();
+
+  constructor(replies = new ReplyCache()) {
+    this.#replies = replies;
+  }
 
   api(octokit: Requester, repository: RepositoryName): Api {
     return new Api(octokit, repository, this.#replies);
