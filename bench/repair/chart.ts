@@ -44,13 +44,14 @@ function panel(measure: Measure, rows: Row[]): string[] {
   const longest = isShare ? 1 : Math.max(1, ...figures.map((figure) => figure?.high ?? 0));
   const x = (value: number): string => ((value / longest) * BAR_WIDTH).toFixed(1);
   const bars = figures.flatMap((figure, row) => {
-    if (!figure) return [];
     const y = middleOf(row);
+    if (!figure) return [text(0, y + 4, "no case", ' fill="#59636e"')];
     const label = isShare ? `${figure.total} of ${figure.cases}` : written(measure, figure.value);
+    const interval = `<path d="M${x(figure.low)} ${y - 3}v6m0 -3H${x(figure.high)}m0 -3v6" stroke="#1f2328" fill="none"/>`;
     return [
       `<rect y="${y - 7}" width="${BAR_WIDTH}" height="14" fill="#f0f2f4"/>`,
       `<rect y="${y - 7}" width="${x(figure.value)}" height="14" fill="#7fb2e5"/>`,
-      `<path d="M${x(figure.low)} ${y - 3}v6m0 -3H${x(figure.high)}m0 -3v6" stroke="#1f2328" fill="none"/>`,
+      ...(figure.low < figure.high ? [interval] : []),
       text(BAR_WIDTH + 8, y + 4, label),
     ];
   });
