@@ -9,11 +9,12 @@ import type { Model } from "../core/model.ts";
 import { attemptJob } from "./attempt.ts";
 import { DailyBudget } from "./budget.ts";
 import { Clients } from "./clients.ts";
-import { createProbot, storeWebhooks } from "./intake.ts";
+import { webhookReceiver } from "./intake.ts";
 import { entryOf } from "./jobs.ts";
 import { throttledErrors } from "./log.ts";
 import { PERSONA_NAMES } from "./look.ts";
 import { Metrics } from "./metrics.ts";
+import { clientProbot } from "./probot.ts";
 import { routes } from "./routes.ts";
 import { listen } from "./server.ts";
 import type { Services } from "./services.ts";
@@ -41,7 +42,7 @@ export async function startApp(
   const queue = new Queue(database, settings.LATERAL_LEASE_SECONDS, onError);
   await queue.start();
 
-  const probot = await createProbot(settings, log);
+  const probot = await clientProbot(settings, log);
   const metrics = new Metrics(PERSONA_NAMES);
   const share =
     settings.LATERAL_WORKERS_PER_INSTALLATION ?? Math.max(1, Math.floor(settings.LATERAL_WORKERS / 2));
@@ -70,8 +71,7 @@ export async function startApp(
     },
   };
 
-  storeWebhooks(probot, services);
-  const listener = routes(services, await probot.getNodeMiddleware(), () => workers.stopping);
+  const listener = routes(services, await webhookReceiver(services), () => workers.stopping);
   const server = await listen(listener, settings.HOST, settings.PORT);
   const stopTimers = new AbortController();
   const timers = runTimers(services, stopTimers.signal, onError);

@@ -1,5 +1,6 @@
 import { PgBoss } from "pg-boss";
 import { z } from "zod";
+import { Batcher } from "./batcher.ts";
 import { bigintColumn, type Database } from "./database.ts";
 
 const SCHEMA = "lateral_queue";
@@ -45,8 +46,7 @@ export class Queue {
   readonly #boss: PgBoss;
   readonly #database: Database;
   readonly #leaseSeconds: number;
-  #gathering: { entries: Map<string, Entry>; stored: Promise<void> } | null = null;
-  #storing: Promise<unknown> = Promise.resolve();
+  readonly #batcher = new Batcher<Entry>((entries) => this.#insert(entries));
 
   /** A job whose holder has not renewed it for `leaseSeconds` goes back to the queue. */
   constructor(database: Database, leaseSeconds: number, onError: (error: Error) => void) {
@@ -73,20 +73,9 @@ export class Queue {
     return this.#boss.stop();
   }
 
-  /** Resolves once they are committed. Those that arrive during one write share the next. */
+  /** Resolves once they are committed. */
   add(entries: Entry[]): Promise<void> {
-    if (entries.length === 0) return Promise.resolve();
-    if (!this.#gathering) {
-      const batch = new Map<string, Entry>();
-      const stored = this.#storing.then(() => {
-        this.#gathering = null;
-        return this.#insert([...batch.values()]);
-      });
-      this.#gathering = { entries: batch, stored };
-      this.#storing = stored.catch(() => undefined);
-    }
-    for (const entry of entries) this.#gathering.entries.set(entry.key, entry);
-    return this.#gathering.stored;
+    return this.#batcher.add(entries);
   }
 
   /** The oldest job that can run. `perGroup` counts the jobs of every process. */
