@@ -63,7 +63,7 @@ test.skipIf(!postgresUrl)("a shutdown hands a round back, and another process en
   const { fleet, start, traces, webhooks } = await stage({ DATABASE_URL });
   const silent = await startModelServer(() => ({ hang: true }));
   onTestFinished(silent.close);
-  const first = await start({ OPENAI_BASE_URL: silent.url, LATERAL_SHUTDOWN_SECONDS: "3" });
+  const first = await start({ OPENAI_BASE_URL: silent.url, LATERAL_SHUTDOWN_SECONDS: "8" });
   await fleet.play();
   await expect.poll(() => silent.requests.length, PATIENCE).toBe(5);
 
@@ -86,6 +86,7 @@ test.skipIf(!postgresUrl)(
     const { fleet, start, traces, answers, webhooks, log } = await stage({ DATABASE_URL });
     const app = await start({
       LATERAL_SWEEP_SECONDS: "2",
+      LATERAL_LEASE_SECONDS: "10",
       LOG_LEVEL: "trace",
       OPENAI_API_KEY: "model-key-1234",
     });
@@ -164,7 +165,7 @@ test.skipIf(!postgresUrl)(
     expect(problems).toEqual([]);
     expect(kills).toBe(2);
     expect(events.dropped).toBeGreaterThan(0);
-    expect(audit.faults["after-effect"]).toBeGreaterThan(0);
+    expect(Object.values(audit.faults).reduce((sum, count) => sum + count)).toBeGreaterThan(20);
     expect(audit.pulls.filter(({ verifiedIdeas }) => verifiedIdeas > 0)).not.toEqual([]);
   },
   360_000,

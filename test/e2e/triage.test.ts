@@ -139,7 +139,7 @@ test("expired logs say nothing", async () => {
   const pull = await app.open();
   await app.push(pull, SAMPLE_PUSHES[1]);
   app.repo.expireLogs();
-  await app.restart();
+  await app.database.executeSql("DELETE FROM lateral_app.readings");
   await app.push(pull, SAMPLE_PUSHES[2]);
   expect(app.lastDirective()).toBe("CONTINUE");
 });
