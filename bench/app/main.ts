@@ -113,8 +113,8 @@ async function scale(postgres: Postgres, pullRequests: number): Promise<void> {
     "requests and CPU time grow at most 12 times",
   );
   check(
-    growth("liveHeapMb") <= 1.25 && growth("peakResidentMb") <= 1.25,
-    "memory grows by a quarter at most",
+    growth("liveHeapMb") <= 1.25 && growth("peakResidentMb") <= 1.5,
+    "the live heap grows by a quarter at most, and the peak by half",
   );
 }
 

@@ -38,7 +38,7 @@ export async function measureScale(pullRequests: number, databaseUrl: string): P
   try {
     const atStart = await usageOf(app);
     const began = Date.now();
-    const settle = connect(fleet, app, began + TIME_LIMIT_MS);
+    const settle = connect(fleet, app, databaseUrl, began + TIME_LIMIT_MS);
     // Pushes are minutes apart in life. Made at once, the larger fleet's would merge in the queue and cost less.
     await fleet.play(settle);
     const seconds = (Date.now() - began) / 1_000;
@@ -67,7 +67,7 @@ export async function measureScale(pullRequests: number, databaseUrl: string): P
 }
 
 /** Delivers every event. The returned function waits until both sides have nothing left to do. */
-function connect(fleet: Fleet, app: AppProcess, deadline: number): () => Promise<void> {
+function connect(fleet: Fleet, app: AppProcess, databaseUrl: string, deadline: number): () => Promise<void> {
   let sent = 0;
   let answered = 0;
   fleet.onWebhook(async (webhook) => {
@@ -78,7 +78,11 @@ function connect(fleet: Fleet, app: AppProcess, deadline: number): () => Promise
   const isQuiet = async (): Promise<boolean> => {
     const before = answered;
     await fleet.github.idle();
-    return (await app.metric("lateral_queue_jobs")) === 0 && sent === before;
+    const waiting = await run(
+      databaseUrl,
+      "SELECT FROM lateral_queue.job UNION ALL SELECT FROM lateral_app.pulls WHERE wake_at IS NOT NULL LIMIT 1",
+    );
+    return waiting.length === 0 && sent === before;
   };
   return async () => void (await waitUntil(isQuiet, deadline, 250));
 }
