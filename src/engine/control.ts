@@ -8,6 +8,7 @@ import { endRound } from "../loop/rounds.ts";
 import { type Context, currentRound, updateLedger, updateRound } from "./context.ts";
 import { explainControl } from "./experiment.ts";
 import { pollRun, startRun, TIME_TO_APPEAR_MS } from "./gate-runs.ts";
+import { lastingTrouble } from "./trouble.ts";
 
 /** Pins the tree, starts the first control and judges it, as far as each is possible now. */
 export async function advanceControl(context: Context): Promise<void> {
@@ -39,11 +40,14 @@ async function takeControl(run: FinishedRun, tree: Tree, context: Context): Prom
     await explainControl(run, context);
     return giveUp(context, result.reason, run.url);
   }
-  updateRound(context, {
-    controls: [],
-    steadiness: { red: 1, other: 0, wavered: false },
-    baseline: await withLastGreen(result.baseline, run, tree, context),
-  });
+  try {
+    const baseline = await withLastGreen(result.baseline, run, tree, context);
+    updateRound(context, { controls: [], steadiness: { red: 1, other: 0, wavered: false }, baseline });
+  } catch (error) {
+    // The control itself may have taken the time of one gate run.
+    const trouble = lastingTrouble(error, context, 2);
+    giveUp(context, `The last green run shows how many tests must run, and it could not be read. ${trouble}`);
+  }
 }
 
 /** Counts the repeated controls that have finished. One that ends in any other way speaks against steadiness. */

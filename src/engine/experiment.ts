@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Finding } from "../core/ledger.ts";
 import type { Lab } from "../core/ports.ts";
@@ -8,12 +7,7 @@ import { passedOnNewerBase } from "../think/experiments/architect.ts";
 import { EXPERIMENTS } from "../think/experiments/index.ts";
 import { admit, policyFor } from "./admit.ts";
 import { addUsage, type Context, currentRound, updateRound } from "./context.ts";
-
-/** An answer that is no refusal, or a connection that broke in the middle of a download. */
-const passingTrouble = z.union([
-  z.object({ refusal: z.literal(false) }),
-  z.object({ cause: z.object({ code: z.string() }) }),
-]);
+import { lastingTrouble } from "./trouble.ts";
 
 export function openDossier(context: Context): Promise<Dossier> {
   const { tree } = currentRound(context);
@@ -36,8 +30,7 @@ export async function experiment(dossier: Dossier, context: Context): Promise<vo
   const findings: Finding[] = [];
   for (const [persona, run] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
     const result = await run(kit).catch((error: unknown) => {
-      if (isWorthRepeating(error, context)) throw error;
-      ports.onWarning(`The ${persona}'s experiment broke off: ${redactedLine(String(error), 300)}`);
+      ports.onWarning(`The ${persona}'s experiment broke off: ${lastingTrouble(error, context)}`);
       return { findings: [], proposals: [] };
     });
     findings.push(
@@ -46,18 +39,6 @@ export async function experiment(dossier: Dossier, context: Context): Promise<vo
     for (const proposal of gated ? result.proposals : []) admit(persona, proposal, dossier, context);
   }
   updateRound(context, { experimented: true, findings });
-}
-
-/**
- * A round runs its experiments once, so passing trouble fails the tick, and the next one starts them again. A lab's
- * round has no next tick, and trouble that outlasts a gate run is not passing.
- */
-function isWorthRepeating(error: unknown, context: Context): boolean {
-  const { ports, config } = context;
-  const age = ports.now() - currentRound(context).startedAt;
-  return (
-    ports.lab === null && age < config.limits.trialMinutes * 60_000 && passingTrouble.safeParse(error).success
-  );
 }
 
 /** A control that passes ends the round, but may itself be the answer: the base has moved and brought a fix. */

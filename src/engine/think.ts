@@ -9,6 +9,7 @@ import { Meter } from "../think/meter.ts";
 import { admit } from "./admit.ts";
 import { type Context, currentRound, type Ports, updateRound } from "./context.ts";
 import { experiment, openDossier } from "./experiment.ts";
+import { lastingTrouble } from "./trouble.ts";
 
 /** A fan-out lost to a crash is repeated once. More would be spending that nobody can see. */
 const MOST_UNRECORDED_FAN_OUTS = 2;
@@ -41,7 +42,11 @@ async function askPersonas(names: string[], model: Model, dossier: Dossier, cont
     config: { limits },
   } = context;
   const round = currentRound(context);
-  const briefing = await prepareBriefing(await sharpenExcerpts(dossier, ports.logs), ports.source, round);
+  const sharpened = await sharpenExcerpts(dossier, ports.logs).catch((error: unknown) => {
+    ports.onWarning(`The briefing was made without the last green log: ${lastingTrouble(error, context)}`);
+    return dossier;
+  });
+  const briefing = await prepareBriefing(sharpened, ports.source, round);
   const personas = names.flatMap((name) => facts.personas.filter((persona) => persona.name === name));
   const meter = new Meter(allowance(facts.ledger, round, limits), limits.replyTokens, personas.length);
   updateRound(context, { unrecordedFanOuts: round.unrecordedFanOuts + 1 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { SAMPLE_FILES } from "../../examples/demo/sample.ts";
 import type { Requester } from "../../src/adapters/github/api.ts";
 import { settle, settleAll } from "../fleet/drive.ts";
@@ -142,6 +142,51 @@ test.each([
   expect(await settle(fleet, engine, pull)).toHaveLength(failedTicks);
   expect(engine.warnings).toEqual([expect.stringContaining("The researcher's experiment broke off")]);
   expect(fleet.tracesOn(pull)).toMatchObject({ roundEnded: true, verifiedIdeas: 1 });
+});
+
+describe.each([
+  ["refused", { status: 403, message: "Resource not accessible by integration" }],
+  ["lost in a long outage", BAD_GATEWAY],
+])("a last green log that is %s", (_, error) => {
+  async function roundWith(redLog: (text: string) => string) {
+    const fleet = await fleetOf(1, { files: settings("limits: { trialMinutes: 3 }") });
+    const [pull] = fleet.pulls;
+    const green = fleet.stateOf(pull).repository.runs[0].jobs[0].id;
+    let now = Date.now();
+    const around =
+      (send: Send): Send =>
+      async (route, params) => {
+        if (!route.endsWith("/logs")) return send(route, params);
+        if (params.job_id === green) {
+          now += MINUTE;
+          throw error;
+        }
+        const reply = await send(route, params);
+        const text = await new Response(reply.data).text();
+        return { ...reply, data: new Response(text.includes("✖") ? redLog(text) : text).body };
+      };
+    const engine = engineWith(fleet, around, { now: () => now, experiments: false });
+    await settle(fleet, engine, pull);
+    return { ...fleet.tracesOn(pull), warnings: engine.warnings };
+  }
+
+  test("is left out of the briefing", async () => {
+    expect(await roundWith((text) => text)).toMatchObject({
+      roundEnded: true,
+      verifiedIdeas: 1,
+      warnings: [expect.stringContaining("without the last green log: GitHub answered")],
+    });
+  });
+
+  test("ends the round before a token is spent, if the control broke off before its tests", async () => {
+    const { ledger, model, scratchRefs } = await roundWith(
+      () => "src/money.js(3,1): error TS2304: Cannot find name 'cents'.\n",
+    );
+    expect(ledger.rounds.map(({ end }) => end)).toMatchObject([
+      { kind: "inconclusive", reason: expect.stringMatching(/how many tests must run.*GitHub answered/) },
+    ]);
+    expect([model.requests, scratchRefs]).toEqual([0, []]);
+  });
 });
 
 test("a round ends if GitHub is asked for minutes and never prepares the merge", async () => {
