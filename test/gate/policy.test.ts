@@ -217,6 +217,29 @@ describe("whole files", () => {
     });
   });
 
+  it.each([
+    "vendor/acme/money/Money.php",
+    "third_party/store.py",
+    "native/3rdparty/zlib/inflate.c",
+    "src/pip/_vendor/six.py",
+    "services/api/vendor/golang.org/x/text/doc.go",
+    "web/static/vendor/chart.js",
+  ])("flags an edit of the vendored %s", (path) => {
+    expect(judge([change(path, "a = 3\n", "a = 4\n")])).toEqual({
+      ...CLEAN,
+      caveats: [expect.stringContaining(`${path}:1 edits vendored code`)],
+    });
+  });
+
+  it.each([
+    "shop/vendor/models.py",
+    "src/vendor/views/list.ts",
+    "src/vendors.ts",
+    "src/third_party_login.py",
+  ])("takes %s for the project's own code", (path) => {
+    expect(judge([change(path, "a = 3\n", "a = 4\n")])).toEqual(CLEAN);
+  });
+
   it.each(["src/__snapshots__/a.snap", "testdata/sum.golden", "test/fixtures/a.json"])(
     "flags an edit of %s",
     (path) => {

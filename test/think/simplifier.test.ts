@@ -57,6 +57,38 @@ describe("without a lab", () => {
   });
 });
 
+describe("vendored code", () => {
+  const VENDORED = "third_party/store/index.js";
+  const files = { [VENDORED]: "new\n", "src/a.js": "new\n", "src/b.js": "new\n" };
+  const given = dossier(`at ${VENDORED}:1:1`, Object.keys(files).map(oneLineChange));
+  const bisected = (passesWithout: (paths: string[]) => boolean) => {
+    const run = async (_, changes) => ({
+      jobs: [
+        passesWithout(changes.map(({ path }) => path))
+          ? { result: "passed", reading: null }
+          : { result: "failed", reading: given.failed[0].reading },
+      ],
+    });
+    return tryRemovals({ dossier: given, source: memorySource(files), lab: { run }, isAllowed: () => true });
+  };
+
+  test("is never a guess, however much the log points at it", async () => {
+    expect((await guesses(given, files)).map(({ path }) => path)).toEqual(["src/a.js", "src/b.js"]);
+  });
+
+  test.each([[[VENDORED]], [[VENDORED, "src/b.js"]]])("is named, and not taken back: %j", async (needed) => {
+    expect(await bisected((gone) => needed.every((path) => gone.includes(path)))).toMatchObject({
+      findings: [{ text: expect.stringMatching(/third_party.*the code that uses it/), notable: true }],
+      proposals: [],
+    });
+  });
+
+  test("is passed over when leaving out the project's own code does as well", async () => {
+    const { proposals } = await bisected((gone) => gone.includes(VENDORED) || gone.includes("src/b.js"));
+    expect(proposals).toMatchObject([{ changes: [{ path: "src/b.js" }] }]);
+  });
+});
+
 test("leaving out every part gives back the base, and any one part can go alone", async () => {
   const text = fc
     .tuple(fc.array(fc.constantFrom("a", "b", "c", "d\r", ""), { maxLength: 30 }), fc.boolean())

@@ -1,7 +1,8 @@
 import type { FileChange, FileDiff } from "../../core/change.ts";
-import { readChanges, readSide } from "./edited-file.ts";
+import { firstChangedLine, readChanges, readSide } from "./edited-file.ts";
 import { findTestEdits } from "./expectations.ts";
 import { normalisePath, whyOffLimits } from "./off-limits.ts";
+import { isVendoredPath } from "./paths.ts";
 import { describeFinding, type Rule } from "./rule.ts";
 import { removesAccessCheck } from "./rules/access.ts";
 import { bypassesAssertions } from "./rules/bypassing.ts";
@@ -89,10 +90,19 @@ export function judgePatch({ changes, pullRequest, protectedPaths, tests = [] }:
   const binaries = files
     .filter(({ before, after }) => after.original.includes("\0") && after.original !== before.original)
     .map(({ path }) => ({ path, line: 1, does: "changes a binary file, which the policy cannot read" }));
+  const vendored = files
+    .filter(({ path }) => isVendoredPath(path))
+    .slice(0, 1)
+    .map((file) => ({
+      path: file.path,
+      line: firstChangedLine(file),
+      does: "edits vendored code, so the next update of that code may undo it",
+    }));
   const doubts = [
     ...findSpecialCases(submission),
     ...files.flatMap((file) => findCheckerEdit(file) ?? []),
     ...binaries,
+    ...vendored,
   ];
   return {
     allowed: true,

@@ -15,6 +15,11 @@ const DOCUMENTATION_NAME =
   /\.(?:md|mdx|markdown|rst|adoc)$|^(?:readme|changelog|changes|news|licen[cs]e|notice|authors|contributing)(?:\.txt)?$/i;
 // Code and configuration under docs/ can break a build, so only prose and pictures count there.
 const DOCUMENTATION_ASSET = /\.(?:txt|png|jpe?g|gif|svg|webp|pdf)$/i;
+const VENDORED = [
+  /(?:^|\/)(?:(?:third|3rd)[-_]?party|_vendor|vendored|bower_components)\//i,
+  // Elsewhere, a folder called `vendor` may as well be a shop's own code about its vendors.
+  /^vendor\/|(?:^|\/)(?:assets|lib|public|static)\/vendor\/|\/vendor\/[\w-]+\.[a-z]+\//,
+];
 
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
@@ -40,4 +45,9 @@ export function isDocumentationPath(path: string): boolean {
   if (isTestPath(path)) return false;
   const isDocumentationAsset = /(?:^|\/)docs?\//i.test(path) && DOCUMENTATION_ASSET.test(path);
   return isDocumentationAsset || DOCUMENTATION_NAME.test(fileName(path));
+}
+
+/** A copy of somebody else's code, which the next update replaces. */
+export function isVendoredPath(path: string): boolean {
+  return VENDORED.some((shape) => shape.test(path));
 }

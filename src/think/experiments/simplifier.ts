@@ -3,7 +3,7 @@ import type { FinishedRun } from "../../core/evidence.ts";
 import type { Lab } from "../../core/ports.ts";
 import { listSome } from "../../core/text.ts";
 import { holdsInlineTests } from "../../gate/policy/inline-tests.ts";
-import { isTestPath } from "../../gate/policy/paths.ts";
+import { isTestPath, isVendoredPath } from "../../gate/policy/paths.ts";
 import { failsOnBase, failuresIn } from "../../loop/pushes.ts";
 import type { Dossier } from "../dossier.ts";
 import type { Proposal } from "../proposal.ts";
@@ -23,7 +23,10 @@ interface Suspect {
   suspicion: number;
 }
 
-/** Looks for the smallest part of the pull request whose removal turns the check green. It never removes a test. */
+/**
+ * Looks for the smallest part of the pull request whose removal turns the check green. It never removes a test. Nor
+ * does it offer to take back vendored code, which would leave a copy that matches no release.
+ */
 export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
   const { dossier, source, lab } = kit;
   const read = dossier.failed.filter((check) => check.reading !== null);
@@ -36,7 +39,10 @@ export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
   const hunks = [...Map.groupBy(parts, ({ hunk }) => hunk).values()]
     .map((inHunk) => ({ parts: inHunk, suspicion: inHunk[0] ? suspicionOf(inHunk[0]) : 0 }))
     .sort((a, b) => b.suspicion - a.suspicion);
-  return lab ? bisect(hunks, lab, kit) : guess(hunks, kit);
+  const { own = [], vendored = [] } = Object.groupBy(hunks, (hunk) =>
+    touchesVendoredCode(hunk.parts) ? "vendored" : "own",
+  );
+  return lab ? bisect([...own, ...vendored], lab, kit) : guess(own, kit);
 }
 
 async function guess(hunks: Suspect[], kit: Kit): Promise<ExperimentResult> {
@@ -91,6 +97,10 @@ async function bisect(hunks: Suspect[], lab: Lab, kit: Kit): Promise<ExperimentR
   const place = placeOf(culprits);
   if (!green.has(nameOf(changes)))
     return found(`Leaving out the change to ${place} clears this failure, but other tests need that change.`);
+  if (touchesVendoredCode(culprits))
+    return found(
+      `The check passes without the change to ${place}. The vendored code now behaves differently, so the code that uses it may have to follow.`,
+    );
   if (!kit.isAllowed(changes))
     return found(`The check passes without the change to ${place}, which cannot be left out.`);
   return found(`The check passes without the change to ${place}.`, [proposalFor(culprits, changes)]);
@@ -129,6 +139,10 @@ async function withoutTests(parts: Part[], { source, dossier }: Kit): Promise<Pa
     );
   }
   return kept;
+}
+
+function touchesVendoredCode(parts: Part[]): boolean {
+  return parts.some(({ file }) => isVendoredPath(file.path));
 }
 
 function placeOf(parts: Part[]): string {
