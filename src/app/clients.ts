@@ -3,11 +3,12 @@ import type { Probot } from "probot";
 import type { Database } from "../adapters/database/database.ts";
 import { bookWrite, pauseInstallation } from "../adapters/database/installations.ts";
 import type { RepositoryAddress } from "../adapters/database/repositories.ts";
-import { type Api, ReplyCache, type Requester } from "../adapters/github/api.ts";
+import type { Api, Requester } from "../adapters/github/api.ts";
 import { GitHubConnector } from "../adapters/github/connect.ts";
 import { installationClient } from "../adapters/github/installation-client.ts";
 import { appLogin } from "../adapters/github/installations.ts";
 import { patientClient } from "../adapters/github/patient-client.ts";
+import { ReplyCache } from "../adapters/github/reply-cache.ts";
 import type { Lease } from "./lease.ts";
 import type { Settings } from "./settings.ts";
 

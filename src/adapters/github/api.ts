@@ -1,7 +1,7 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Outcome } from "../../core/ports.ts";
 import { oneLine } from "../../core/text.ts";
+import type { ReplyCache } from "./reply-cache.ts";
 
 type Headers = Record<string, string | number | undefined>;
 export type Params = Record<string, unknown>;
@@ -22,17 +22,6 @@ interface Page {
 }
 
 export const PAGE_SIZE = 100;
-
-/** Outlives ticks: a reply that has not changed comes back as a 304, which costs no quota. */
-export class ReplyCache extends LRUCache<string, Page & { etag: string }> {
-  constructor(megabytes = 50) {
-    super({
-      maxSize: megabytes * 1_000_000,
-      // On the heap, a reply takes about twice the room of its JSON.
-      sizeCalculation: ({ data, etag }, key) => 2 * JSON.stringify([key, etag, data]).length,
-    });
-  }
-}
 
 /** What Octokit throws. A connection that failed has status 500. */
 export const errorSchema = z.object({

@@ -3,13 +3,14 @@ import type { Board, LogArchive, Runner, Source, Subject } from "../../core/port
 import { unique } from "../../core/text.ts";
 import { withOwnPersonas } from "../../think/personas.ts";
 import { once } from "../memo.ts";
-import { Api, ReplyCache, type RepositoryName, type Requester } from "./api.ts";
+import { Api, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
 import { dispatchRunner } from "./dispatch-runner.ts";
 import { HistoryReader } from "./history.ts";
 import { gitHubLogArchive } from "./log-archive.ts";
 import { Logs, type ReadingCache, readingsInMemory } from "./logs.ts";
 import { fetchPull, toPullRequest } from "./pull.ts";
+import { ReplyCache } from "./reply-cache.ts";
 import { ciRunner } from "./runner.ts";
 import { type FlakeMemory, withSharedFlakes } from "./shared-flakes.ts";
 import { gitHubSource } from "./source.ts";
