@@ -1090,18 +1090,8 @@ async function wakeDuePulls(database, wake) {
 }
 
 // src/adapters/github/api.ts
-import { LRUCache } from "lru-cache";
 import { z as z7 } from "zod";
 var PAGE_SIZE = 100;
-var ReplyCache = class extends LRUCache {
-  constructor(megabytes = 50) {
-    super({
-      maxSize: megabytes * 1e6,
-      // On the heap, a reply takes about twice the room of its JSON.
-      sizeCalculation: ({ data: data2, etag }, key) => 2 * JSON.stringify([key, etag, data2]).length
-    });
-  }
-};
 var errorSchema = z7.object({
   status: z7.number(),
   message: z7.string(),
@@ -2676,6 +2666,11 @@ var TEST_NAMES = [
 ];
 var DOCUMENTATION_NAME = /\.(?:md|mdx|markdown|rst|adoc)$|^(?:readme|changelog|changes|news|licen[cs]e|notice|authors|contributing)(?:\.txt)?$/i;
 var DOCUMENTATION_ASSET = /\.(?:txt|png|jpe?g|gif|svg|webp|pdf)$/i;
+var VENDORED = [
+  /(?:^|\/)(?:(?:third|3rd)[-_]?party|_vendor|vendored|bower_components)\//i,
+  // Elsewhere, a folder called `vendor` may as well be a shop's own code about its vendors.
+  /^vendor\/|(?:^|\/)(?:assets|lib|public|static)\/vendor\/|\/vendor\/[\w-]+\.[a-z]+\//
+];
 function fileName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
@@ -2693,6 +2688,9 @@ function isDocumentationPath(path) {
   if (isTestPath(path)) return false;
   const isDocumentationAsset = /(?:^|\/)docs?\//i.test(path) && DOCUMENTATION_ASSET.test(path);
   return isDocumentationAsset || DOCUMENTATION_NAME.test(fileName(path));
+}
+function isVendoredPath(path) {
+  return VENDORED.some((shape) => shape.test(path));
 }
 
 // src/gate/control.ts
@@ -7416,10 +7414,16 @@ function judgePatch({ changes, pullRequest, protectedPaths, tests = [] }) {
   }
   const testEdits = findTestEdits(files);
   const binaries = files.filter(({ before, after }) => after.original.includes("\0") && after.original !== before.original).map(({ path }) => ({ path, line: 1, does: "changes a binary file, which the policy cannot read" }));
+  const vendored = files.filter(({ path }) => isVendoredPath(path)).slice(0, 1).map((file) => ({
+    path: file.path,
+    line: firstChangedLine(file),
+    does: "edits vendored code, so the next update of that code may undo it"
+  }));
   const doubts = [
     ...findSpecialCases(submission),
     ...files.flatMap((file) => findCheckerEdit(file) ?? []),
-    ...binaries
+    ...binaries,
+    ...vendored
   ];
   return {
     allowed: true,
@@ -13185,9 +13189,6 @@ function planRuns(pending, needed, runsLeft) {
   return { launch, giveUp: busy ? [] : idle };
 }
 
-// src/engine/experiment.ts
-import { z as z22 } from "zod";
-
 // src/think/suspects.ts
 import { posix } from "node:path";
 var GENERATED2 = /(?:^|\/)(?:node_modules|vendor|dist)\/|(?:\.lock|-lock\.(?:json|yaml)|go\.sum|\.min\.js|\.map)$/;
@@ -13282,9 +13283,9 @@ function mavenJar(url2) {
   const build = /-(\d{8}\.\d{6}-\d{1,6})[.-]/.exec(file)?.[1];
   return [from(`maven ${group}`)(artifact ?? "", build ? folder.replace("SNAPSHOT", build) : folder)];
 }
-function container(image, digest) {
+function container(image, digest2) {
   const [name = "", tag = "latest"] = image.replace(/^docker\.io\/(?:library\/)?|@.*/g, "").split(/:(?=[^/:]*$)/);
-  return { kind: "container", name: `container ${name}`, version: `${tag}@${digest.slice(0, 12)}` };
+  return { kind: "container", name: `container ${name}`, version: `${tag}@${digest2.slice(0, 12)}` };
 }
 function action(name, ref, sha2) {
   return { kind: "action", name, version: ref === sha2 ? sha2.slice(0, 7) : `${ref}@${sha2.slice(0, 7)}` };
@@ -13403,15 +13404,15 @@ async function readEnvironment(log) {
   };
   let mergedBase = null;
   let group = "";
-  let digest;
+  let digest2;
   await eachLine(log, ({ text: indented, indent, marker: marker2 }) => {
     const text4 = indented.slice(indent);
     if (marker2 === "group" || marker2 === "endgroup") group = text4;
     if (text4 === "") return;
     mergedBase ??= MERGE.exec(text4)?.[1] ?? null;
-    const image = digest && PULLED.exec(text4)?.[1];
-    if (digest && image) record2(container(image, digest));
-    digest = /^Digest: sha256:([\da-f]{64})$/.exec(text4)?.[1];
+    const image = digest2 && PULLED.exec(text4)?.[1];
+    if (digest2 && image) record2(container(image, digest2));
+    digest2 = /^Digest: sha256:([\da-f]{64})$/.exec(text4)?.[1];
     for (const sighting of sightingsInGroup(group, text4) ?? sightingsIn(text4)) record2(sighting);
   });
   return { components: [...components.values()], mergedBase };
@@ -14404,7 +14405,11 @@ async function tryRemovals(kit) {
   const suspicionOf = suspicionMeter(dossier, await source.paths(dossier.tree.commit));
   const parts = dossier.diff.filter(({ path }) => !isTestPath(path) && !path.startsWith(".github/")).flatMap(partsOf);
   const hunks = [...Map.groupBy(parts, ({ hunk }) => hunk).values()].map((inHunk) => ({ parts: inHunk, suspicion: inHunk[0] ? suspicionOf(inHunk[0]) : 0 })).sort((a, b) => b.suspicion - a.suspicion);
-  return lab ? bisect(hunks, lab, kit) : guess(hunks, kit);
+  const { own = [], vendored = [] } = Object.groupBy(
+    hunks,
+    (hunk) => touchesVendoredCode(hunk.parts) ? "vendored" : "own"
+  );
+  return lab ? bisect([...own, ...vendored], lab, kit) : guess(own, kit);
 }
 async function guess(hunks, kit) {
   const files = [...Map.groupBy(hunks, ({ parts }) => parts[0]?.file).values()].filter((inFile) => inFile.length > 1).map((inFile) => ({
@@ -14448,6 +14453,10 @@ async function bisect(hunks, lab, kit) {
   const place2 = placeOf(culprits);
   if (!green.has(nameOf2(changes)))
     return found(`Leaving out the change to ${place2} clears this failure, but other tests need that change.`);
+  if (touchesVendoredCode(culprits))
+    return found(
+      `The check passes without the change to ${place2}. The vendored code now behaves differently, so the code that uses it may have to follow.`
+    );
   if (!kit.isAllowed(changes))
     return found(`The check passes without the change to ${place2}, which cannot be left out.`);
   return found(`The check passes without the change to ${place2}.`, [proposalFor(culprits, changes)]);
@@ -14478,6 +14487,9 @@ async function withoutTests(parts, { source, dossier }) {
     );
   }
   return kept2;
+}
+function touchesVendoredCode(parts) {
+  return parts.some(({ file }) => isVendoredPath(file.path));
 }
 function placeOf(parts) {
   const places = [...Map.groupBy(parts, ({ file }) => file)].map(
@@ -14586,11 +14598,21 @@ function fits(candidate, { facts: { ledger }, ports }) {
   return encodeLedger({ ...ledger, candidates: [...ledger.candidates, candidate] }).length <= ports.board.room.ledger;
 }
 
-// src/engine/experiment.ts
+// src/engine/trouble.ts
+import { z as z22 } from "zod";
 var passingTrouble = z22.union([
   z22.object({ refusal: z22.literal(false) }),
   z22.object({ cause: z22.object({ code: z22.string() }) })
 ]);
+function lastingTrouble(error, context, gateRuns = 1) {
+  const { ports, config } = context;
+  const age = ports.now() - currentRound(context).startedAt;
+  const hasTime = ports.lab === null && age < gateRuns * config.limits.trialMinutes * 6e4;
+  if (hasTime && passingTrouble.safeParse(error).success) throw error;
+  return redactedLine(messageOf(error), 300);
+}
+
+// src/engine/experiment.ts
 function openDossier(context) {
   const { tree } = currentRound(context);
   if (!tree) throw new Error("A round's facts cannot be read before its tree is pinned.");
@@ -14610,8 +14632,7 @@ async function experiment(dossier, context) {
   const findings = [];
   for (const [persona, run2] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
     const result = await run2(kit).catch((error) => {
-      if (isWorthRepeating(error, context)) throw error;
-      ports.onWarning(`The ${persona}'s experiment broke off: ${redactedLine(String(error), 300)}`);
+      ports.onWarning(`The ${persona}'s experiment broke off: ${lastingTrouble(error, context)}`);
       return { findings: [], proposals: [] };
     });
     findings.push(
@@ -14620,11 +14641,6 @@ async function experiment(dossier, context) {
     for (const proposal of gated ? result.proposals : []) admit(persona, proposal, dossier, context);
   }
   updateRound(context, { experimented: true, findings });
-}
-function isWorthRepeating(error, context) {
-  const { ports, config } = context;
-  const age = ports.now() - currentRound(context).startedAt;
-  return ports.lab === null && age < config.limits.trialMinutes * 6e4 && passingTrouble.safeParse(error).success;
 }
 async function explainControl(control, context) {
   const finding = await passedOnNewerBase(control, await openDossier(context), context.ports.logs);
@@ -14693,11 +14709,13 @@ async function takeControl(run2, tree, context) {
     await explainControl(run2, context);
     return giveUp(context, result.reason, run2.url);
   }
-  updateRound(context, {
-    controls: [],
-    steadiness: { red: 1, other: 0, wavered: false },
-    baseline: await withLastGreen(result.baseline, run2, tree, context)
-  });
+  try {
+    const baseline = await withLastGreen(result.baseline, run2, tree, context);
+    updateRound(context, { controls: [], steadiness: { red: 1, other: 0, wavered: false }, baseline });
+  } catch (error) {
+    const trouble = lastingTrouble(error, context, 2);
+    giveUp(context, `The last green run shows how many tests must run, and it could not be read. ${trouble}`);
+  }
 }
 async function collectControls(context) {
   for (const control of currentRound(context).controls) {
@@ -15474,7 +15492,11 @@ async function askPersonas(names, model, dossier, context) {
     config: { limits }
   } = context;
   const round = currentRound(context);
-  const briefing = await prepareBriefing(await sharpenExcerpts(dossier, ports.logs), ports.source, round);
+  const sharpened = await sharpenExcerpts(dossier, ports.logs).catch((error) => {
+    ports.onWarning(`The briefing was made without the last green log: ${lastingTrouble(error, context)}`);
+    return dossier;
+  });
+  const briefing = await prepareBriefing(sharpened, ports.source, round);
   const personas2 = names.flatMap((name) => facts.personas.filter((persona) => persona.name === name));
   const meter = new Meter(allowance(facts.ledger, round, limits), limits.replyTokens, personas2.length);
   updateRound(context, { unrecordedFanOuts: round.unrecordedFanOuts + 1 });
@@ -17140,10 +17162,10 @@ function gitHubLogArchive(api, pull, pushes) {
 }
 
 // src/adapters/github/logs.ts
-import { LRUCache as LRUCache2 } from "lru-cache";
+import { LRUCache } from "lru-cache";
 var UPLOAD_LAG_MS = 2 * 6e4;
 function readingsInMemory() {
-  const entries = new LRUCache2({
+  const entries = new LRUCache({
     maxSize: 5e7,
     sizeCalculation: (entry) => JSON.stringify(entry).length
   });
@@ -17196,6 +17218,33 @@ var Logs = class {
     }
   }
 };
+
+// src/adapters/github/reply-cache.ts
+import { createHash as createHash3 } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
+import { deflateRawSync as deflateRawSync2, inflateRawSync as inflateRawSync2 } from "node:zlib";
+import { LRUCache as LRUCache2 } from "lru-cache";
+var ENTRY_BYTES = 150;
+var QUICK = { level: 1, memLevel: 4, windowBits: 13, chunkSize: 2048 };
+var ReplyCache = class {
+  #packed;
+  constructor(megabytes = 50) {
+    this.#packed = new LRUCache2({
+      maxSize: megabytes * 1e6,
+      sizeCalculation: (packed) => packed.length + ENTRY_BYTES
+    });
+  }
+  get(request) {
+    const packed = this.#packed.get(digest(request));
+    return packed === void 0 ? void 0 : deserialize(inflateRawSync2(Buffer.from(packed, "latin1"), QUICK));
+  }
+  set(request, reply) {
+    this.#packed.set(digest(request), deflateRawSync2(serialize(reply), QUICK).toString("latin1"));
+  }
+};
+function digest(request) {
+  return createHash3("sha256").update(request).digest("binary");
+}
 
 // src/adapters/github/runner.ts
 import { z as z32 } from "zod";
@@ -17823,7 +17872,7 @@ var Metrics = class {
 };
 
 // src/app/routes.ts
-import { createHash as createHash3, timingSafeEqual } from "node:crypto";
+import { createHash as createHash4, timingSafeEqual } from "node:crypto";
 var MAX_PAYLOAD_BYTES = 25 * 1024 * 1024;
 var PROBE_MS = 3e3;
 function routes(services, receive, isStopping) {
@@ -17889,8 +17938,8 @@ function withoutLastSlash(path) {
   return path.endsWith("/") ? path.slice(0, -1) : path;
 }
 function isSame(given, secret) {
-  const digest = (text4) => createHash3("sha256").update(text4).digest();
-  return timingSafeEqual(digest(given), digest(secret));
+  const digest2 = (text4) => createHash4("sha256").update(text4).digest();
+  return timingSafeEqual(digest2(given), digest2(secret));
 }
 
 // src/app/server.ts
