@@ -109,8 +109,8 @@ async function scale(postgres: Postgres, pullRequests: number): Promise<void> {
     `every pull request ended as it should ${allProblems.slice(0, 5).join("; ")}`,
   );
   check(
-    Math.max(growth("requests"), growth("cpuSeconds")) <= 12,
-    "requests and CPU time grow at most 12 times",
+    Math.max(growth("requests"), growth("chargedRequests"), growth("cpuSeconds")) <= 12,
+    "requests, quota and CPU time grow at most 12 times",
   );
   check(
     growth("liveHeapMb") <= 1.25 && growth("peakResidentMb") <= 1.5,

@@ -83,3 +83,29 @@ test.each([
     sentAt: [],
   });
 });
+
+/** Starts a download that never ends, and gives the signal that can stop it. */
+async function startDownload(stop) {
+  const github = { request: async (_route, { request }) => request.signal };
+  const manners = { limitedUntil: () => 0 };
+  return patientClient(github, manners, stop).request("GET /log", {
+    request: { parseSuccessResponseBody: false },
+  });
+}
+
+test("a download gets ten minutes", async () => {
+  const signal = await startDownload(new AbortController().signal);
+  await vi.advanceTimersByTimeAsync(599_000);
+  expect(signal.aborted).toBe(false);
+  await vi.advanceTimersByTimeAsync(1_000);
+  expect(signal.reason.message).toBe("GitHub did not finish a download in time.");
+});
+
+test("the end of a job stops its downloads, and leaves no timer", async () => {
+  const job = new AbortController();
+  const signal = await startDownload(job.signal);
+  expect(vi.getTimerCount()).toBe(1);
+  job.abort();
+  expect(signal.aborted).toBe(true);
+  expect(vi.getTimerCount()).toBe(0);
+});

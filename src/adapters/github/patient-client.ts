@@ -57,9 +57,7 @@ export function patientClient(client: Requester, manners: Manners, stop: AbortSi
     );
     stop.addEventListener("abort", stopped);
     // A download goes on after this function has returned.
-    const signal = streams
-      ? AbortSignal.any([abort.signal, stop, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)])
-      : abort.signal;
+    const signal = streams ? AbortSignal.any([abort.signal, stop, downloadLimit(stop)]) : abort.signal;
     try {
       // Octokit fetches its token without the signal, so that wait is cut short from outside.
       return await Promise.race([
@@ -95,6 +93,17 @@ export function patientClient(client: Requester, manners: Manners, stop: AbortSi
       }
     },
   };
+}
+
+/** Unlike `AbortSignal.timeout`, it leaves no timer in memory once the job has ended. */
+function downloadLimit(stop: AbortSignal): AbortSignal {
+  const limit = new AbortController();
+  const timer = setTimeout(
+    () => limit.abort(new Error("GitHub did not finish a download in time.")),
+    DOWNLOAD_TIMEOUT_MS,
+  );
+  stop.addEventListener("abort", () => clearTimeout(timer), { once: true });
+  return limit.signal;
 }
 
 function endOfLimit({ response }: Failure, now: number): number {
