@@ -1297,7 +1297,7 @@ function patientClient(client, manners, stop) {
       REQUEST_TIMEOUT_MS
     );
     stop.addEventListener("abort", stopped);
-    const signal = streams ? AbortSignal.any([abort.signal, stop, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]) : abort.signal;
+    const signal = streams ? AbortSignal.any([abort.signal, stop, downloadLimit(stop)]) : abort.signal;
     try {
       return await Promise.race([
         client.request(route, { ...params, request: { ...options, signal } }),
@@ -1330,6 +1330,15 @@ function patientClient(client, manners, stop) {
       }
     }
   };
+}
+function downloadLimit(stop) {
+  const limit = new AbortController();
+  const timer = setTimeout(
+    () => limit.abort(new Error("GitHub did not finish a download in time.")),
+    DOWNLOAD_TIMEOUT_MS
+  );
+  stop.addEventListener("abort", () => clearTimeout(timer), { once: true });
+  return limit.signal;
 }
 function endOfLimit({ response }, now) {
   const headers = response?.headers ?? {};
