@@ -4,6 +4,7 @@ import type { Sha } from "../core/history.ts";
 import type { Round } from "../core/ledger.ts";
 import type { Source } from "../core/ports.ts";
 import { clip, listSome, oneLine, shortSha, unique } from "../core/text.ts";
+import { isLibraryFrame } from "../failures/excerpt/frames.ts";
 import { redact, redactedLine } from "../failures/redact.ts";
 import { failedChecks, failuresIn } from "../loop/pushes.ts";
 import type { Dossier } from "./dossier.ts";
@@ -74,7 +75,7 @@ export async function prepareBriefing(
       heading: "What fails",
       weight: 5,
       pieces: logs.map((alike) =>
-        quoted(
+        logPiece(
           `### ${listSome(
             alike.map(({ name }) => name),
             3,
@@ -154,6 +155,14 @@ function quoted(heading: string, text: string, language = ""): Piece {
     write: (maxChars) =>
       `${heading}\n${quote(text, Math.max(1, maxChars - heading.length), language)}`.trim(),
   };
+}
+
+function logPiece(heading: string, excerpt: string): Piece {
+  const whole = quoted(heading, excerpt);
+  // A piece is cut at its end, so one failure's library frames would push out the next failure.
+  const ownLines = excerpt.split("\n").filter((line) => !isLibraryFrame(line));
+  const lean = quoted(heading, ownLines.join("\n"));
+  return { size: whole.size, write: (maxChars) => (whole.size <= maxChars ? whole : lean).write(maxChars) };
 }
 
 function filePiece({ path, line, text }: Shown): Piece {

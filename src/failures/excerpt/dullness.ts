@@ -2,6 +2,7 @@ import { anyOf } from "../../core/regexp.ts";
 import { hasPassed } from "../generic/wording.ts";
 import type { Line } from "../line.ts";
 import { mentionsLibrary } from "../normalise.ts";
+import { isLibraryFrame } from "./frames.ts";
 
 /** Successes and progress: the block about a failure has ended where they begin. */
 const ROUTINE = anyOf(
@@ -16,8 +17,6 @@ const END_CHARS = 120;
 /** Said after every failure, in the same words. */
 const BOILERPLATE =
   /^npm (?:ERR!|error)(?:$| +(?:\S*debug(?:-\d)?\.log|A complete log|This is (?:probably|most)|Make sure you|If you do,|not with npm|Tell the author|You can get|Or if that|There is likely|Please include|argv|npm (?:bugs|owner)))/;
-const FRAMEWORK_FRAME =
-  /^\s+(?:at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)|(?:from|#) \S*\/gems\/)/;
 
 /** How much less a line tells than its place in the log suggests. */
 export const DULLNESS = { none: 0, frame: 15, routine: 35 } as const;
@@ -25,6 +24,6 @@ export const DULLNESS = { none: 0, frame: 15, routine: 35 } as const;
 export function dullnessOf({ text, indent }: Line): number {
   if (ROUTINE.test(text) || ROUTINE_END.test(text.slice(-END_CHARS)) || hasPassed(text.trimStart()))
     return DULLNESS.routine;
-  const isFrame = indent > 0 ? mentionsLibrary(text) || FRAMEWORK_FRAME.test(text) : BOILERPLATE.test(text);
+  const isFrame = isLibraryFrame(text) || (indent > 0 ? mentionsLibrary(text) : BOILERPLATE.test(text));
   return isFrame ? DULLNESS.frame : DULLNESS.none;
 }
