@@ -7838,6 +7838,20 @@ function normaliseMessage(message) {
   return text4.trim();
 }
 
+// src/failures/excerpt/frames.ts
+var FRAMEWORK_FRAME = anyOf(
+  /^\s+at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)/,
+  /^\s+(?:from|#) \S*\/gems\//,
+  // Rust and Go give a frame two lines: the function, and then its place.
+  /^\s+\d+: (?: *0x[\da-f]+ - )?(?:<(?:fn\(.* as )?)?(?:std::|core::|alloc::|__rustc::|rust_begin_unwind)/,
+  /^\s+at (?:\/rustc\/[\da-f]{40}|\S*\/rustlib\/src\/rust)\//,
+  /^(?:created by )?(?:testing|runtime)\.\S+(?:\(.*\)| in goroutine \d+)$|^panic\(\{0x/,
+  /^\s+\S*\/src\/(?:testing|runtime)\/\w+\.(?:go|s):\d+ \+0x/
+);
+function isLibraryFrame(text4) {
+  return FRAMEWORK_FRAME.test(text4) || /^\s+at /.test(text4) && mentionsLibrary(text4);
+}
+
 // src/failures/excerpt/dullness.ts
 var ROUTINE = anyOf(
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ +(?:OK|RUN) +\]|\[ ?\d+(?:%|\/\d+)\] |\[command\])/,
@@ -7848,12 +7862,11 @@ var ROUTINE = anyOf(
 var ROUTINE_END = /\.\. ?(?:ok$|ignored|skipped)|PASSED|SKIPPED|Failures: 0, Errors: 0|UP-TO-DATE$|NO-SOURCE$| SUCCESS \[|\d%\|/;
 var END_CHARS = 120;
 var BOILERPLATE = /^npm (?:ERR!|error)(?:$| +(?:\S*debug(?:-\d)?\.log|A complete log|This is (?:probably|most)|Make sure you|If you do,|not with npm|Tell the author|You can get|Or if that|There is likely|Please include|argv|npm (?:bugs|owner)))/;
-var FRAMEWORK_FRAME = /^\s+(?:at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)|(?:from|#) \S*\/gems\/)/;
 var DULLNESS = { none: 0, frame: 15, routine: 35 };
 function dullnessOf({ text: text4, indent }) {
   if (ROUTINE.test(text4) || ROUTINE_END.test(text4.slice(-END_CHARS)) || hasPassed(text4.trimStart()))
     return DULLNESS.routine;
-  const isFrame = indent > 0 ? mentionsLibrary(text4) || FRAMEWORK_FRAME.test(text4) : BOILERPLATE.test(text4);
+  const isFrame = isLibraryFrame(text4) || (indent > 0 ? mentionsLibrary(text4) : BOILERPLATE.test(text4));
   return isFrame ? DULLNESS.frame : DULLNESS.none;
 }
 
@@ -15022,7 +15035,7 @@ ${pullRequest.description.replace(/<!--.{0,2000}?-->/gs, "")}`.trim()
       heading: "What fails",
       weight: 5,
       pieces: logs.map(
-        (alike) => quoted(
+        (alike) => logPiece(
           `### ${listSome(
             alike.map(({ name }) => name),
             3
@@ -15089,6 +15102,12 @@ function quoted(heading2, text4, language = "") {
     write: (maxChars) => `${heading2}
 ${quote2(text4, Math.max(1, maxChars - heading2.length), language)}`.trim()
   };
+}
+function logPiece(heading2, excerpt) {
+  const whole3 = quoted(heading2, excerpt);
+  const ownLines = excerpt.split("\n").filter((line) => !isLibraryFrame(line));
+  const lean = quoted(heading2, ownLines.join("\n"));
+  return { size: whole3.size, write: (maxChars) => (whole3.size <= maxChars ? whole3 : lean).write(maxChars) };
 }
 function filePiece({ path, line, text: text4 }) {
   return { size: text4.length, write: (maxChars) => showFile(path, text4, line, maxChars) };
