@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { moneyWith, SAMPLE_FILES, SAMPLE_PULL_REQUEST, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
+import type { Database } from "../../src/adapters/database/database.ts";
 import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
 import { startApp } from "../../src/app/app.ts";
 import { createLog, scrubber } from "../../src/app/log.ts";
@@ -88,6 +89,8 @@ export interface SceneOptions {
   github?: Options;
   /** The operator's settings. Sweeps are off unless these turn them on. */
   env?: Record<string, string>;
+  /** The scene closes it. Default: an empty one. */
+  database?: Database;
 }
 
 /** The real App between the stand-in and a scripted model, reached only through signed webhooks. */
@@ -104,7 +107,7 @@ export async function scene(options: SceneOptions = {}) {
       else if (entry.job && entry.level >= 40) (entry.level === 40 ? warnings : errors).push(entry.msg);
     },
   });
-  const database = await emptyDatabase();
+  const database = options.database ?? (await emptyDatabase());
 
   async function boot(env = {}) {
     const settings = readSettings({
@@ -120,7 +123,7 @@ export async function scene(options: SceneOptions = {}) {
       github.sendWebhooksTo(null);
       await started.stop();
     };
-    return { ...started, stop };
+    return { ...started, stop, hasWorkers: settings.LATERAL_WORKERS > 0 };
   }
   let app = await boot();
   onTestFinished(async () => {
@@ -133,7 +136,7 @@ export async function scene(options: SceneOptions = {}) {
 
   async function isBusy() {
     const { ready, active } = await app.services.queue.stats();
-    return ready + active > 0;
+    return app.hasWorkers && ready + active > 0;
   }
 
   /** Waits until neither side has anything left to do without a timer. */

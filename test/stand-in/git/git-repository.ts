@@ -5,7 +5,7 @@ import { ObjectStore, writeAtomically } from "./objects.ts";
 import { GitError, runGit } from "./run-git.ts";
 import { editTree, findEntry, MODE, type TreeEdit, type TreeEntry } from "./trees.ts";
 
-export type FileChange = string | null | { text: string; executable?: boolean } | { symlinkTo: string };
+export type FileChange = string | null | { text: string | Buffer; executable?: boolean } | { symlinkTo: string };
 export type FileChanges = Record<string, FileChange>;
 
 /** A bare repository on disk. Refs are mirrored in memory, so that reading one is synchronous. */
@@ -76,7 +76,7 @@ export class GitRepository {
 
   /** The tree of `commit` with `files` changed. A plain string keeps a file's executable bit. */
   treeWith(commit: string | undefined, files: FileChanges): string {
-    const blob = (text: string) => this.objects.write("blob", Buffer.from(text));
+    const blob = (text: string | Buffer) => this.objects.write("blob", Buffer.from(text));
     const edits = Object.entries(files).map(([path, change]): TreeEdit => {
       if (change === null) return { path, mode: MODE.file, sha: null };
       if (typeof change === "string") {
