@@ -46,6 +46,8 @@ inputs:
     default: "false"
   pass-env:
     description: Workflow step. Names of variables to pass to the command that would be withheld as secrets.
+  sandbox-paths:
+    description: Workflow step. More files and folders that the command may read inside the sandbox, one on each line.
   fail-fast:
     description: Leave this alone. It tells the legs of a matrix not to end while another is running Lateral's round.
     default: ${{ strategy.fail-fast && strategy.job-total > 1 }}

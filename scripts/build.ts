@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { personaFiles } from "../src/adapters/persona-files.ts";
-import { version } from "../src/cli/version.ts";
+import { version } from "../src/entry/cli/version.ts";
+import { personaFiles } from "../src/library/persona-files.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const {
@@ -53,11 +53,11 @@ const selfContained: BuildOptions = {
 const BUNDLES: BuildOptions[] = [
   // The App runs from a checkout, and Probot finds its own static files beside its code.
   {
-    entryPoints: { app: "src/app/main.ts", "pglite-thread": "src/adapters/database/pglite-thread.ts" },
+    entryPoints: { app: "src/entry/app/main.ts", "pglite-thread": "src/entry/app/database/pglite-thread.ts" },
     packages: "external",
   },
-  { entryPoints: { cli: "src/cli/main.ts" }, ...selfContained, target: "node20" },
-  { entryPoints: { action: "src/action/main.ts" }, ...selfContained },
+  { entryPoints: { cli: "src/entry/cli/main.ts" }, ...selfContained, target: "node20" },
+  { entryPoints: { action: "src/entry/action/main.ts" }, ...selfContained },
 ];
 
 /** A runner downloads the Action for every job. */

@@ -5,8 +5,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { DEFAULT_CONFIG } from "../src/core/config.ts";
-import { gateInputs } from "../src/gate/workflow-inputs.ts";
-import { planGate } from "../src/setup/plan.ts";
+import { planGate } from "../src/platforms/github/setup/plan.ts";
+import { gateInputs } from "../src/platforms/github/workflows/inputs.ts";
 
 const CI = `
 on: pull_request

@@ -2,8 +2,8 @@ import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { DEFAULT_MODEL } from "../src/adapters/openai/settings.ts";
 import { DEFAULT_CONFIG, parseConfig } from "../src/core/config.ts";
+import { DEFAULT_MODEL } from "../src/model/settings.ts";
 
 const PAGES = ["README.md", ...globSync("docs/*.md")];
 const read = (path: string) => readFileSync(path, "utf8");

@@ -66,7 +66,7 @@ export function tryCase(project: Project, sample: Case): Outcome {
       return { result: "unsound", reason: `The command is red with the patch: ${lastWords(green)}` };
 
     workspace.lay(head);
-    const lateral = [process.execPath, join(ROOT, "src/cli/main.ts")];
+    const lateral = [process.execPath, join(ROOT, "src/entry/cli/main.ts")];
     const gate = run(
       [...lateral, "gate", "--json", "--patch", patchFile, "--base", "main", "--", ...command],
       workspace.folder,

@@ -1,6 +1,6 @@
 import type { Failure } from "../../src/core/failure.ts";
 import { unique } from "../../src/core/text.ts";
-import { learnGreenLog, readLog } from "../../src/failures/read-log.ts";
+import { learnGreenLog, readLog } from "../../src/logs/read-log.ts";
 import { type LabelledLog, squash } from "./corpus.ts";
 
 const BUDGET = 6000;

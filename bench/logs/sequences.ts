@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { triageLogs } from "../../src/loop/triage-logs.ts";
-import { failedJob, read, seeded } from "../../test/failures/helpers.ts";
+import { triageLogs } from "../../src/triage/triage-logs.ts";
+import { failedJob, read, seeded } from "../../test/logs/helpers.ts";
 import { type Mishap, recordMishaps } from "./sequences/mishaps.ts";
 import { Pool, type Random, RUNS_PER_SET, shuffled } from "./sequences/pool.ts";
 import { type Answer, SCENARIOS, type Scenario } from "./sequences/scenarios.ts";

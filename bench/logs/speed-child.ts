@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { holdYoungGeneration } from "../../src/cli/young-generation.ts";
+import { holdYoungGeneration } from "../../src/entry/cli/young-generation.ts";
 
 /** Reads one file in a process of its own, so that its processor time and peak memory are the reading's alone. */
 
 const [method, path = ""] = process.argv.slice(2);
 // The same steps as `lateral triage` takes, without the time that Node needs to load TypeScript.
-const lateral = method === "lateral" ? await import("../../src/adapters/local/log-file.ts") : null;
+const lateral = method === "lateral" ? await import("../../src/entry/cli/log-file.ts") : null;
 if (lateral) holdYoungGeneration();
 // Sampled, because the peak that the system reports includes the parent's memory at the time of the fork.
 let peakBytes = 0;

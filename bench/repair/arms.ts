@@ -1,5 +1,5 @@
-import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
 import type { Persona } from "../../src/core/persona.ts";
+import { builtInPersonas } from "../../src/library/built-in-personas.ts";
 
 export const ARM_NAMES = ["experiments", "plain", "samples", "shared", "isolated", "lateral"] as const;
 export type ArmName = (typeof ARM_NAMES)[number];

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { putFile } from "../../src/adapters/local/files.ts";
-import { isolatedGit } from "../../src/adapters/local/git.ts";
+import { putFile } from "../../src/workspace/files.ts";
+import { isolatedGit } from "../../src/workspace/git/git.ts";
 import type { Files } from "../gate/project.ts";
 import type { Edits, RepairCase } from "./case.ts";
 import { changesBetween, headOf, patchTo, withEdits } from "./case-files.ts";

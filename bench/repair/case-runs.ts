@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { type Checkout, openCheckout } from "../../src/adapters/local/checkout.ts";
-import type { Job } from "../../src/adapters/local/copies.ts";
-import { withTestNames } from "../../src/adapters/local/ports/lab.ts";
-import { openWorkshop } from "../../src/adapters/local/workshop.ts";
+import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
+import type { Job } from "../../src/workspace/copies/copies.ts";
+import { withTestNames } from "../../src/workspace/ports/lab.ts";
+import { openWorkshop } from "../../src/workspace/workspace.ts";
 import { CASE_ENV } from "./case-toolchains.ts";
 
 const TIME_LIMIT_MS = 120_000;

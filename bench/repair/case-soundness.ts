@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readLog } from "../../src/failures/read-log.ts";
-import { triageLogs } from "../../src/loop/triage-logs.ts";
+import { readLog } from "../../src/logs/read-log.ts";
+import { triageLogs } from "../../src/triage/triage-logs.ts";
 import { type BuiltCase, buildCase, decoyPatch, referencePatch } from "./build-case.ts";
 import type { RepairCase } from "./case.ts";
 import { patchTo, withEdits } from "./case-files.ts";

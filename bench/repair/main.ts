@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
-import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import type { Model } from "../../src/core/model.ts";
+import { modelFromEnvironment } from "../../src/model/model.ts";
 import { ARM_NAMES, needsModel } from "./arms.ts";
 import { loadCases } from "./case.ts";
 import { renderChart } from "./chart.ts";

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { Message, Model } from "../../src/core/model.ts";
-import type { Source } from "../../src/core/ports.ts";
-import { WAY_OF_THINKING } from "../../src/think/prompt.ts";
+import type { RepoReader } from "../../src/core/ports.ts";
+import { WAY_OF_THINKING } from "../../src/personas/prompt.ts";
 
 /**
  * Makes the engine's parallel personas speak one after another in a single conversation. The `Model` port does
  * not say when a persona has finished. But between two requests a persona waits only for the `Source`, so it has
  * finished once that is idle and no request has followed.
  */
-export function inOneContext(model: Model, source: Source): { model: Model; source: Source } {
+export function inOneContext(model: Model, reader: RepoReader): { model: Model; reader: RepoReader } {
   const reads = new Set<Promise<unknown>>();
   const watch = <T>(read: Promise<T>): Promise<T> => {
     reads.add(read);
@@ -52,11 +52,11 @@ export function inOneContext(model: Model, source: Source): { model: Model; sour
 
   return {
     model: { name: model.name, complete },
-    source: {
-      paths: (at) => watch(source.paths(at)),
-      read: (at, path) => watch(source.read(at, path)),
-      grep: (at, text) => watch(source.grep(at, text)),
-      diff: (from, to) => watch(source.diff(from, to)),
+    reader: {
+      paths: (at) => watch(reader.paths(at)),
+      read: (at, path) => watch(reader.read(at, path)),
+      grep: (at, text) => watch(reader.grep(at, text)),
+      diff: (from, to) => watch(reader.diff(from, to)),
     },
   };
 }

@@ -1,14 +1,14 @@
-import { forLocalRuns, tickUntilDone } from "../../src/adapters/local/ports/round.ts";
-import { localRunner } from "../../src/adapters/local/ports/runner.ts";
-import { localSubject } from "../../src/adapters/local/ports/subject.ts";
-import { MemoryBoard } from "../../src/adapters/memory-board.ts";
 import type { Config } from "../../src/core/config.ts";
 import type { Candidate, Ledger } from "../../src/core/ledger.ts";
 import type { Model } from "../../src/core/model.ts";
 import type { Subject } from "../../src/core/ports.ts";
-import type { Ports } from "../../src/engine/context.ts";
+import { MemoryBoard } from "../../src/entry/action/step/memory-board.ts";
 import { ranked } from "../../src/gate/ranking.ts";
-import { isVerified, spent } from "../../src/loop/rounds.ts";
+import type { Ports } from "../../src/triage/context.ts";
+import { isVerified, spent } from "../../src/triage/rounds.ts";
+import { localRunner } from "../../src/workspace/check-runner.ts";
+import { forLocalRuns, tickUntilDone } from "../../src/workspace/ports/round.ts";
+import { localSubject } from "../../src/workspace/ports/subject.ts";
 import type { Arm } from "./arms.ts";
 import { judgeFix } from "./build-case.ts";
 import { inOneContext } from "./one-context.ts";
@@ -72,7 +72,7 @@ async function playRound(arm: Arm, stage: Stage, config: Config, model: Model | 
       return { ...history, earlier, head: { ...history.head, title: built.pushes.at(-1)?.title ?? "" } };
     },
   };
-  const { source } = checkout;
+  const { reader } = checkout;
   const board = MemoryBoard.asking({
     kind: "think",
     personas: arm.personas.map(({ name }) => name),
@@ -81,7 +81,7 @@ async function playRound(arm: Arm, stage: Stage, config: Config, model: Model | 
   const runner = localRunner(lab);
   const warnings: string[] = [];
   const ports: Ports = {
-    ...(model && arm.oneContext ? inOneContext(model, source) : { model, source }),
+    ...(model && arm.oneContext ? inOneContext(model, reader) : { model, reader }),
     subject,
     logs: local.logs,
     runner,

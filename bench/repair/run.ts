@@ -1,8 +1,8 @@
 import type { Config } from "../../src/core/config.ts";
 import type { Model } from "../../src/core/model.ts";
 import { plural, shortHash } from "../../src/core/text.ts";
-import { openingMessages } from "../../src/think/prompt.ts";
-import { REPLY_JSON_SCHEMA } from "../../src/think/reply.ts";
+import { openingMessages } from "../../src/personas/prompt.ts";
+import { REPLY_JSON_SCHEMA } from "../../src/personas/reply.ts";
 import { ARMS, type ArmName, needsModel } from "./arms.ts";
 import type { RepairCase } from "./case.ts";
 import { requireToolchains } from "./case-toolchains.ts";

@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Checkout, openCheckout } from "../../src/adapters/local/checkout.ts";
-import { withCleanup } from "../../src/adapters/local/ports/cleanup.ts";
-import { type LocalLab, localLab, withTestNames } from "../../src/adapters/local/ports/lab.ts";
-import { checkAt } from "../../src/adapters/local/ports/subject.ts";
-import { openWorkshop } from "../../src/adapters/local/workshop.ts";
 import type { Push } from "../../src/core/history.ts";
+import { withCleanup } from "../../src/entry/signals.ts";
+import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
+import { type LocalLab, localLab, withTestNames } from "../../src/workspace/ports/lab.ts";
+import { checkAt } from "../../src/workspace/ports/subject.ts";
+import { openWorkshop } from "../../src/workspace/workspace.ts";
 import { type BuiltCase, buildCase } from "./build-case.ts";
 import type { RepairCase } from "./case.ts";
 import { CASE_ENV } from "./case-toolchains.ts";

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { isVerified } from "../../src/loop/rounds.ts";
+import { isVerified } from "../../src/triage/rounds.ts";
 import { playStory } from "./story.ts";
 
 console.log("The real App, against a GitHub stand-in on loopback that really runs the sample's tests.");

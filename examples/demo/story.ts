@@ -3,7 +3,7 @@ import { styleText } from "node:util";
 import { CONFIG_PATH } from "../../src/core/config.ts";
 import type { Ledger } from "../../src/core/ledger.ts";
 import { shortSha } from "../../src/core/text.ts";
-import { decodeLedger } from "../../src/loop/ledger-block.ts";
+import { decodeLedger } from "../../src/triage/ledger-block.ts";
 import { type GitHub, type PullRequest, startGitHub } from "../../test/stand-in/index.ts";
 import type { AppProcess, LogEntry } from "../../test/support/app-process.ts";
 import { startApp } from "./app-process.ts";

@@ -49,7 +49,7 @@ export interface Hit {
   text: string;
 }
 
-export interface Source {
+export interface RepoReader {
   paths(at: Sha): Promise<string[]>;
   read(at: Sha, path: string): Promise<SourceFile>;
   /** Finds literal text. `complete` is false when hits may be missing. */
@@ -58,7 +58,7 @@ export interface Source {
   diff(from: Sha, to: Sha): Promise<FileDiff[] | null>;
 }
 
-export interface Runner {
+export interface CheckRunner {
   status(): Promise<GateStatus>;
   /** Starting a trial twice runs it once. */
   start(trial: Trial, since: number): Promise<Outcome>;
@@ -97,4 +97,33 @@ export interface Board {
   acknowledge(request: CommandRequest): Promise<Outcome>;
   /** Offers new text for some lines of the head, for one click. A head gets one such offer. */
   suggest?(head: Sha, lines: LineRange, text: string): Promise<Outcome>;
+}
+
+/** A commit with changes on top. */
+export interface PatchedCommit {
+  commit: Sha;
+  changes: FileChange[];
+}
+
+export interface CommandRun {
+  ended: "passed" | "failed" | "not-started" | "timed-out" | "too-much-output";
+  exitCode: number | null;
+  seconds: number;
+  /** Standard output and error, in order. The file lasts until the workspace closes. */
+  logPath: string;
+}
+
+/** A private copy of the project, with its dependencies installed. Nothing done in it reaches the user's files. */
+export interface WorkingCopy {
+  /** Runs a command without a shell, in the folder that the user is in. */
+  run(argv: string[]): Promise<CommandRun>;
+  /** Runs a tool in a folder, and looks for it among the project's dependencies first. */
+  runTool(argv: string[], folder: string): Promise<CommandRun>;
+  /** How the files that git does not ignore now differ from the head. */
+  changes(): Promise<FileChange[]>;
+}
+
+export interface Workspace {
+  /** Lends a pristine copy. Callers queue for their turn. */
+  withCopy<T>(tree: PatchedCommit, use: (copy: WorkingCopy) => Promise<T>): Promise<T>;
 }

@@ -1,10 +1,10 @@
 import type { Config } from "../core/config.ts";
 import { plural, shortSha } from "../core/text.ts";
-import type { Facts } from "../loop/plan.ts";
-import { failedChecks } from "../loop/pushes.ts";
-import { isCurrent, isVerified } from "../loop/rounds.ts";
-import { assess, type Situation } from "../loop/situation.ts";
-import { baseFinding } from "../think/experiments/contrarian.ts";
+import { baseFinding } from "../experiments/base-result.ts";
+import type { Facts } from "../triage/plan.ts";
+import { failedChecks } from "../triage/pushes.ts";
+import { isCurrent, isVerified } from "../triage/rounds.ts";
+import { assess, type Situation } from "../triage/situation.ts";
 import { describeHandoff } from "./handoff.ts";
 import { describeBest, describeIdeas } from "./ideas.ts";
 import { code, folded } from "./markdown.ts";

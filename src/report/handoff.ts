@@ -2,9 +2,9 @@ import { describeLocation } from "../core/failure.ts";
 import type { Candidate } from "../core/ledger.ts";
 import { fenced, oneLine, shortSha } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
-import type { Facts } from "../loop/plan.ts";
-import { failedChecks, failuresIn } from "../loop/pushes.ts";
-import { isVerified } from "../loop/rounds.ts";
+import type { Facts } from "../triage/plan.ts";
+import { failedChecks, failuresIn } from "../triage/pushes.ts";
+import { isVerified } from "../triage/rounds.ts";
 import { folded } from "./markdown.ts";
 
 const MOST_LISTED = 8;

@@ -1,4 +1,4 @@
-import type { Directive } from "../loop/plan.ts";
+import type { Directive } from "../triage/plan.ts";
 import { bullets, link, text } from "./markdown.ts";
 
 export interface JobOutcome {

@@ -2,9 +2,9 @@ import type { Config } from "../core/config.ts";
 import type { Candidate } from "../core/ledger.ts";
 import type { Outcome } from "../core/ports.ts";
 import { plural } from "../core/text.ts";
-import type { Facts } from "../loop/plan.ts";
-import { automaticFingerprints, spent } from "../loop/rounds.ts";
-import { WORKFLOW_FOLDER } from "../setup/workflows.ts";
+import { WORKFLOW_FOLDER } from "../platforms/github/setup/workflows.ts";
+import type { Facts } from "../triage/plan.ts";
+import { automaticFingerprints, spent } from "../triage/rounds.ts";
 import { bullets, code, personaNames, text } from "./markdown.ts";
 import { costOf } from "./round.ts";
 

@@ -1,7 +1,7 @@
 import type { Attempt, Candidate, Finding, Ledger, Round, Usage } from "../core/ledger.ts";
 import { plural, unique } from "../core/text.ts";
-import type { Facts } from "../loop/plan.ts";
-import { isVerified, spent } from "../loop/rounds.ts";
+import type { Facts } from "../triage/plan.ts";
+import { isVerified, spent } from "../triage/rounds.ts";
 import { bullets, folded, link, personaNames, text } from "./markdown.ts";
 
 const MOST_LISTED = 20;

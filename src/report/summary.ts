@@ -1,8 +1,8 @@
 import type { Attempt, Finding, Ledger, Usage, Verdict } from "../core/ledger.ts";
 import { plural } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
-import type { Directive } from "../loop/plan.ts";
-import { isVerified, spent } from "../loop/rounds.ts";
+import type { Directive } from "../triage/plan.ts";
+import { isVerified, spent } from "../triage/rounds.ts";
 
 /** What one round came to, for scripts. Fields may be added, and none is renamed. */
 export interface RunSummary {

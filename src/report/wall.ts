@@ -2,9 +2,9 @@ import { CONFIG_PATH, type Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
 import { PERSONA_FOLDER } from "../core/persona.ts";
 import { listSome, shortSha } from "../core/text.ts";
-import type { Facts } from "../loop/plan.ts";
-import { failedChecks, type Tally } from "../loop/pushes.ts";
-import type { Hold, RedSituation, Situation } from "../loop/situation.ts";
+import type { Facts } from "../triage/plan.ts";
+import { failedChecks, type Tally } from "../triage/pushes.ts";
+import type { Hold, RedSituation, Situation } from "../triage/situation.ts";
 import { bullets, code, link, text } from "./markdown.ts";
 
 const FAILURES_LISTED = 3;

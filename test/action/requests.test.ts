@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { SAMPLE_FILES, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
-import { parseInputs } from "../../src/action/inputs.ts";
-import { runTriage } from "../../src/action/triage/run-triage.ts";
-import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
-import { GitHubConnector } from "../../src/adapters/github/connect.ts";
-import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
+import { parseInputs } from "../../src/entry/action/inputs.ts";
+import { runTriage } from "../../src/entry/action/triage/run-triage.ts";
+import { builtInPersonas } from "../../src/library/built-in-personas.ts";
+import { modelFromEnvironment } from "../../src/model/model.ts";
+import { GitHubConnector } from "../../src/platforms/github/connect.ts";
 import { byPersona, CI_PATH, PERSONAS, pushOf, ROUNDED, replacing } from "../e2e/scene.ts";
 import { WORKFLOW_LOGIN, workflowToken } from "./run-action.ts";
 import { actionScene } from "./scene.ts";
@@ -101,7 +101,7 @@ test("a whole round with five pushes, five patches and ten-minute CI takes at mo
   ]);
   // The toolkit reads the API's address when it is first imported.
   process.env.GITHUB_API_URL = scene.github.url;
-  const { toolkitClient } = await import("../../src/adapters/github/toolkit-client.ts");
+  const { toolkitClient } = await import("../../src/platforms/github/toolkit-client.ts");
   const token = workflowToken(scene.github);
   const clock = tenMinuteCi(scene);
   const started = clock.now();

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { INPUT_NAMES, parseInputs } from "../../src/action/inputs.ts";
+import { INPUT_NAMES, parseInputs } from "../../src/entry/action/inputs.ts";
 import { diffsIn } from "../e2e/scene.ts";
 import { bundle, MANIFEST, ROOT } from "./run-action.ts";
 

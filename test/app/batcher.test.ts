@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Batcher } from "../../src/adapters/database/batcher.ts";
+import { Batcher } from "../../src/entry/app/database/batcher.ts";
 
 test("a failed write fails only the items that were in it", async () => {
   const writes = [];

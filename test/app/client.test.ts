@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { patientClient, RateLimited } from "../../src/adapters/github/patient-client.ts";
-import { Lease } from "../../src/app/lease.ts";
+import { Lease } from "../../src/entry/app/lease.ts";
+import { patientClient, RateLimited } from "../../src/platforms/github/patient-client.ts";
 
 vi.mock("node:timers/promises", () => ({
   setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),

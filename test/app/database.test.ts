@@ -1,23 +1,23 @@
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { claimChore } from "../../src/adapters/database/chores.ts";
-import type { Database } from "../../src/adapters/database/database.ts";
-import { storedFlakes } from "../../src/adapters/database/flakes.ts";
+import { claimChore } from "../../src/entry/app/database/chores.ts";
+import type { Database } from "../../src/entry/app/database/database.ts";
+import { storedFlakes } from "../../src/entry/app/database/flakes.ts";
 import {
   bookWrite,
   deleteInstallation,
   pausedInstallations,
   pauseInstallation,
-} from "../../src/adapters/database/installations.ts";
-import { migrate } from "../../src/adapters/database/migrate.ts";
-import { MIGRATIONS } from "../../src/adapters/database/migrations.ts";
-import { openPostgres } from "../../src/adapters/database/postgres.ts";
-import { lastLooks, noteLook, wakeDuePulls } from "../../src/adapters/database/pulls.ts";
-import { Queue } from "../../src/adapters/database/queue.ts";
-import { StoredReadings } from "../../src/adapters/database/readings.ts";
-import { addRepository, keepOnlyRepositories } from "../../src/adapters/database/repositories.ts";
-import { deleteOlderThan } from "../../src/adapters/database/retention.ts";
-import { reserveTokens } from "../../src/adapters/database/spend.ts";
-import { Turns } from "../../src/app/turns.ts";
+} from "../../src/entry/app/database/installations.ts";
+import { migrate } from "../../src/entry/app/database/migrate.ts";
+import { MIGRATIONS } from "../../src/entry/app/database/migrations.ts";
+import { openPostgres } from "../../src/entry/app/database/postgres.ts";
+import { lastLooks, noteLook, wakeDuePulls } from "../../src/entry/app/database/pulls.ts";
+import { Queue } from "../../src/entry/app/database/queue.ts";
+import { StoredReadings } from "../../src/entry/app/database/readings.ts";
+import { addRepository, keepOnlyRepositories } from "../../src/entry/app/database/repositories.ts";
+import { deleteOlderThan } from "../../src/entry/app/database/retention.ts";
+import { reserveTokens } from "../../src/entry/app/database/spend.ts";
+import { Turns } from "../../src/entry/app/turns.ts";
 import { emptyDatabase, fail, postgresUrl, rowCounts } from "../support/database.ts";
 import { createDatabase } from "../support/postgres.ts";
 

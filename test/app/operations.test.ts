@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
-import { MAX_PAYLOAD_BYTES } from "../../src/app/routes.ts";
+import { MAX_PAYLOAD_BYTES } from "../../src/entry/app/routes.ts";
 import { byPersona, diffsIn, NEEDS_A_MODEL, NO_FIX, ROUNDED, replacing, scene } from "../e2e/scene.ts";
 import { metricAt } from "../support/app-process.ts";
 import { rowCounts } from "../support/database.ts";

@@ -1,8 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createLog, scrubber } from "../../src/app/log.ts";
-import { readSettings, servesOwner, VARIABLE_NAMES } from "../../src/app/settings.ts";
+import { createLog, scrubber } from "../../src/entry/app/log.ts";
+import { readSettings, servesOwner, VARIABLE_NAMES } from "../../src/entry/app/settings.ts";
 
 const PRIVATE_KEY = generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({
   type: "pkcs1",

@@ -10,9 +10,9 @@ import { type Result, readResults } from "../../bench/repair/results.ts";
 import { type Plan, runTasks, tasksLeft } from "../../bench/repair/run.ts";
 import { mean, pairedDifference, proportion } from "../../bench/repair/statistics.ts";
 import { renderTables } from "../../bench/repair/tables.ts";
-import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
-import { WAY_OF_THINKING } from "../../src/think/prompt.ts";
+import { modelFromEnvironment } from "../../src/model/model.ts";
+import { WAY_OF_THINKING } from "../../src/personas/prompt.ts";
 import { type ModelServer, startModelServer } from "../support/model-server.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "lateral-harness-"));

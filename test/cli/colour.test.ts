@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from "vitest";
-import { printResult } from "../../src/cli/output.ts";
+import { printResult } from "../../src/entry/cli/output.ts";
 
 afterEach(() => {
   vi.unstubAllGlobals();

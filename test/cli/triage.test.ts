@@ -6,9 +6,9 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import type { LogReading } from "../../src/core/failure.ts";
-import type { Triage } from "../../src/loop/triage-logs.ts";
-import { leakedPieces, PLANTED, type Planted, plant } from "../failures/credentials.ts";
-import { failedJob, fixture } from "../failures/helpers.ts";
+import type { Triage } from "../../src/triage/triage-logs.ts";
+import { leakedPieces, PLANTED, type Planted, plant } from "../logs/credentials.ts";
+import { failedJob, fixture } from "../logs/helpers.ts";
 import { type Run, useBundle } from "./bundle.ts";
 
 const { folder, build, lateral, shell, file } = useBundle();

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { FileChange, ReadFile } from "../../src/core/change.ts";
 import { changedLineCount, resolvePatch, toPatch } from "../../src/core/patch.ts";
-import { readerOf } from "../support/memory-source.ts";
+import { readerOf } from "../support/memory-reader.ts";
 
 function folderWith(files: Record<string, string>, encoding: BufferEncoding): string {
   const folder = mkdtempSync(join(tmpdir(), "lateral-patch-"));

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { moneyWith, SAMPLE_FILES, SAMPLE_PULL_REQUEST, SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
-import type { Database } from "../../src/adapters/database/database.ts";
-import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
-import { startApp } from "../../src/app/app.ts";
-import { createLog, scrubber } from "../../src/app/log.ts";
-import { readSettings } from "../../src/app/settings.ts";
-import { decodeLedger } from "../../src/loop/ledger-block.ts";
+import { startApp } from "../../src/entry/app/app.ts";
+import type { Database } from "../../src/entry/app/database/database.ts";
+import { createLog, scrubber } from "../../src/entry/app/log.ts";
+import { readSettings } from "../../src/entry/app/settings.ts";
+import { modelFromEnvironment } from "../../src/model/model.ts";
+import { decodeLedger } from "../../src/triage/ledger-block.ts";
 import { type FileChanges, type Options, type PullRequest, startGitHub } from "../stand-in/index.ts";
 import { appEnvironment } from "../support/app-process.ts";
 import { emptyDatabase } from "../support/database.ts";

@@ -1,6 +1,6 @@
 import type { Ledger } from "../../src/core/ledger.ts";
-import { decodeLedger } from "../../src/loop/ledger-block.ts";
-import { isVerified, openRound } from "../../src/loop/rounds.ts";
+import { decodeLedger } from "../../src/triage/ledger-block.ts";
+import { isVerified, openRound } from "../../src/triage/rounds.ts";
 import type { PullRequest, RecordedRequest, Run } from "../stand-in/index.ts";
 
 /** What Lateral has left on one pull request, read from GitHub's own state. */

@@ -1,11 +1,11 @@
 import { ProbotOctokit } from "probot";
-import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
-import type { Requester } from "../../src/adapters/github/api.ts";
-import { GitHubConnector } from "../../src/adapters/github/connect.ts";
-import { modelFromEnvironment } from "../../src/adapters/openai/model.ts";
 import type { Model } from "../../src/core/model.ts";
-import { tick } from "../../src/engine/tick.ts";
-import type { Decision } from "../../src/loop/plan.ts";
+import { builtInPersonas } from "../../src/library/built-in-personas.ts";
+import { modelFromEnvironment } from "../../src/model/model.ts";
+import type { Requester } from "../../src/platforms/github/api.ts";
+import { GitHubConnector } from "../../src/platforms/github/connect.ts";
+import type { Decision } from "../../src/triage/plan.ts";
+import { tick } from "../../src/triage/tick.ts";
 import type { Fleet, FleetPull } from "./fleet.ts";
 
 export interface Wiring {

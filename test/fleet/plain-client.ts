@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { get, type IncomingMessage, request as send } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import type { Requester } from "../../src/adapters/github/api.ts";
+import type { Requester } from "../../src/platforms/github/api.ts";
 
 /** Answers and throws as Octokit does, at a fraction of its CPU time, for tests that play very many rounds. */
 export function plainClient(baseUrl: string, token: string): Requester {

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { moneyWith, SAMPLE_PUSHES, type SamplePush } from "../../examples/demo/sample.ts";
-import { memoize } from "../../src/adapters/memo.ts";
+import { memoize } from "../../src/core/memo.ts";
 import type { Run } from "../stand-in/index.ts";
 import type { ScriptedJob } from "../stand-in/state/world.ts";
 

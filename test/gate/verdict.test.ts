@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { judgeControl, targetOf, withGreenCount } from "../../src/gate/control.ts";
+import { judgeControl, targetOf, withGreenCount } from "../../src/gate/baseline.ts";
 import { passesNeeded, planRuns } from "../../src/gate/luck.ts";
 import { caveatsOn, objectTo } from "../../src/gate/objections.ts";
 import { candidate, check, reading } from "../support/facts.ts";

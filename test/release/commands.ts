@@ -4,7 +4,7 @@ import { type Files, GitRepo } from "../support/git-repo.ts";
 import { startLateral } from "../support/lateral-cli.ts";
 import { startModelServer } from "../support/model-server.ts";
 
-const LOGS = "test/failures/fixtures";
+const LOGS = "test/logs/fixtures";
 const SUM = "export const sum = (a, b) => a + b;\n";
 const SUM_TEST = `import assert from "node:assert/strict";
 import { test } from "node:test";

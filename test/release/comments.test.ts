@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { decide } from "../../src/loop/decide.ts";
-import { decodeLedger, encodeLedger } from "../../src/loop/ledger-block.ts";
 import { renderComment } from "../../src/report/comment.ts";
+import { decide } from "../../src/triage/decide.ts";
+import { decodeLedger, encodeLedger } from "../../src/triage/ledger-block.ts";
 import { FIXTURES, frozenJson, frozenText, partsOf } from "./frozen.ts";
 
 const NAMES = readdirSync(new URL("comments", FIXTURES)).flatMap((file) => /(.*)\.md$/.exec(file)?.[1] ?? []);

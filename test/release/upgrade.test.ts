@@ -1,9 +1,9 @@
 import { deflateRawSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { storedFlakes } from "../../src/adapters/database/flakes.ts";
-import { migrate } from "../../src/adapters/database/migrate.ts";
-import { lastLooks } from "../../src/adapters/database/pulls.ts";
-import { reserveTokens } from "../../src/adapters/database/spend.ts";
+import { storedFlakes } from "../../src/entry/app/database/flakes.ts";
+import { migrate } from "../../src/entry/app/database/migrate.ts";
+import { lastLooks } from "../../src/entry/app/database/pulls.ts";
+import { reserveTokens } from "../../src/entry/app/database/spend.ts";
 import { NO_FIX, ROUNDED, scene } from "../e2e/scene.ts";
 import { emptyDatabase, rowCounts } from "../support/database.ts";
 import { frozenText, partsOf } from "./frozen.ts";

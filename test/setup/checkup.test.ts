@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { configSchema, SCHEMA_FILE } from "../../scripts/config-schema.ts";
 import { DEFAULT_CONFIG, parseConfig } from "../../src/core/config.ts";
-import { checkUp } from "../../src/setup/checkup.ts";
-import { driftBetween } from "../../src/setup/drift.ts";
-import { triageProblems } from "../../src/setup/triage-audit.ts";
-import { PLACEHOLDER_ACTION, triageWorkflow } from "../../src/setup/triage-workflow.ts";
-import { findCi } from "../../src/setup/workflows.ts";
+import { checkUp } from "../../src/platforms/github/setup/checkup.ts";
+import { driftBetween } from "../../src/platforms/github/setup/drift.ts";
+import { triageProblems } from "../../src/platforms/github/setup/triage-audit.ts";
+import { PLACEHOLDER_ACTION, triageWorkflow } from "../../src/platforms/github/setup/triage-workflow.ts";
+import { findCi } from "../../src/platforms/github/setup/workflows.ts";
 import { ciWith, ECOSYSTEMS, gateFor, workflowsOf } from "./repositories.ts";
 
 const example = (name: string) => readFileSync(new URL(`../../examples/${name}`, import.meta.url), "utf8");

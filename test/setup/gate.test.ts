@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
-import { auditGateWorkflow } from "../../src/gate/workflow-audit.ts";
-import { expression } from "../../src/gate/workflow-yaml.ts";
-import { planInit } from "../../src/setup/init.ts";
-import { findCi } from "../../src/setup/workflows.ts";
+import { planInit } from "../../src/platforms/github/setup/init.ts";
+import { findCi } from "../../src/platforms/github/setup/workflows.ts";
+import { auditGateWorkflow } from "../../src/platforms/github/workflows/audit.ts";
+import { expression } from "../../src/platforms/github/workflows/yaml.ts";
 import { holds } from "../stand-in/actions/expressions.ts";
 import { ciWith, ECOSYSTEMS, gateFor, workflowsOf } from "./repositories.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
-import { planGate } from "../../src/setup/plan.ts";
+import { planGate } from "../../src/platforms/github/setup/plan.ts";
 
 export const ECOSYSTEMS = ["javascript", "python", "go", "rust", "gradle"];
 

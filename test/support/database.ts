@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inject } from "vitest";
-import type { Database } from "../../src/adapters/database/database.ts";
-import { openEmbedded } from "../../src/adapters/database/embedded.ts";
-import { openPostgres } from "../../src/adapters/database/postgres.ts";
+import type { Database } from "../../src/entry/app/database/database.ts";
+import { openEmbedded } from "../../src/entry/app/database/embedded.ts";
+import { openPostgres } from "../../src/entry/app/database/postgres.ts";
 import { createDatabase } from "./postgres.ts";
 
 export const postgresUrl: string | null = inject("postgresUrl");

@@ -1,13 +1,13 @@
-import { builtInPersonas } from "../../src/adapters/built-in-personas.ts";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import type { LogReading } from "../../src/core/failure.ts";
 import type { Check, Push } from "../../src/core/history.ts";
 import { type Candidate, emptyLedger, type Round } from "../../src/core/ledger.ts";
-import { fingerprintOf } from "../../src/failures/fingerprint.ts";
-import type { Facts } from "../../src/loop/plan.ts";
-import { newRound } from "../../src/loop/rounds.ts";
-import { currentTarget } from "../../src/loop/situation.ts";
-import type { Dossier } from "../../src/think/dossier.ts";
+import { builtInPersonas } from "../../src/library/built-in-personas.ts";
+import { fingerprintOf } from "../../src/logs/fingerprint.ts";
+import type { Dossier } from "../../src/round/dossier.ts";
+import type { Facts } from "../../src/triage/plan.ts";
+import { newRound } from "../../src/triage/rounds.ts";
+import { currentTarget } from "../../src/triage/situation.ts";
 
 /** Builders of valid facts, so that a test sets only what it is about. */
 

@@ -1,11 +1,11 @@
-import { MemoryBoard } from "../../src/adapters/memory-board.ts";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import type { FinishedRun, Trial } from "../../src/core/evidence.ts";
 import type { Ledger } from "../../src/core/ledger.ts";
-import type { Ports } from "../../src/engine/context.ts";
-import { tick } from "../../src/engine/tick.ts";
+import { MemoryBoard } from "../../src/entry/action/step/memory-board.ts";
+import type { Ports } from "../../src/triage/context.ts";
+import { tick } from "../../src/triage/tick.ts";
 import { facts, NOW, personas, reading, sha } from "./facts.ts";
-import { memorySource } from "./memory-source.ts";
+import { memoryReader } from "./memory-reader.ts";
 
 /** Xorshift, with the seed spread so that neighbouring seeds give unrelated runs. */
 export function seeded(seed: number): () => number {
@@ -41,7 +41,7 @@ export async function simulateRound(seed: number, passRate: (trial: Trial) => nu
       mergeBase: async () => ({ state: "up-to-date" }),
       quota: () => null,
     },
-    source: memorySource({ "a.js": "const value = 0;\n" }),
+    reader: memoryReader({ "a.js": "const value = 0;\n" }),
     logs: { open: async () => null, lastGreen: async () => null },
     runner: {
       status: async () => ({ state: "ready", unsafeForStrangers: [] }),

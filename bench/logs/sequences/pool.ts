@@ -1,4 +1,4 @@
-import { seeded } from "../../../test/failures/helpers.ts";
+import { seeded } from "../../../test/logs/helpers.ts";
 import { failingOutput } from "./shell.ts";
 import type { Cases, Tool } from "./tools.ts";
 

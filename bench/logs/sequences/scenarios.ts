@@ -1,5 +1,5 @@
 import type { Pattern } from "../../../src/core/persona.ts";
-import type { Directive } from "../../../src/loop/plan.ts";
+import type { Directive } from "../../../src/triage/plan.ts";
 
 export interface Answer {
   directive: Directive;

@@ -1,4 +1,4 @@
-import type { Checkup } from "../../setup/checkup.ts";
+import type { Checkup } from "../../platforms/github/setup/checkup.ts";
 import { type Paint, printable, type Style } from "./style.ts";
 
 const COLOURS: Record<Checkup["status"], Style> = { ok: "green", note: "yellow", problem: "red" };

@@ -1,6 +1,6 @@
 import { listSome, oneLine, plural, unique } from "../../core/text.ts";
-import type { InitPlan } from "../../setup/init.ts";
-import { type Remark, WORKFLOW_FOLDER } from "../../setup/workflows.ts";
+import type { InitPlan } from "../../platforms/github/setup/init.ts";
+import { type Remark, WORKFLOW_FOLDER } from "../../platforms/github/setup/workflows.ts";
 import { type Paint, printable } from "./style.ts";
 
 export function initView(plan: InitPlan, paint: Paint): string {

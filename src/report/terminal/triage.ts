@@ -1,7 +1,7 @@
 import { describeLocation, type Failure, type LogReading } from "../../core/failure.ts";
 import { oneLine, shortSha } from "../../core/text.ts";
-import type { Directive } from "../../loop/plan.ts";
-import type { Triage } from "../../loop/triage-logs.ts";
+import type { Directive } from "../../triage/plan.ts";
+import type { Triage } from "../../triage/triage-logs.ts";
 import { type Paint, printable, type Style } from "./style.ts";
 import { table } from "./table.ts";
 

@@ -5,7 +5,8 @@ import { ObjectStore, writeAtomically } from "./objects.ts";
 import { GitError, runGit } from "./run-git.ts";
 import { editTree, findEntry, MODE, type TreeEdit, type TreeEntry } from "./trees.ts";
 
-export type FileChange = string | null | { text: string | Buffer; executable?: boolean } | { symlinkTo: string };
+export type FileChange =
+  string | null | { text: string | Buffer; executable?: boolean } | { symlinkTo: string };
 export type FileChanges = Record<string, FileChange>;
 
 /** A bare repository on disk. Refs are mirrored in memory, so that reading one is synchronous. */

@@ -1,0 +1,75 @@
+import type { CommandRequest } from "../../../core/command.ts";
+import type { Ledger } from "../../../core/ledger.ts";
+import type { Board, Outcome } from "../../../core/ports.ts";
+import { messageOf } from "../../../core/text.ts";
+import type { Claim } from "../../../platforms/github/claim.ts";
+import type { Log } from "../log.ts";
+import { MemoryBoard } from "./memory-board.ts";
+
+export type Loaded = Awaited<ReturnType<Board["load"]>>;
+
+/** Works from memory and copies every change to the comment, so that a failed write loses nothing that was found. */
+export class MirroredBoard implements Board {
+  readonly room: Board["room"];
+  posted: boolean;
+  readonly #memory: MemoryBoard;
+  readonly #comment: Board;
+  readonly #claim: Claim;
+  readonly #log: Log;
+  /** Local runs leave no scratch refs, and those of a CI gate are not this job's to clear. */
+  readonly #scratch: boolean;
+  #lastWriteFailed = false;
+
+  constructor({ ledger, commands, posted }: Loaded, comment: Board, claim: Claim, log: Log) {
+    this.room = comment.room;
+    this.posted = posted;
+    this.#memory = new MemoryBoard(ledger, commands);
+    this.#comment = comment;
+    this.#claim = claim;
+    this.#log = log;
+    this.#scratch = ledger.scratch;
+  }
+
+  async load(): Promise<Loaded> {
+    return { ...(await this.#memory.load()), posted: this.posted };
+  }
+
+  /** Whoever loaded the ledger has asked already. */
+  async wasEverPosted(): Promise<boolean> {
+    return false;
+  }
+
+  async save(ledger: Ledger, report: string): Promise<void> {
+    const isSame =
+      report === this.#memory.report && JSON.stringify(ledger) === JSON.stringify(this.#memory.ledger);
+    await this.#memory.save(ledger, report);
+    if (isSame && !this.#lastWriteFailed) return;
+    this.posted = true;
+    const outcome = await this.#write(async () => {
+      // A post that seemed to fail may have gone through.
+      if (this.#lastWriteFailed) await this.#comment.load();
+      await this.#comment.save({ ...ledger, scratch: this.#scratch }, report);
+      return { ok: true };
+    });
+    this.#lastWriteFailed = !outcome.ok;
+    if (!outcome.ok) this.#log.warning(`Lateral could not update its comment. ${outcome.reason}`);
+  }
+
+  async acknowledge(request: CommandRequest): Promise<Outcome> {
+    await this.#memory.acknowledge(request);
+    return this.#write(() => this.#comment.acknowledge(request));
+  }
+
+  readonly suggest: NonNullable<Board["suggest"]> = (...offer) =>
+    this.#write(async () => (await this.#comment.suggest?.(...offer)) ?? { ok: true });
+
+  async #write(write: () => Promise<Outcome>): Promise<Outcome> {
+    try {
+      return (await this.#claim.isHeld())
+        ? await write()
+        : { ok: false, reason: "A later run has taken over." };
+    } catch (error) {
+      return { ok: false, reason: messageOf(error) };
+    }
+  }
+}

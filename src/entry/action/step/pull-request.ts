@@ -1,0 +1,87 @@
+import type { PullRequest } from "../../../core/history.ts";
+import type { Ledger } from "../../../core/ledger.ts";
+import type { Board } from "../../../core/ports.ts";
+import { fetchPull, toPullRequest } from "../../../platforms/github/pull.ts";
+import { endRound, isCurrent, openRound } from "../../../triage/rounds.ts";
+import type { Keep } from "../../signals.ts";
+import { findCommentUrl } from "../comment-url.ts";
+import type { ActionResult } from "../result.ts";
+import { type Loaded, MirroredBoard } from "./board.ts";
+import { MemoryBoard } from "./memory-board.ts";
+import { type EngineSetup, hasNews, runEngine } from "./round.ts";
+import type { TolerantReads } from "./tolerant-reads.ts";
+import { type Place, takeTurn } from "./turn.ts";
+
+export interface Discussion {
+  comment: Board;
+  /** The comment as it was before this job had the right to write it. */
+  loaded: Loaded;
+  place: Place;
+  reads: TolerantReads;
+  keep: Keep;
+}
+
+/** Judges the push, and writes the comment if there is something to say and it is this job's to say. */
+export async function runOnPullRequest(
+  setup: Omit<EngineSetup, "board">,
+  { comment, loaded: early, place, reads, keep }: Discussion,
+): Promise<ActionResult> {
+  const { environment, job } = setup;
+  const { pullRequest, config } = job;
+  const { number } = pullRequest;
+  const inMemory = ({ ledger, commands }: Loaded): Board => new MemoryBoard(ledger, commands);
+  // Tokens are spent only where the ledger can record them.
+  const unposted = (loaded: Loaded): Promise<ActionResult> =>
+    runEngine({ ...setup, board: inMemory(takenOver(loaded, pullRequest)), model: null });
+  const onlyShown = async (loaded: Loaded): Promise<ActionResult> => ({
+    ...(await runEngine({ ...setup, board: inMemory(loaded), onlyLooks: true })),
+    commentUrl: loaded.posted ? await commentUrl() : null,
+  });
+  const commentUrl = (): Promise<string | null> =>
+    reads.read("the comment's address", () => findCommentUrl(environment, number));
+
+  const hasWork = early.posted || (await hasNews({ ...setup, board: inMemory(early) }));
+  if (!hasWork || config.mode === "dry-run" || belongsToAnotherJob(early, pullRequest))
+    return onlyShown(early);
+  const claim = await takeTurn(environment, pullRequest, place);
+  if (claim === "read-only") return unposted(early);
+  if (claim === "busy") {
+    const reason = "Another job is writing the comment for this push.";
+    return { ...(await onlyShown(early)), directive: "WAIT", reason };
+  }
+  keep(claim);
+
+  const loaded = await loadComment(comment, reads);
+  if (!loaded) return unposted(early);
+  if (belongsToAnotherJob(loaded, pullRequest)) return onlyShown(loaded);
+  const board = new MirroredBoard(takenOver(loaded, pullRequest), comment, claim, environment.log);
+  const refresh = async (): Promise<PullRequest | null> => {
+    const pull = await reads.read("the pull request", () => fetchPull(environment.api, number));
+    return pull && toPullRequest(pull);
+  };
+  const result = await runEngine({ ...setup, board, refresh });
+  return { ...result, commentUrl: board.posted ? await commentUrl() : null };
+}
+
+export async function loadComment(comment: Board, reads: TolerantReads): Promise<Loaded | null> {
+  const loaded = await reads.read("the pull request's comments", () => comment.load());
+  if (!loaded || loaded.posted) return loaded;
+  const wasDeleted = await reads.read("the pull request's reactions", () => comment.wasEverPosted());
+  return wasDeleted ? { ...loaded, ledger: { ...loaded.ledger, replacesLost: true } } : loaded;
+}
+
+/** This push has had its round in another job, or is having it in a CI gate, and nobody has asked for more. */
+function belongsToAnotherJob({ ledger, commands }: Loaded, pullRequest: PullRequest): boolean {
+  const round = ledger.rounds.at(-1);
+  if (!round || !isCurrent(round, pullRequest)) return false;
+  return round.end === null ? ledger.scratch : round.end.kind !== "overtaken" && commands.length === 0;
+}
+
+/** A round that is open on this push was running on a machine that is gone. */
+function takenOver(loaded: Loaded, pullRequest: PullRequest): Loaded {
+  const round = openRound(loaded.ledger);
+  if (!round || !isCurrent(round, pullRequest)) return loaded;
+  const reason = "The job that ran this round was stopped.";
+  const ledger: Ledger = endRound(loaded.ledger, { kind: "overtaken", reason, url: null });
+  return { ...loaded, ledger };
+}

@@ -1,0 +1,74 @@
+import { messageOf } from "../../../core/text.ts";
+import { GitHubError } from "../../../platforms/github/api.ts";
+import type { Decision, Step } from "../../../triage/plan.ts";
+import { failedChecks, failuresIn } from "../../../triage/pushes.ts";
+import { assess } from "../../../triage/situation.ts";
+import { findCommentUrl } from "../comment-url.ts";
+import type { ActionEnvironment } from "../environment.ts";
+import { type ActionResult, patternOf } from "../result.ts";
+import { type Look, look } from "./look.ts";
+import { type Waited, Waiter } from "./wait.ts";
+
+const MOST_FAILURES_IN_A_ROW = 3;
+const ROUND_STEPS: Step["do"][] = ["open-round", "control", "think", "evaluate"];
+const LATE = "Time ran out, and a later run or the sweep goes on from here.";
+
+/** Ticks until nothing is left to wait for, or until the deadline. It never runs the pull request's code. */
+export async function runTriage(environment: ActionEnvironment, number: number): Promise<ActionResult> {
+  const { log } = environment;
+  const waiter = new Waiter(environment, number);
+  let workedOnRound = false;
+  let lastLine = "";
+  const onDecision = ({ directive, reason, steps }: Decision): void => {
+    workedOnRound ||= steps.some((step) => ROUND_STEPS.includes(step.do));
+    const line = `#${number} ${directive}: ${reason}`;
+    if (line !== lastLine) log.info(line);
+    lastLine = line;
+  };
+
+  for (;;) {
+    const seen = await despiteOutages(environment, () => look(environment, number, onDecision));
+    const waited = await despiteOutages(environment, () => waiter.after(seen));
+    if (waited === "due") continue;
+    if (waited === "late") log.info(LATE);
+    const commentUrl = seen.report ? await findCommentUrl(environment, number) : null;
+    return { ...resultOf(seen, waited, workedOnRound), commentUrl };
+  }
+}
+
+/** A tick is safe to repeat. A refusal would only be given again, and a spent quota outlasts these pauses. */
+async function despiteOutages<T>(environment: ActionEnvironment, work: () => Promise<T>): Promise<T> {
+  const { inputs, log, sleep } = environment;
+  for (let failures = 1; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      // A log answers 404 for a short while after its job has ended.
+      const isFinal = error instanceof GitHubError && error.status < 500 && error.status !== 404;
+      if (isFinal || failures >= MOST_FAILURES_IN_A_ROW) throw error;
+      log.info(`${messageOf(error)} Trying again.`);
+      await sleep(inputs["poll-seconds"] * 1_000 * failures);
+    }
+  }
+}
+
+function resultOf(seen: Look, waited: Waited, workedOnRound: boolean): Omit<ActionResult, "commentUrl"> {
+  const { facts, config, decision, report } = seen;
+  const situation = assess(facts, config);
+  const end = facts.ledger.rounds.at(-1)?.end;
+  // After a round, the last decision is merely to leave the next move to a person.
+  const isAftermath = workedOnRound && situation.kind === "red" && end && end.kind !== "overtaken";
+  const { directive, reason } = isAftermath
+    ? { directive: "UNSTUCK" as const, reason: end.reason }
+    : decision;
+  return {
+    pullRequest: facts.pullRequest.number,
+    head: facts.pullRequest.head,
+    directive,
+    reason: waited === "late" ? `${reason} ${LATE}` : reason,
+    pattern: patternOf(situation),
+    ledger: facts.ledger,
+    report,
+    failures: failuresIn(failedChecks(facts.history.head)),
+  };
+}

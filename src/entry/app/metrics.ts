@@ -1,0 +1,75 @@
+import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { Candidate, Ledger } from "../../core/ledger.ts";
+import type { QueueStats } from "./database/queue.ts";
+
+type IdeaStage = "proposed" | "verified" | "applied";
+
+/** What one process has done since it started. No label takes its value from a repository. */
+export class Metrics {
+  readonly registry: Registry = new Registry();
+  readonly webhooks = this.#counter("webhooks", "Webhook requests, by the status of the answer.", ["status"]);
+  readonly jobs = this.#counter("jobs", "Attempts at jobs, by how they ended.", ["kind", "outcome"]);
+  readonly directives = this.#counter("directives", "Decisions about pull requests.", ["directive"]);
+  readonly tokens = this.#counter("tokens", "Tokens sent to the model and received from it.", ["direction"]);
+  readonly refusals = this.#counter("budget_refusals", "Model requests that a daily budget stopped.", [
+    "budget",
+  ]);
+  readonly #verdicts = this.#counter("verdicts", "The gate's verdicts on patches.", ["verdict"]);
+  readonly #ideas = this.#counter("ideas", "Patches that were proposed, verified and applied.", [
+    "persona",
+    "stage",
+  ]);
+  readonly jobSeconds: Histogram<"kind"> = new Histogram({
+    name: "lateral_job_duration_seconds",
+    help: "How long attempts at jobs took.",
+    labelNames: ["kind"],
+    buckets: [0.1, 0.5, 2, 10, 60, 300, 1_200],
+    registers: [this.registry],
+  });
+  readonly #queued = this.#gauge("queue_jobs", "Jobs in the queue that all processes share.", ["state"]);
+  readonly #queueAge = this.#gauge("queue_age_seconds", "How long the oldest ready job has waited.", []);
+  readonly #databaseUp = this.#gauge("database_up", "Whether the database answered this scrape.", []);
+  readonly #builtInPersonas: string[];
+
+  constructor(builtInPersonas: string[]) {
+    this.#builtInPersonas = builtInPersonas;
+  }
+
+  /** Counts what a saved ledger holds and the one before it did not, so that a repeated look counts nothing. */
+  countProgress(before: Ledger, after: Ledger): void {
+    for (const idea of after.candidates) {
+      const known = before.candidates.find(({ key }) => key === idea.key);
+      const joined = idea.personas.filter((name) => !known?.personas.includes(name));
+      const isJudgedNow = idea.verdict !== null && idea.verdict.kind !== known?.verdict?.kind;
+      this.countIdea({ personas: joined }, "proposed");
+      if (idea.verdict && isJudgedNow) this.#verdicts.inc({ verdict: idea.verdict.kind });
+      if (idea.verdict?.kind === "verified")
+        this.countIdea(isJudgedNow ? idea : { personas: joined }, "verified");
+    }
+  }
+
+  countIdea({ personas }: Pick<Candidate, "personas">, stage: IdeaStage): void {
+    for (const name of personas) {
+      this.#ideas.inc({ persona: this.#builtInPersonas.includes(name) ? name : "custom", stage });
+    }
+  }
+
+  /** `stats` is null when the database did not answer. */
+  render(stats: QueueStats | null): Promise<string> {
+    this.#databaseUp.set(stats ? 1 : 0);
+    if (stats) {
+      const { oldestSeconds, ...counts } = stats;
+      this.#queueAge.set(oldestSeconds);
+      for (const [state, count] of Object.entries(counts)) this.#queued.set({ state }, count);
+    }
+    return this.registry.metrics();
+  }
+
+  #counter<Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> {
+    return new Counter({ name: `lateral_${name}_total`, help, labelNames, registers: [this.registry] });
+  }
+
+  #gauge<Label extends string>(name: string, help: string, labelNames: Label[]): Gauge<Label> {
+    return new Gauge({ name: `lateral_${name}`, help, labelNames, registers: [this.registry] });
+  }
+}

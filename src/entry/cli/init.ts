@@ -1,0 +1,66 @@
+import { InvalidArgumentError } from "commander";
+import { SetupError } from "../../core/setup-error.ts";
+import type { InitOptions } from "../../platforms/github/setup/init.ts";
+import type { CliCommand } from "./command.ts";
+import { EXIT } from "./exit.ts";
+
+const MORE_HELP = `
+It writes two files under .github/workflows/:
+  lateral.yml       runs the Action when CI ends, and on /lateral
+  lateral-gate.yml  a copy of your CI jobs without secrets, in which patches are tried
+
+It asks nothing, uses no network, and lists what it left out of the gate.
+The exit status is 0 when both files are in place, 1 when no job can run in the gate, and 2 for a
+usage or set-up error, such as a file that differs and no --force.`;
+
+export const init: CliCommand = {
+  name: "init",
+
+  declare(command) {
+    command
+      .summary("write Lateral's two workflows from this repository's CI")
+      .description("Reads the repository's workflows, and writes the triage workflow and the gate workflow.")
+      .option("--action <OWNER/REPO@REF>", "the address of the Lateral Action", actionAddress)
+      .option("--forks", "add `cache-mode: read`, so that code from forks may run in the gate")
+      .option("--no-forks", "take `cache-mode` out again")
+      .option("--force", "replace files that differ")
+      .addHelpText("after", MORE_HELP);
+  },
+
+  async run(command) {
+    const options = command.opts<InitOptions & { force?: boolean }>();
+    const [{ readRepository }, { requireValid }, { planInit }, { WORKFLOW_FOLDER }, { initView }] =
+      await Promise.all([
+        import("./repository.ts"),
+        import("../../core/config.ts"),
+        import("../../platforms/github/setup/init.ts"),
+        import("../../platforms/github/setup/workflows.ts"),
+        import("../../report/terminal/init.ts"),
+      ]);
+    const { files, config, write } = await readRepository();
+    const plan = planInit(files, requireValid(config), options);
+    if (plan === null) {
+      throw new SetupError(
+        `no watched workflow in ${WORKFLOW_FOLDER} runs on pull requests. Add your CI there, or correct \`workflows\` in the config.`,
+      );
+    }
+    const inTheWay = plan.files.filter(({ status }) => status === "replaced").map(({ name }) => name);
+    if (inTheWay.length > 0 && !options.force) {
+      throw new SetupError(
+        `nothing was written, since it would change ${inTheWay.join(" and ")} in ${WORKFLOW_FOLDER}. Give --force to allow that.`,
+      );
+    }
+    for (const { name, text, status } of plan.files) if (status !== "unchanged") await write(name, text);
+    const written = plan.files.map(({ name, status }) => ({ path: `${WORKFLOW_FOLDER}/${name}`, status }));
+    return {
+      exitCode: plan.gateProblem === null ? EXIT.ok : EXIT.no,
+      json: { ...plan, files: written },
+      view: (paint) => initView(plan, paint),
+    };
+  },
+};
+
+function actionAddress(value: string): string {
+  if (/^\w[\w.-]*\/[\w./-]+@[\w./-]+$/.test(value)) return value;
+  throw new InvalidArgumentError("Give it as OWNER/REPO@REF, such as acme/lateral@v1.");
+}

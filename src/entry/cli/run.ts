@@ -1,0 +1,50 @@
+import { runView } from "../../report/terminal/run.ts";
+import type { CliCommand } from "./command.ts";
+import { EXIT } from "./exit.ts";
+import { declareLocalOptions, type LocalOptions } from "./local-options.ts";
+
+const MORE_HELP = `
+Personas: hacker, contrarian, simplifier, architect, researcher.
+They need a model: set OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL. The experiments need none.
+
+The command runs on a copy of the working tree, uncommitted changes included. Your files never change.
+The exit status is 0 if the command passes already or a patch was verified, 1 if not, and 2 for a usage or
+set-up error.
+
+Examples:
+  lateral run -- npm test
+  lateral run --persona all --hint "it only fails in UTC" -- pytest tests/test_dates.py
+  lateral run --json -- go test ./... | jq -j '.suggestions[0].patch' | git apply`;
+
+export interface RunOptions extends LocalOptions {
+  persona?: string;
+  hint?: string;
+  experiments: boolean;
+}
+
+export const run: CliCommand = {
+  name: "run",
+
+  declare(command) {
+    command
+      .summary("look for another way to turn a failing command green")
+      .description(
+        "Runs the experiments and asks the personas, and shows only the patches that pass the gate.",
+      )
+      .usage("[options] -- COMMAND...")
+      .option("--persona <all|NAME,...>", "whom to ask (default: the one that fits best)")
+      .option("--hint <TEXT>", "something that the personas should know")
+      .option("--no-experiments", "only ask the personas");
+    declareLocalOptions(command).addHelpText("after", MORE_HELP);
+  },
+
+  async run(command) {
+    const { runRound } = await import("./local-round.ts");
+    const summary = await runRound(command.args, command.opts<RunOptions>());
+    return {
+      exitCode: summary.directive === "CONVERGE" || summary.suggestions.length > 0 ? EXIT.ok : EXIT.no,
+      json: summary,
+      view: (paint) => runView(summary, paint),
+    };
+  },
+};

@@ -1,0 +1,59 @@
+import type { LogReading } from "../../core/failure.ts";
+import { SetupError } from "../../core/setup-error.ts";
+import { triageView } from "../../report/terminal/triage.ts";
+import { triageLogs } from "../../triage/triage-logs.ts";
+import { type CliCommand, wholeNumber } from "./command.ts";
+import { EXIT } from "./exit.ts";
+import { STANDARD_INPUT } from "./input-file.ts";
+import { readLogFile } from "./log-file.ts";
+
+const MORE_HELP = `
+Directives:
+  RETRY     the latest failure is bad luck, such as a network error
+  WAIT      a secret or a permission is missing, and only a person can add it
+  UNSTUCK   a dead end: spinning, oscillation, no-drift or diminishing-returns
+  CONTINUE  red, but not stagnant
+
+A log may be UTF-8 or UTF-16, plain or gzipped. Credentials in it are hidden.
+The exit status is 0 whatever the directive, and 2 for a log that cannot be read.
+
+Examples:
+  lateral triage push-1.log push-2.log push-3.log
+  gh run view --log-failed RUN_ID | lateral triage --json -`;
+
+export const triage: CliCommand = {
+  name: "triage",
+
+  declare(command) {
+    command
+      .summary("tell from failed logs whether to retry, go on or rethink")
+      .description("Reads the logs of failed pushes and tells bad luck from a dead end. Uses no network.")
+      .argument("<LOG...>", `one failed log per push, oldest first; ${STANDARD_INPUT} is standard input`)
+      .option("--excerpt-chars <N>", "the most characters in each excerpt", wholeNumber, 6000)
+      .addHelpText("after", MORE_HELP);
+  },
+
+  async run(command) {
+    const paths = command.args;
+    const readings = await readAll(paths, command.opts<{ excerptChars: number }>().excerptChars);
+    const verdict = triageLogs(readings);
+    return {
+      exitCode: EXIT.ok,
+      json: { ...verdict, pushes: readings.map(describePush) },
+      view: (paint, columns) => triageView({ verdict, paths, readings }, paint, columns),
+    };
+  },
+};
+
+async function readAll(paths: string[], excerptChars: number): Promise<LogReading[]> {
+  if (paths.indexOf(STANDARD_INPUT) !== paths.lastIndexOf(STANDARD_INPUT)) {
+    throw new SetupError("standard input can be read only once. Give `-` once, and the other logs as files.");
+  }
+  const readings: LogReading[] = [];
+  for (const path of paths) readings.push(await readLogFile(path, { excerptChars }));
+  return readings;
+}
+
+function describePush({ kind, fingerprint, failures, tests, excerpt }: LogReading): object {
+  return { kind, fingerprint, failures, tests, excerpt };
+}

@@ -1,0 +1,60 @@
+import type { FileChange } from "../core/change.ts";
+import type { Proposal } from "../core/proposal.ts";
+import { listSome } from "../core/text.ts";
+import { failureText } from "../logs/places.ts";
+import { failuresIn } from "../triage/pushes.ts";
+import type { ExperimentResult, Kit, Observation } from "./experiment.ts";
+import { fixersFor } from "./fixers.ts";
+import { changesPrintedIn } from "./printed-diff.ts";
+
+/** The failing tool's own fix: the diff that it printed, or what its fixer writes. */
+export async function tryOwnFix({ dossier, reader, logs, lab }: Kit): Promise<ExperimentResult> {
+  const { failed, tree } = dossier;
+  const paths = await reader.paths(tree.commit);
+  const findings: Observation[] = [];
+  const proposals: Proposal[] = [];
+  const propose = (title: string, text: string, changes: FileChange[]): void => {
+    const diagnosis = `${text} ${listSome(
+      changes.map(({ path }) => `\`${path}\``),
+      3,
+    )}.`;
+    findings.push({ text: diagnosis, url: null, notable: true });
+    proposals.push({
+      title,
+      diagnosis,
+      assumption: "This has to be fixed by hand.",
+      changes,
+      dropsChange: false,
+    });
+  };
+
+  // Several jobs may each print the fix for their own files, and only all of them together turn CI green.
+  const printed = new Map<string, FileChange>();
+  const distinctLogs = new Map(
+    failed.filter(({ reading }) => reading).map((check) => [check.reading?.fingerprint, check.logId]),
+  );
+  for (const logId of distinctLogs.values()) {
+    const log = await logs.open(logId);
+    const changes = log ? await changesPrintedIn(log, paths, (path) => reader.read(tree.commit, path)) : [];
+    for (const change of changes) printed.set(change.path, change);
+  }
+  if (printed.size > 0) {
+    propose("Apply the diff that the check printed", "The failing tool printed its own fix for", [
+      ...printed.values(),
+    ]);
+  }
+
+  for (const { name, argv, folder = "" } of lab
+    ? fixersFor(failuresIn(failed), failureText(failed), paths)
+    : []) {
+    const changes = await lab?.fix(argv, folder);
+    if (changes?.length) propose(`Run \`${name}\``, `\`${name}\` has its own fix for`, changes);
+    else
+      findings.push({
+        text: `\`${name}\` ${changes ? "changes nothing" : "could not be run"}.`,
+        url: null,
+        notable: false,
+      });
+  }
+  return { findings, proposals };
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
+import { collectPersonaFiles, NOT_A_FILE, type SettingsFile, tooLarge } from "../../core/settings-files.ts";
+import { decodeText } from "../../core/text.ts";
+import { type Api, orNullOn } from "./api.ts";
+import { WORKFLOW_FOLDER } from "./setup/workflows.ts";
+import { MAX_WORKFLOW_BYTES } from "./workflows/audit.ts";
+
+const contentSchema = z.union([
+  z.object({ type: z.literal("file"), size: z.number(), content: z.string() }),
+  z.unknown().transform(() => null),
+]);
+
+/** Reads from the default branch, so that a pull request cannot change the rules that it is judged by. */
+export async function readSettingsFile(api: Api, path: string, maxBytes: number): Promise<SettingsFile> {
+  const boxed = contentSchema.transform((file) => ({ file }));
+  const reply = await orNullOn([404], api.get("/contents/{path}", { path }, boxed));
+  if (reply === null) return { kind: "missing" };
+  if (reply.file === null) return NOT_A_FILE;
+  if (reply.file.size > maxBytes) return tooLarge(maxBytes);
+  return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
+}
+
+export function readWorkflowFile(api: Api, name: string): Promise<SettingsFile> {
+  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES);
+}
+
+const folderSchema = z.union([z.array(z.object({ name: z.string() })), z.unknown().transform(() => [])]);
+
+export async function readPersonaFiles(api: Api): Promise<PersonaFiles> {
+  const entries = await orNullOn([404], api.get("/contents/{path}", { path: PERSONA_FOLDER }, folderSchema));
+  const names = (entries ?? []).map(({ name }) => name);
+  return collectPersonaFiles(names, (path) => readSettingsFile(api, path, MAX_PERSONA_BYTES));
+}

@@ -1,0 +1,75 @@
+import type { FileDiff } from "../core/change.ts";
+import type { Check, History, PullRequest, Push, Sha } from "../core/history.ts";
+import type { Tree } from "../core/ledger.ts";
+import type { LogArchive, RepoReader } from "../core/ports.ts";
+import { unique } from "../core/text.ts";
+import { isTestPath } from "../gate/policy/paths.ts";
+import { type Failed, placesInLogs } from "../logs/places.ts";
+import { learnGreenLog, readLog } from "../logs/read-log.ts";
+import { failedChecks } from "../triage/pushes.ts";
+
+const PUSHES_SHOWN = 5;
+const TEST_FILES_READ = 5;
+
+/** The facts of a dead end, from which both the briefing and the experiments start. */
+export interface Dossier {
+  pullRequest: PullRequest;
+  tree: Tree;
+  failed: Check[];
+  /** Oldest first. `changes` is null for the first push known, and where GitHub no longer has the commit. */
+  pushes: { push: Push; changes: FileDiff[] | null }[];
+  diff: FileDiff[];
+  base: History["base"];
+  /** The test files that the logs point at. */
+  failingTests: { path: string; text: string }[];
+}
+
+export async function compileDossier(
+  reader: RepoReader,
+  pullRequest: PullRequest,
+  history: History,
+  tree: Tree,
+): Promise<Dossier> {
+  const diff = (await reader.diff(tree.base, tree.commit)) ?? [];
+  const ownPaths = new Set(diff.map(({ path }) => path));
+  const known = [...history.earlier, history.head]
+    .filter((push) => push.state === "red" || push.state === "green")
+    .slice(-PUSHES_SHOWN);
+  const pushes = await Promise.all(
+    known.map(async (push, index) => {
+      const previous = known[index - 1];
+      const changes = previous ? await reader.diff(previous.sha, push.sha) : null;
+      // A rebase or a merge also brings the base branch's changes, which were not the author's attempt.
+      return { push, changes: changes?.filter(({ path }) => ownPaths.has(path)) ?? null };
+    }),
+  );
+  const failed = failedChecks(history.head);
+  const failingTests = await readFailingTests(reader, tree.commit, failed);
+  return { pullRequest, tree, failed, pushes, diff, base: history.base, failingTests };
+}
+
+export async function readFailingTests(
+  reader: RepoReader,
+  at: Sha,
+  failed: Failed[],
+): Promise<Dossier["failingTests"]> {
+  const paths = unique(placesInLogs(failed, await reader.paths(at)).map(({ path }) => path)).filter(
+    isTestPath,
+  );
+  const files = await Promise.all(
+    paths.slice(0, TEST_FILES_READ).map(async (path) => ({ path, file: await reader.read(at, path) })),
+  );
+  return files.flatMap(({ path, file }) => (file.kind === "text" ? [{ path, text: file.text }] : []));
+}
+
+/** Reads the first failed log again beside a green one of the same job, which tells its cause from its noise. */
+export async function sharpenExcerpts(dossier: Dossier, logs: LogArchive): Promise<Dossier> {
+  const first = dossier.failed.find(({ reading }) => reading !== null);
+  const lastGreen = first && (await logs.lastGreen(first));
+  const [red, green] =
+    first && lastGreen ? await Promise.all([logs.open(first.logId), logs.open(lastGreen.logId)]) : [];
+  if (!first?.reading || !red || !green) return dossier;
+  const { excerpt } = await readLog(red, { green: await learnGreenLog(green) });
+  const sharper = { ...first, reading: { ...first.reading, excerpt } };
+  return { ...dossier, failed: dossier.failed.map((check) => (check === first ? sharper : check)) };
+}

@@ -1,0 +1,163 @@
+import type { CommandRequest } from "../core/command.ts";
+import type { Config } from "../core/config.ts";
+import { listSome, unique } from "../core/text.ts";
+import { redact } from "../redact/redact.ts";
+import { answerCommands } from "./answers.ts";
+import { byFit, nextUntried } from "./casting.ts";
+import { needsCompacting } from "./compact.ts";
+import { type Decision, decision, type Facts, type Step } from "./plan.ts";
+import { failedChecks, isBadLuck } from "./pushes.ts";
+import { advanceRound } from "./round-progress.ts";
+import { isCurrent, newRound, openRound } from "./rounds.ts";
+import {
+  actsUnasked,
+  assess,
+  canVerify,
+  currentTarget,
+  type RedSituation,
+  type Situation,
+} from "./situation.ts";
+
+/** About what a round costs, so that one is never left half done for want of requests. */
+const QUOTA_FOR_A_ROUND = 250;
+
+/** Chooses what to do about a pull request. The same facts always give the same decision. */
+export function decide(facts: Facts, config: Config, now: number): Decision {
+  const answers = answerCommands(facts, config);
+  const answered = { ...facts, ledger: { ...facts.ledger, off: answers.off } };
+  const situation = assess(answered, config);
+
+  const round = openRound(facts.ledger);
+  const obstacle = round && obstacleTo(situation, isCurrent(round, facts.pullRequest));
+  const active = obstacle ? null : round;
+  const tidying: Step[] = [];
+  if (obstacle) tidying.push({ do: "end-round", end: { kind: "overtaken", reason: obstacle, url: null } });
+  if (!active && facts.ledger.scratch) tidying.push({ do: "cleanup" });
+
+  const main =
+    stopOrTidy(situation, answered) ??
+    (active && advanceRound(active, answered, config, now)) ??
+    commandedRound(answers.waiting[0], answered, config, now) ??
+    triage(situation, answered, config, now);
+  return { ...main, steps: [...answers.steps, ...tidying, ...main.steps] };
+}
+
+function obstacleTo(situation: Situation, current: boolean): string | null {
+  if (situation.kind === "closed") return "The pull request was closed.";
+  if (situation.kind === "off") return "Lateral was switched off.";
+  if (!current) return "A new push came in.";
+  return situation.kind === "green" ? "The checks passed." : null;
+}
+
+function stopOrTidy(situation: Situation, facts: Facts): Decision | null {
+  if (situation.kind === "closed") return decision("CANCEL", "The pull request is closed.");
+  if (situation.kind === "off") return decision("CANCEL", "Lateral is switched off for this pull request.");
+  if (situation.kind === "green") return decision("CONVERGE", "The checks pass.");
+  if (needsCompacting(facts.ledger)) {
+    return decision("COMPACT", "Old rounds fold into a summary.", [{ do: "compact" }]);
+  }
+  if (situation.kind === "bad-config") {
+    return decision("WAIT", `The settings are invalid. ${situation.problems.join(" ")}`);
+  }
+  return null;
+}
+
+function commandedRound(
+  request: CommandRequest | undefined,
+  facts: Facts,
+  config: Config,
+  now: number,
+): Decision | null {
+  if (request?.command.kind !== "think" || facts.history.head.state !== "red") return null;
+  const { personas: named, hint } = request.command;
+  const target = currentTarget(facts, config);
+  const personas = named.length > 0 ? named : nextUntried(facts, config, target.fingerprint);
+  return startRound("A maintainer asked.", { personas, hint, request }, facts, config, now);
+}
+
+function triage(situation: Situation, facts: Facts, config: Config, now: number): Decision {
+  const { head, flakes } = facts.history;
+  if (situation.kind === "base-broken") return decision("WAIT", "The base branch fails the same way.");
+  if (situation.kind === "needs-person") return decision("WAIT", "A secret or a permission is missing.");
+  if (situation.kind === "unproven") {
+    return decision("CONTINUE", `Nothing is red, but ${listSome(situation.checks, 3)} has not passed.`);
+  }
+  if (situation.kind !== "red") {
+    return decision("WAIT", head.unfinished ? "CI is still running." : "CI has no result for this push.");
+  }
+  const unlucky = failedChecks(head).filter(
+    (check) => isBadLuck(check, flakes) && check.retries < config.retries,
+  );
+  if (unlucky.length > 0) {
+    const cause = unlucky.some((check) => check.reading?.kind === "transient")
+      ? "a passing fault"
+      : "a known flake";
+    const runs = actsUnasked(facts, config) ? unique(unlucky.map(({ runId }) => runId)) : [];
+    const names = listSome(unique(unlucky.map(({ name }) => name)), 3);
+    return decision(
+      "RETRY",
+      `${names} failed on ${cause}.`,
+      runs.map((runId) => ({ do: "retry", runId })),
+    );
+  }
+  return faceDeadEnd(situation, facts, config, now);
+}
+
+function faceDeadEnd(
+  { stagnation, hold }: RedSituation,
+  facts: Facts,
+  config: Config,
+  now: number,
+): Decision {
+  if (!stagnation) return decision("CONTINUE", "Red, but not stagnant.");
+  const { reason } = stagnation;
+  switch (hold) {
+    case null:
+      return startRound(
+        reason,
+        { personas: byFit(facts, config), hint: null, request: null },
+        facts,
+        config,
+        now,
+      );
+    case "had-round":
+      return decision("WAIT", "This dead end has had its round. The next move is a person's.");
+    case "budget":
+    case "ledger-lost":
+      return decision("CANCEL", `${reason} No automatic round is left.`);
+    case "no-gate":
+      // A round that asks nobody still brings the findings that need neither a model nor a run.
+      return startRound(reason, { personas: [], hint: null, request: null }, facts, config, now);
+    case "on-command":
+    case "stranger":
+      return decision("UNSTUCK", `${reason} A round needs a maintainer's /lateral.`);
+  }
+}
+
+interface Asked {
+  personas: string[];
+  hint: string | null;
+  request: CommandRequest | null;
+}
+
+function startRound(
+  reason: string,
+  { personas, hint, request }: Asked,
+  facts: Facts,
+  config: Config,
+  now: number,
+): Decision {
+  const { quota } = facts;
+  if (quota && quota.remaining < QUOTA_FOR_A_ROUND && quota.resetAt > now) {
+    return decision("WAIT", `Only ${quota.remaining} GitHub requests are left this hour.`, [], quota.resetAt);
+  }
+  const plan = {
+    automatic: request === null,
+    personas: facts.model === null ? [] : personas,
+    hint: hint && redact(hint),
+    target: currentTarget(facts, config),
+    gated: canVerify(facts),
+  };
+  const round = newRound(facts.ledger, facts.pullRequest, plan, now);
+  return decision("UNSTUCK", reason, [{ do: "open-round", round, request }]);
+}

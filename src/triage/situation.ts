@@ -1,0 +1,100 @@
+import type { Config } from "../core/config.ts";
+import type { Failure } from "../core/failure.ts";
+import type { Target } from "../core/ledger.ts";
+import { targetOf } from "../gate/baseline.ts";
+import type { Facts } from "./plan.ts";
+import { failedChecks, failsOnBase, failuresIn, realChecks, redStreak, type Tally } from "./pushes.ts";
+import { automaticFingerprints, isCurrent, tokensLeftForPullRequest } from "./rounds.ts";
+import { findStagnation, type Stagnation } from "./stagnation.ts";
+
+/** Why a dead end gets no automatic round. */
+export type Hold = "had-round" | "on-command" | "ledger-lost" | "no-gate" | "stranger" | "budget";
+
+export interface RedSituation {
+  kind: "red";
+  streak: Tally[];
+  stagnation: Stagnation | null;
+  hold: Hold | null;
+}
+
+/** Where the pull request stands, whatever Lateral is doing about it. */
+export type Situation =
+  | { kind: "closed" | "off" | "pending" | "green" }
+  | { kind: "bad-config"; problems: string[] }
+  /** Nothing is red, but checks that were have not passed: they were skipped, cancelled or removed. */
+  | { kind: "unproven"; checks: string[] }
+  | { kind: "base-broken" | "needs-person"; url: string | null; failures: Failure[] }
+  | RedSituation;
+
+export function assess(facts: Facts, config: Config): Situation {
+  const { pullRequest, history, ledger } = facts;
+  if (!pullRequest.open) return { kind: "closed" };
+  if (ledger.off) return { kind: "off" };
+
+  const failed = failedChecks(history.head);
+  const passed = new Set(
+    history.head.checks.filter((check) => check.result === "passed").map(({ id }) => id),
+  );
+  const owed = ledger.redChecks.filter((id) => !passed.has(id));
+  const recovered = ledger.redChecks.length > 0 && owed.length === 0;
+  if (history.head.state === "green" ? owed.length === 0 : history.head.state !== "red" && recovered) {
+    return { kind: "green" };
+  }
+  if (facts.configProblems.length > 0) return { kind: "bad-config", problems: facts.configProblems };
+  if (history.head.state === "green") return { kind: "unproven", checks: owed };
+  if (history.head.state !== "red" || history.head.unfinished) return { kind: "pending" };
+
+  const read = failed.filter((check) => check.reading !== null);
+  const unfixable = read.filter((check) => check.reading?.kind === "config");
+  const inherited = read.filter((check) => failsOnBase(check, history.base));
+  if (read.length > 0 && read.every((check) => unfixable.includes(check) || inherited.includes(check))) {
+    return history.base && inherited.length > 0
+      ? { kind: "base-broken", url: history.base.url, failures: failuresIn(inherited) }
+      : { kind: "needs-person", url: unfixable[0]?.url ?? null, failures: failuresIn(unfixable) };
+  }
+  const streak = redStreak(history, config.retries);
+  const stagnation = findStagnation(streak, config.stuckAfter);
+  return { kind: "red", streak, stagnation, hold: stagnation && holdOn(facts, config) };
+}
+
+/** What a round on this head would have to turn green. */
+export function currentTarget({ history }: Facts, config: Config): Target {
+  const real = realChecks(history.head, history.flakes, config.retries);
+  return targetOf(real.length > 0 ? real : failedChecks(history.head), history.flakes);
+}
+
+export function actsUnasked(facts: Facts, config: Config): boolean {
+  return config.mode !== "on-command" && (config.drafts || !facts.pullRequest.draft);
+}
+
+/** Whether this pull request's code may run in the gate at all. */
+export function canVerify({ gate, pullRequest }: Facts): boolean {
+  return gate?.state === "ready" && !(pullRequest.fromStranger && gate.unsafeForStrangers.length > 0);
+}
+
+/** Whether there is cause to have a comment at all. */
+export function deservesComment(situation: Situation, facts: Facts, config: Config): boolean {
+  const { ledger, commands } = facts;
+  if (ledger.rounds.length > 0 || ledger.handledCommands.length > 0) return true;
+  if (situation.kind === "bad-config" && commands.some(({ permitted }) => permitted)) return true;
+  if (ledger.replacesLost || !actsUnasked(facts, config)) return false;
+  if (situation.kind === "bad-config") return facts.history.head.state === "red";
+  if (situation.kind === "red") return situation.hold !== null;
+  return situation.kind === "base-broken" || situation.kind === "needs-person";
+}
+
+function holdOn(facts: Facts, config: Config): Hold | null {
+  const { ledger, pullRequest } = facts;
+  const used = automaticFingerprints(ledger);
+  const triedHead = ledger.rounds.some(
+    (round) => isCurrent(round, pullRequest) && round.end?.kind !== "overtaken",
+  );
+  if (triedHead || used.includes(currentTarget(facts, config).fingerprint)) return "had-round";
+  if (!actsUnasked(facts, config)) return "on-command";
+  if (ledger.replacesLost) return "ledger-lost";
+  if (!canVerify(facts)) return "no-gate";
+  if (pullRequest.fromStranger) return "stranger";
+  const overBudget =
+    used.length >= config.limits.automaticRounds || tokensLeftForPullRequest(ledger, config.limits) <= 0;
+  return overBudget ? "budget" : null;
+}

@@ -1,0 +1,96 @@
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import type { FileChange } from "../../core/change.ts";
+import type { Sha } from "../../core/history.ts";
+import { memoize } from "../../core/memo.ts";
+import type { PatchedCommit } from "../../core/ports.ts";
+import type { Materials } from "../checkout.ts";
+import { foldersAbove, putFile } from "../files.ts";
+import { changeBetween, storedVersion, versionIn } from "../git/file-change.ts";
+import { obstacleAt } from "../git/obstacles.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { ClonedFolder } from "./cloned-folder.ts";
+import { type CopyFolder, writeChanges } from "./copy-folder.ts";
+import type { Leftovers } from "./leftovers.ts";
+import { coverUserFiles, OverlayFolder } from "./overlay-folder.ts";
+import { Pool } from "./pool.ts";
+import { addGitDir, writeOutTree } from "./trees.ts";
+
+/** Without overlays, each run that goes on at once needs its own copy of the dependencies. */
+const MOST_COPIES = 2;
+
+export interface CopyOptions {
+  scratch: string;
+  sandbox: Sandbox | null;
+  leftovers: Leftovers;
+  parallel: number;
+  signal: AbortSignal;
+}
+
+/** Waits for a free folder, and writes the tree into it. */
+export type LendCopy = <T>(tree: PatchedCommit, use: (copy: CopyFolder) => Promise<T>) => Promise<T>;
+
+export function copiesOf(
+  materials: Materials,
+  { scratch, sandbox, leftovers, parallel, signal }: CopyOptions,
+): LendCopy {
+  const { repository, store, snapshot } = materials;
+  const { root, subfolder } = repository;
+  const { installed } = snapshot;
+  const { hidden, scrubbed } = leftovers;
+  // Their folders stay, even where a commit or a patch has no file left in them.
+  const fixtures = [...installed.filter((path) => !hidden.has(path)), `${subfolder}/`];
+
+  const treeAt = memoize(async (commit: Sha) => {
+    const tree = await writeOutTree(materials, commit, scratch);
+    const isFree = (path: string): boolean =>
+      [...foldersAbove(path), path].every((at) => !tree.listing.entries.has(at));
+    for (const [path, text] of scrubbed) if (isFree(path)) putFile(join(tree.folder, path), text);
+    if (isFree(subfolder)) mkdirSync(join(tree.folder, subfolder), { recursive: true });
+    if (sandbox?.overlays) await coverUserFiles(materials, tree, hidden, fixtures);
+    return tree;
+  });
+  const folders = new Pool<CopyFolder>(sandbox?.overlays ? parallel : Math.min(parallel, MOST_COPIES), () => {
+    const place = mkdtempSync(join(scratch, "copy-"));
+    if (sandbox?.overlays) return new OverlayFolder(place, root);
+    return new ClonedFolder(place, { root, installed, hidden, isMoved: sandbox === null, signal });
+  });
+
+  return ({ commit, changes }, use) =>
+    folders.lend(async (copy) => {
+      signal.throwIfAborted();
+      const tree = await treeAt(commit);
+      for (const { path } of changes) {
+        const obstacle = obstacleAt(path, tree.listing);
+        if (obstacle !== null) throw new Error(`${path} ${obstacle}`);
+      }
+      signal.throwIfAborted();
+      await copy.reset(tree);
+      writeChanges(copy, tree, changes, fixtures);
+      await addGitDir(
+        materials,
+        tree,
+        copy.folder,
+        changes,
+        sandbox?.objects ?? [repository.objects, store.objects],
+      );
+      return use(copy);
+    });
+}
+
+/** What a run on the head has done to the files that git does not ignore. */
+export async function changesOn(copy: CopyFolder, { store, snapshot }: Materials): Promise<FileChange[]> {
+  const listing = await store.list(snapshot.head);
+  const touched = new Set((await copy.touched()).filter((path) => obstacleAt(path, listing) === null));
+  // An overlay has one mark for a whole folder that was removed.
+  const inRemoved = [...listing.entries.keys()].filter((path) =>
+    foldersAbove(path).some((at) => touched.has(at)),
+  );
+  const paths = [
+    ...touched.union(new Set(inRemoved)).difference(await snapshot.ignored([...touched])),
+  ].sort();
+  const blobs = await store.blobs(paths.flatMap((path) => listing.entries.get(path)?.sha ?? []));
+  return paths.flatMap((path) =>
+    changeBetween(path, storedVersion(listing.entries.get(path), blobs), versionIn(copy.folder, path)),
+  );
+}

@@ -1,0 +1,72 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import type { z } from "zod";
+import { unique } from "../core/text.ts";
+
+function orNull<T>(attempt: () => T): T | null {
+  try {
+    return attempt();
+  } catch {
+    return null;
+  }
+}
+
+/** Does not follow a symbolic link. */
+export function statOf(path: string | Buffer): Stats | null {
+  return orNull(() => lstatSync(path, { throwIfNoEntry: false })) ?? null;
+}
+
+export function realPathOf(path: string): string | null {
+  return orNull(() => realpathSync.native(path));
+}
+
+export function textOf(path: string): string | null {
+  const real = realPathOf(path);
+  return real !== null && statOf(real)?.isFile() ? orNull(() => readFileSync(real, "utf8")) : null;
+}
+
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? (orNull(() => readdirSync(folder)) ?? []) : [];
+}
+
+/** Replaces whatever is at the path, and never writes through a link there. */
+export function putFile(path: string, content: string | Uint8Array, executable = false): void {
+  mkdirSync(dirname(path), { recursive: true });
+  rmSync(path, { force: true, recursive: true });
+  writeFileSync(path, content, { mode: executable ? 0o755 : 0o644 });
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** `a/b/c` gives `a` and `a/b`. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Replaces a folder's path wherever a text names it, but not where it is part of another path. */
+export function repoint(text: string, from: string, to: string): string {
+  if (!text.includes(from)) return text;
+  const mention = new RegExp(`(?<=^|[^\\w.~-]|-[IL])${RegExp.escape(from)}(?![\\w.~+@-])`, "g");
+  return text.replace(mention, () => to);
+}
+
+/** The real paths of those that are absolute and exist. */
+export function existing(paths: (string | undefined)[]): string[] {
+  return unique(paths.flatMap((path) => (path?.startsWith("/") ? (realPathOf(path) ?? []) : [])));
+}
+
+export function readJson<T>(path: string, schema: z.ZodType<T>): T | null {
+  return orNull(() => schema.parse(JSON.parse(textOf(path) ?? "")));
+}

@@ -1,0 +1,131 @@
+import { join, relative, resolve } from "node:path";
+import type { Sha } from "../../core/history.ts";
+import { SetupError } from "../../core/setup-error.ts";
+import { clip, oneLine } from "../../core/text.ts";
+import { realPathOf } from "../files.ts";
+import { complaint, Git, records, type Setting } from "./git.ts";
+
+const DEFAULT_BRANCHES = ["main", "master", "trunk"];
+const MAX_DESCRIPTION_CHARS = 4_000;
+
+/** The user's repository. Only commands that read it are ever run there. */
+export interface Repository {
+  git: Git;
+  root: string;
+  subfolder: string;
+  gitDir: string;
+  /** Differs from `gitDir` in a linked worktree. */
+  commonDir: string;
+  objects: string;
+  hash: string;
+  tip: Sha;
+  /** In seconds. */
+  tipTime: string;
+  /** Null on a detached head. */
+  branchRef: string | null;
+  /** In the form of `packed-refs`. */
+  refs: string;
+  settings: Setting[];
+}
+
+export interface Base {
+  baseName: string;
+  baseTip: Sha;
+  mergeBase: Sha;
+}
+
+export async function findRepository(folder: string): Promise<Repository> {
+  const cwd = realPathOf(folder);
+  if (cwd === null) throw new SetupError(`'${folder}' does not exist. Run Lateral in a git checkout.`);
+  const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
+  const git = new Git({ cwd, env });
+  const found = await git.attempt(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"]);
+  const [root, ...gitDirs] = found.stdout.toString().split("\n");
+  if (!found.ok || !root) {
+    throw new SetupError(
+      /not a git repository|work tree|^$/.test(found.stderr)
+        ? `'${cwd}' is not in a git repository's working tree. Run Lateral in a checkout.`
+        : `git cannot use this repository: ${complaint(found.stderr)}. Run 'git status' for the remedy.`,
+    );
+  }
+  const [gitDir = "", commonDir = ""] = gitDirs.map((path) => resolve(cwd, path));
+  const [tip, branchRef, refs, settings] = await Promise.all([
+    commitNamed(git, "HEAD"),
+    git.answer(["symbolic-ref", "-q", "HEAD"]),
+    git.text([
+      "for-each-ref",
+      "--format=%(objectname) %(refname)",
+      "refs/heads",
+      "refs/remotes",
+      "refs/tags",
+    ]),
+    git.bytes(["config", "--list", "-z"]),
+  ]);
+  if (tip === null) throw new SetupError("this branch has no commits. Make a first commit, then try again.");
+  return {
+    git,
+    root,
+    subfolder: relative(root, cwd),
+    gitDir,
+    commonDir,
+    objects: join(commonDir, "objects"),
+    hash: tip.length === 64 ? "sha256" : "sha1",
+    tip,
+    tipTime: await git.text(["log", "-1", "--no-show-signature", "--format=%ct", tip, "--"]),
+    branchRef,
+    refs: refs === "" ? "" : `${refs}\n`,
+    settings: records(settings).map((record) => {
+      const [key = "", ...value] = record.split("\n");
+      return [key, value.length > 0 ? value.join("\n") : "true"];
+    }),
+  };
+}
+
+export async function findBase({ git, tip }: Repository, wanted: string | undefined): Promise<Base> {
+  const names = wanted === undefined ? await defaultBranches(git) : [wanted, `origin/${wanted}`];
+  for (const name of names) {
+    const baseTip = await commitNamed(git, name);
+    if (baseTip === null) continue;
+    const baseName = name.replace(/^refs\/(?:heads|remotes)\//, "");
+    const mergeBase = await git.answer(["merge-base", baseTip, tip]);
+    if (mergeBase !== null) return { baseName, baseTip, mergeBase };
+    throw new SetupError(
+      (await git.answer(["rev-parse", "--is-shallow-repository"])) === "true"
+        ? `this shallow clone holds no common history with '${baseName}'. Run 'git fetch --unshallow', or check out with 'fetch-depth: 0'.`
+        : `this branch has no common history with '${baseName}'. Name another base with --base.`,
+    );
+  }
+  throw new SetupError(
+    wanted === undefined
+      ? "no default branch was found (origin/HEAD, main, master or trunk). Name the base with --base."
+      : `the base '${oneLine(wanted, 100)}' is not a branch, tag or commit here. Check the name, or fetch it.`,
+  );
+}
+
+/** What the branch is for, in its commits' words. The first commit usually says it best. */
+export async function readIntent(
+  repository: Repository,
+  mergeBase: Sha,
+): Promise<{ title: string; description: string }> {
+  const format = ["-z", "--reverse", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%B"];
+  const log = await repository.git.bytes(["log", ...format, `${mergeBase}..${repository.tip}`, "--"]);
+  const [subject, ...rest] = records(log)
+    .map((message) => message.trim())
+    .join("\n\n")
+    .split("\n");
+  return {
+    title: oneLine(subject || "Uncommitted changes", 200),
+    description: clip(rest.join("\n").trim(), MAX_DESCRIPTION_CHARS),
+  };
+}
+
+async function defaultBranches(git: Git): Promise<string[]> {
+  const remoteHead = await git.answer(["symbolic-ref", "-q", "refs/remotes/origin/HEAD"]);
+  const usual = DEFAULT_BRANCHES.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
+  return remoteHead === null ? usual : [remoteHead, ...usual];
+}
+
+function commitNamed(git: Git, name: string): Promise<Sha | null> {
+  if (/^[-^]/.test(name)) return Promise.resolve(null);
+  return git.answer(["rev-parse", "-q", "--verify", `${name}^{commit}`]);
+}

@@ -1,0 +1,157 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { delimiter, join } from "node:path";
+import type { CommandRun, WorkingCopy, Workspace } from "../core/ports.ts";
+import { listSome, unique } from "../core/text.ts";
+import { nodeBlindSpots } from "./blind-spots/node-packages.ts";
+import { findSites, pythonBlindSpots, unredirected } from "./blind-spots/python.ts";
+import { unbuiltOutput } from "./blind-spots/unbuilt.ts";
+import type { Checkout } from "./checkout.ts";
+import { changesOn, copiesOf } from "./copies/copies.ts";
+import type { CopyFolder } from "./copies/copy-folder.ts";
+import { findLeftovers } from "./copies/leftovers.ts";
+import { foldersAbove, isWithin, realPathOf, statOf } from "./files.ts";
+import { MODE } from "./git/store.ts";
+import { pathFolders, requireProgram } from "./process/programs.ts";
+import { type Command, supervise } from "./process/supervise.ts";
+import { plainLaunch } from "./process/unsandboxed.ts";
+import { linkedFolders } from "./sandbox/links.ts";
+import { openSandbox } from "./sandbox/sandbox.ts";
+import { makeScratch, removeSoon } from "./scratch.ts";
+import { scrubEnvironment } from "./secrets.ts";
+
+/** Such a command replaces what is installed before it uses it. */
+const INSTALLS = /\b(?:install|npm ci|tox|nox|uv (?:run|sync))\b/;
+
+export interface WorkspaceOptions {
+  /** The check that the copies are for. What it needs is made visible in them. */
+  command: string[];
+  timeoutMs: number;
+  sandbox: boolean;
+  network: boolean;
+  /** Variables that are passed on whatever they hold. */
+  passEnv: string[];
+  /** More paths for the sandbox to show, read-only. */
+  sandboxPaths: string[];
+  parallel?: number;
+  env: NodeJS.ProcessEnv;
+  /** Ends all runs, which then reject with its reason. */
+  signal?: AbortSignal;
+}
+
+export interface LocalWorkspace extends Workspace {
+  sandboxed: boolean;
+  warnings: string[];
+  /** Why runs would not see a patch to these paths. */
+  blindSpots(paths: string[]): string[];
+  /** The paths that a command's output says are missing, and that exist outside the sandbox. */
+  hiddenPathsIn(output: string): string[];
+  /** Ends all runs, which then reject, and removes the copies. */
+  close(): Promise<void>;
+}
+
+export async function openWorkspace(checkout: Checkout, options: WorkspaceOptions): Promise<LocalWorkspace> {
+  const env = scrubEnvironment(options.env, options.passEnv);
+  const program = requireProgram(options.command[0], join(checkout.root, checkout.subfolder), env);
+  const scratch = await makeScratch(checkout.root);
+  try {
+    return await furnish(checkout, options, { env, program, scratch });
+  } catch (error) {
+    await removeSoon(scratch);
+    throw error;
+  }
+}
+
+async function furnish(
+  { root, subfolder, head, materials }: Checkout,
+  options: WorkspaceOptions,
+  { env, program, scratch }: { env: Record<string, string>; program: string; scratch: string },
+): Promise<LocalWorkspace> {
+  const { command, passEnv } = options;
+  const { installed } = materials.snapshot;
+  const { entries } = await materials.store.list(head);
+  const paths = [...entries.keys()];
+  const venvs = installed.map((path) => join(root, path)).filter((path) => statOf(join(path, "pyvenv.cfg")));
+  const links = paths.filter((path) => entries.get(path)?.mode === MODE.link);
+  const linkTargets = [...installed, ...links].flatMap((path) => realPathOf(join(root, path)) ?? []);
+  const mentions = [
+    program,
+    ...command,
+    ...Object.values({ ...env, TMPDIR: "" }),
+    ...linkTargets.filter((target) => !isWithin(root, target)),
+  ];
+  const linked = linkedFolders(root, [...installed, ...links]);
+  const [opened, sites, unbuilt] = await Promise.all([
+    options.sandbox ? openSandbox(materials, { ...options, scratch, mentions, linked }) : null,
+    paths.some((path) => path.endsWith(".py"))
+      ? findSites(program, venvs, join(root, subfolder), env)
+      : { active: [], others: [] },
+    unbuiltOutput(materials, command),
+  ]);
+  const sandbox = typeof opened === "string" ? null : opened;
+  const blindSpots = [
+    ...(INSTALLS.test(command.join(" "))
+      ? []
+      : [...nodeBlindSpots(root, paths), ...pythonBlindSpots(root, sites, env)]),
+    ...(sandbox ? [] : unredirected(root, sites, command)),
+    ...unbuilt,
+  ];
+
+  const closing = new AbortController();
+  const signal = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const leftovers = findLeftovers(root, installed, passEnv);
+  // Runs that share a network or a /tmp would take each other's ports and files.
+  const parallel = sandbox && !options.network ? Math.max(1, options.parallel ?? availableParallelism()) : 1;
+  const lendCopy = copiesOf(materials, { scratch, sandbox, leftovers, parallel, signal });
+  const inFlight = new Set<Promise<unknown>>();
+  let logs = 0;
+
+  function workingCopy(folder: CopyFolder): WorkingCopy {
+    async function execute(what: Command): Promise<CommandRun> {
+      const launch = sandbox?.launch(folder, what) ?? (await plainLaunch(root, sites, folder, what));
+      return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
+    }
+    return {
+      run: (argv) => execute({ argv, env, folder: subfolder }),
+      runTool(argv, from) {
+        const bins = ["", ...foldersAbove(`${from}/`)]
+          .reverse()
+          .map((at) => join(root, at, "node_modules/.bin"));
+        const PATH = [...bins, ...venvs.map((venv) => join(venv, "bin")), ...pathFolders(env)].join(
+          delimiter,
+        );
+        return execute({ argv, env: { ...env, PATH }, folder: from });
+      },
+      changes: () => changesOn(folder, materials),
+    };
+  }
+
+  return {
+    sandboxed: sandbox !== null,
+    warnings: [
+      ...(typeof opened === "string"
+        ? [`${opened}, so the command runs without a sandbox and can reach your files and the network.`]
+        : []),
+      ...(leftovers.scrubbed.size > 0
+        ? [
+            `the command sees ${listSome([...leftovers.scrubbed.keys()], 3)} without the keys and passwords in it.`,
+          ]
+        : []),
+    ],
+    blindSpots: (changed) =>
+      unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
+    hiddenPathsIn: (output) => sandbox?.hiddenPathsIn(output) ?? [],
+    async withCopy(tree, use) {
+      signal.throwIfAborted();
+      const work = lendCopy(tree, (folder) => use(workingCopy(folder)));
+      inFlight.add(work);
+      return work.finally(() => inFlight.delete(work));
+    },
+    async close() {
+      closing.abort(new Error("the run was stopped"));
+      await Promise.allSettled(inFlight);
+      await removeSoon(scratch);
+    },
+  };
+}

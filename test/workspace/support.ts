@@ -1,0 +1,65 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import type { TestContext } from "vitest";
+import type { FileChange } from "../../src/core/change.ts";
+import type { CommandRun, PatchedCommit } from "../../src/core/ports.ts";
+import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
+import { findProgram } from "../../src/workspace/process/programs.ts";
+import { type LocalWorkspace, openWorkspace, type WorkspaceOptions } from "../../src/workspace/workspace.ts";
+import type { GitRepo } from "../support/git-repo.ts";
+
+export const MODES = ["bubblewrap", "bubblewrap without overlays", "no sandbox"] as const;
+export type Mode = (typeof MODES)[number];
+
+export const works = (program: string, ...args: string[]): boolean => spawnSync(program, args).status === 0;
+const bubblewrapWorks = works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true");
+export const lacks = (mode: Mode): boolean => mode !== "no sandbox" && !bubblewrapWorks;
+
+export interface Opened extends LocalWorkspace {
+  run(tree: PatchedCommit): Promise<CommandRun>;
+  checkout: Checkout;
+  /** Runs the head, or another commit, with these files replaced, and gives the log. */
+  log(files?: Record<string, string | null>, commit?: string): Promise<string>;
+}
+
+export function environmentFor(mode: Mode, repo: GitRepo): NodeJS.ProcessEnv {
+  const bins = [dirname(process.execPath), process.env.PATH];
+  if (mode === "bubblewrap without overlays") {
+    const old = `#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1;; esac\nunset PWD\nexec ${findProgram("bwrap", "/", process.env)} "$@"`;
+    bins.unshift(dirname(repo.write({ "../old/bwrap": { executable: old } }).path("../old/bwrap")));
+  }
+  return { PATH: bins.join(delimiter), HOME: process.env.HOME };
+}
+
+/** A command that is a string is a script for `sh`. */
+export async function openOn(
+  { onTestFinished }: TestContext,
+  mode: Mode,
+  repo: GitRepo,
+  command: string | string[],
+  { cwd = "", env, ...options }: Partial<WorkspaceOptions> & { cwd?: string } = {},
+): Promise<Opened> {
+  const checkout = await openCheckout({ cwd: join(repo.root, cwd) });
+  onTestFinished(() => checkout.close());
+  const argv = typeof command === "string" ? ["sh", "-c", command] : command;
+  const workspace = await openWorkspace(checkout, {
+    command: argv,
+    timeoutMs: 120_000,
+    sandbox: mode !== "no sandbox",
+    network: false,
+    passEnv: [],
+    sandboxPaths: [],
+    env: { ...environmentFor(mode, repo), ...env },
+    ...options,
+  });
+  onTestFinished(() => workspace.close());
+  const run = (tree: PatchedCommit) => workspace.withCopy(tree, (copy) => copy.run(argv));
+  async function log(files: Record<string, string | null> = {}, commit = checkout.head): Promise<string> {
+    const changes = Object.entries(files).map(
+      ([path, after]): FileChange => ({ path, before: "", after, executable: false }),
+    );
+    return readFileSync((await run({ commit, changes })).logPath, "utf8");
+  }
+  return { ...workspace, checkout, run, log };
+}
