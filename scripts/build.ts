@@ -1,10 +1,11 @@
-import { readdir, readFile, rm } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { version } from "../src/entry/cli/version.ts";
 import { personaFiles } from "../src/library/persona-files.ts";
+import { libraryTypes } from "./library-types.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const {
@@ -57,6 +58,7 @@ const BUNDLES: BuildOptions[] = [
     packages: "external",
   },
   { entryPoints: { cli: "src/entry/cli/main.ts" }, ...selfContained, target: "node20" },
+  { entryPoints: { index: "src/index.ts" }, ...selfContained, target: "node20" },
   { entryPoints: { action: "src/entry/action/main.ts" }, ...selfContained },
 ];
 
@@ -67,8 +69,9 @@ const MOST_ACTION_BYTES = 2_000_000;
 if (!check && elsewhere === undefined && only === undefined)
   await rm(outdir, { recursive: true, force: true });
 
+const isWanted = (name: string): boolean => only?.split(",").includes(name) ?? true;
 const results = await Promise.all(
-  BUNDLES.filter(({ entryPoints = {} }) => only === undefined || only in entryPoints).map((bundle) =>
+  BUNDLES.filter(({ entryPoints = {} }) => Object.keys(entryPoints).some(isWanted)).map((bundle) =>
     build({
       absWorkingDir: root,
       outdir,
@@ -96,9 +99,16 @@ for (const [path, { bytes }] of results.flatMap(({ metafile }) => Object.entries
   }
 }
 
+const types = isWanted("index") ? libraryTypes(root, join(outdir, "types")) : [];
+for (const { path, text } of check ? [] : types) {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, text);
+}
+
 if (check) {
-  const outputFiles = results.flatMap((result) => result.outputFiles ?? []);
-  const onDisk = await readdir(outdir).catch(() => []);
+  const outputFiles = [...results.flatMap((result) => result.outputFiles ?? []), ...types];
+  const entries = await readdir(outdir, { recursive: true, withFileTypes: true }).catch(() => []);
+  const onDisk = entries.filter((entry) => entry.isFile());
   const matches = await Promise.all(
     outputFiles.map(async ({ path, text }) => text === (await readFile(path, "utf8").catch(() => null))),
   );

@@ -1,37 +1,75 @@
 import { globSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
-const PURE_LAYERS = ["core", "failures", "gate", "loop", "think", "setup", "report", "engine"];
-const LAYERS = [...PURE_LAYERS, "adapters"];
+const BASE = ["core", "redact", "logs"];
+const ROUND = [...BASE, "gate", "personas", "experiments", "round"];
+const WORKFLOWS = ["platforms/github/workflows", "platforms/github/setup"];
+
+/** What each folder may import, besides itself. */
+const PURE: Record<string, string[]> = {
+  core: [],
+  redact: ["core"],
+  logs: ["core", "redact"],
+  gate: BASE,
+  personas: BASE,
+  experiments: [...BASE, "gate"],
+  round: ROUND,
+  triage: ROUND,
+  "platforms/github/workflows": ["core"],
+  "platforms/github/setup": ["core", ...WORKFLOWS],
+  report: [...ROUND, "triage", ...WORKFLOWS],
+};
+const ENTRY = [...Object.keys(PURE), "model", "workspace", "platforms/github", "library", "entry"];
+const MAY_IMPORT: Record<string, string[]> = {
+  ...PURE,
+  model: BASE,
+  workspace: [...BASE, "gate"],
+  "platforms/github": [...BASE, "personas", "triage", "report", ...WORKFLOWS],
+  library: [...ROUND, "triage", "report", "model", "workspace"],
+  "index.ts": ["core", "library"],
+  entry: [],
+  "entry/action": ENTRY,
+  "entry/app": ENTRY.filter((layer) => layer !== "workspace"),
+  "entry/cli": [...ENTRY.filter((layer) => !["round", "gate"].includes(layer)), "index.ts"],
+};
 const IO =
   /^(?:node:(?:fs|http|https|net|child_process|process|os)|openai|probot|undici|@actions\/(?!expressions)|@octokit)/;
 
-const layerOf = (path: string) => path.split(sep)[1];
-const imports = globSync("src/**/*.ts").flatMap((file) =>
-  [
-    ...readFileSync(file, "utf8").matchAll(
-      /^(?:import|export|\}) ?.*from "([^"]+)";$|\bimport\("([^"]+)"\)/gm,
-    ),
-  ].map((match) => ({
+const layerOf = (path: string) =>
+  Object.keys(MAY_IMPORT)
+    .filter((layer) => `${path}/`.startsWith(`src/${layer}/`))
+    .sort((a, b) => b.length - a.length)[0];
+const files = globSync("src/**/*.ts").map((file) => ({ file, text: readFileSync(file, "utf8") }));
+const imports = files.flatMap(({ file, text }) =>
+  [...text.matchAll(/^(?:import|export|\}) ?.*from "([^"]+)";$|\bimport\("([^"]+)"\)/gm)].map((match) => ({
     file,
     target: match[1] ?? match[2],
   })),
 );
+const filesWith = (pattern: RegExp) =>
+  files.flatMap(({ file, text }) => (pattern.test(text) ? [file] : [])).sort();
 
-test("a folder imports only the folders before it", () => {
-  const inner = imports.filter(
-    ({ file, target }) => LAYERS.includes(layerOf(file)) && target.startsWith("."),
-  );
-  const allowed = (file: string) => LAYERS.slice(0, LAYERS.indexOf(layerOf(file)) + 1);
+test("every file belongs to a layer, and imports only what that layer may", () => {
+  expect(files.filter(({ file }) => layerOf(file) === undefined)).toEqual([]);
+  const inner = imports.filter(({ target }) => target.startsWith("."));
   expect(inner.length).toBeGreaterThan(100);
-  expect(
-    inner.filter(({ file, target }) => !allowed(file).includes(layerOf(join(dirname(file), target)))),
-  ).toEqual([]);
+  const forbidden = inner.filter(({ file, target }) => {
+    const [from, to] = [layerOf(file), layerOf(join(dirname(file), target))];
+    return from !== to && !MAY_IMPORT[from].includes(to);
+  });
+  expect(forbidden).toEqual([]);
 });
 
 test("only adapters and entry points do I/O", () => {
-  expect(
-    imports.filter(({ file, target }) => PURE_LAYERS.includes(layerOf(file)) && IO.test(target)),
-  ).toEqual([]);
+  expect(imports.filter(({ file, target }) => layerOf(file) in PURE && IO.test(target))).toEqual([]);
+});
+
+test("there is one gate: one file verifies, and one function drives it", () => {
+  expect(filesWith(/kind: "verified"/)).toEqual(["src/gate/trials.ts"]);
+  expect(filesWith(/\badvance(?:Trials|Control)\(/)).toEqual([
+    "src/gate/controls.ts",
+    "src/gate/trials.ts",
+    "src/round/advance.ts",
+  ]);
 });

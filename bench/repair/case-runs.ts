@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import type { PatchedCommit } from "../../src/core/ports.ts";
+import { withTestNames } from "../../src/workspace/check-runner.ts";
 import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
-import type { Job } from "../../src/workspace/copies/copies.ts";
-import { withTestNames } from "../../src/workspace/ports/lab.ts";
-import { openWorkshop } from "../../src/workspace/workspace.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { CASE_ENV } from "./case-toolchains.ts";
 
 const TIME_LIMIT_MS = 120_000;
@@ -28,27 +28,28 @@ export async function withCheckout<T>(
 export async function runJobs(
   checkout: Checkout,
   command: string[],
-  jobs: Job[],
+  jobs: PatchedCommit[],
   trusted: boolean,
 ): Promise<CaseRun[]> {
-  const workshop = await openWorkshop(checkout, {
+  const workspace = await openWorkspace(checkout, {
     command: withTestNames(command),
     timeoutMs: TIME_LIMIT_MS,
     sandbox: true,
     network: false,
     passEnv: [],
+    sandboxPaths: [],
     env: CASE_ENV,
   });
   try {
-    if (!trusted && !workshop.sandboxed)
+    if (!trusted && !workspace.sandboxed)
       throw new Error("A model's patch is judged only in a sandbox. Install a working bubblewrap (bwrap).");
     const runs: CaseRun[] = [];
     for (const job of jobs) {
-      const { ended, logPath } = await workshop.run(job);
+      const { ended, logPath } = await workspace.withCopy(job, (copy) => copy.run(withTestNames(command)));
       runs.push({ passed: ended === "passed", log: readFileSync(logPath, "utf8") });
     }
     return runs;
   } finally {
-    await workshop.close();
+    await workspace.close();
   }
 }

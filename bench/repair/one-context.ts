@@ -4,8 +4,8 @@ import type { RepoReader } from "../../src/core/ports.ts";
 import { WAY_OF_THINKING } from "../../src/personas/prompt.ts";
 
 /**
- * Makes the engine's parallel personas speak one after another in a single conversation. The `Model` port does
- * not say when a persona has finished. But between two requests a persona waits only for the `Source`, so it has
+ * Makes a round's parallel personas speak one after another in a single conversation. The `Model` port does
+ * not say when a persona has finished. But between two requests a persona waits only for the `RepoReader`, so it has
  * finished once that is idle and no request has followed.
  */
 export function inOneContext(model: Model, reader: RepoReader): { model: Model; reader: RepoReader } {

@@ -1,14 +1,12 @@
 import type { Config } from "../../src/core/config.ts";
-import type { Candidate, Ledger } from "../../src/core/ledger.ts";
+import { historyOf } from "../../src/core/history.ts";
+import { once } from "../../src/core/memo.ts";
 import type { Model } from "../../src/core/model.ts";
-import type { Subject } from "../../src/core/ports.ts";
-import { MemoryBoard } from "../../src/entry/action/step/memory-board.ts";
+import { type Candidate, isSuggestion, type Round } from "../../src/core/round.ts";
 import { ranked } from "../../src/gate/ranking.ts";
-import type { Ports } from "../../src/triage/context.ts";
-import { isVerified, spent } from "../../src/triage/rounds.ts";
-import { localRunner } from "../../src/workspace/check-runner.ts";
-import { forLocalRuns, tickUntilDone } from "../../src/workspace/ports/round.ts";
-import { localSubject } from "../../src/workspace/ports/subject.ts";
+import { localRound } from "../../src/library/local-round.ts";
+import { completeRound } from "../../src/round/advance.ts";
+import { localLogs } from "../../src/workspace/check-runner.ts";
 import type { Arm } from "./arms.ts";
 import { judgeFix } from "./build-case.ts";
 import { inOneContext } from "./one-context.ts";
@@ -24,19 +22,18 @@ export async function runArm(
   draw: Draw | null,
 ): Promise<Measurement> {
   const startedAt = performance.now();
-  const ledger = await playRound(arm, stage, config, draw?.model ?? null);
+  const round = await playRound(arm, stage, config, draw?.model ?? null);
   const reused = draw?.reused() ?? { replies: 0, seconds: 0 };
   const seconds = (performance.now() - startedAt) / 1_000 + reused.seconds;
 
-  const [round] = ledger.rounds;
-  if (!round?.baseline)
-    throw new Error(`The control did not reproduce the failure. ${round?.end?.reason ?? ""}`);
+  if (!round.baseline)
+    throw new Error(`The control did not reproduce the failure. ${round.end?.reason ?? ""}`);
   const silence = round.outage ?? round.attempts.find(({ outcome }) => outcome === "unanswered");
   if (silence) throw new Error(`The model did not answer. ${silence.detail}`);
 
   const ideas: Idea[] = [];
-  const turnedDown = ledger.candidates.filter((candidate) => !isVerified(candidate));
-  for (const candidate of [...ranked(ledger.candidates.filter(isVerified)), ...turnedDown]) {
+  const turnedDown = round.candidates.filter((candidate) => !isSuggestion(candidate));
+  for (const candidate of [...ranked(round.candidates.filter(isSuggestion)), ...turnedDown]) {
     const { title, personas, patch, verdict } = candidate;
     ideas.push({
       title,
@@ -46,7 +43,7 @@ export async function runArm(
       patch,
     });
   }
-  const { requests, inputTokens, outputTokens, trials } = spent(ledger);
+  const { requests, inputTokens, outputTokens, trials } = round.usage;
   return {
     ideas,
     turns: round.attempts.map(({ persona, outcome, detail }) => ({ persona, outcome, detail })),
@@ -55,48 +52,40 @@ export async function runArm(
   };
 }
 
-async function playRound(arm: Arm, stage: Stage, config: Config, model: Model | null): Promise<Ledger> {
-  const { checkout, lab, recordedLab, earlier, repairCase, built } = stage;
-  const generations = arm.evolves ? config.generations : 1;
-  const settings: Config = { ...forLocalRuns(config), mode: "on-command", generations };
-  const local = localSubject(checkout, recordedLab, settings, arm.experiments);
-  const subject: Subject = {
-    ...local.subject,
-    pullRequest: async () => ({
-      ...(await local.subject.pullRequest()),
-      title: repairCase.title,
-      description: repairCase.description,
-    }),
-    async history(...request) {
-      const history = await local.subject.history(...request);
-      return { ...history, earlier, head: { ...history.head, title: built.pushes.at(-1)?.title ?? "" } };
-    },
-  };
-  const { reader } = checkout;
-  const board = MemoryBoard.asking({
-    kind: "think",
-    personas: arm.personas.map(({ name }) => name),
-    hint: null,
-  });
-  const runner = localRunner(lab);
+async function playRound(arm: Arm, stage: Stage, config: Config, given: Model | null): Promise<Round> {
+  const { checkout, workspace, checks, failed, earlier, repairCase, built } = stage;
+  const { head, mergeBase, baseName } = checkout;
+  const { model, reader } =
+    given && arm.oneContext
+      ? inOneContext(given, checkout.reader)
+      : { model: given, reader: checkout.reader };
+  const baseCheck = once(() => checks.check({ commit: mergeBase, changes: [] }));
+  const latest = { sha: head, title: built.pushes.at(-1)?.title ?? "" };
+  const history = { ...historyOf(latest, failed, arm.experiments ? await baseCheck() : null), earlier };
+  const { title, description } = repairCase;
   const warnings: string[] = [];
-  const ports: Ports = {
-    ...(model && arm.oneContext ? inOneContext(model, reader) : { model, reader }),
-    subject,
-    logs: local.logs,
-    runner,
-    lab,
-    board,
-    personas: arm.personas,
-    experiments: arm.experiments,
-    outagePausesMs: [],
-    now: Date.now,
-    onDecision: () => undefined,
-    onWarning: (message) => warnings.push(message),
-  };
-  await tickUntilDone(ports, runner);
+  const context = localRound(
+    { tree: { commit: head, base: mergeBase, merged: false }, title, description, baseName, history },
+    { ...config, generations: arm.evolves ? config.generations : 1 },
+    {
+      checks,
+      workspace,
+      reader,
+      logs: localLogs(baseCheck),
+      mergeBase: checkout.mergeBaseTip,
+      onEvent: (event) => void (event.type === "warning" && warnings.push(event.message)),
+    },
+    {
+      experiments: arm.experiments,
+      model,
+      personas: arm.personas,
+      asked: arm.personas.map(({ name }) => name),
+      hint: null,
+    },
+  );
+  await completeRound(context);
   if (warnings.length > 0) throw new Error(warnings.join(" "));
-  return board.ledger;
+  return context.round;
 }
 
 async function outcomeOf(

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import { CONFIG_PATH } from "../../src/core/config.ts";
-import type { Ledger } from "../../src/core/ledger.ts";
 import { shortSha } from "../../src/core/text.ts";
+import type { Ledger } from "../../src/triage/ledger.ts";
 import { decodeLedger } from "../../src/triage/ledger-block.ts";
 import { type GitHub, type PullRequest, startGitHub } from "../../test/stand-in/index.ts";
 import type { AppProcess, LogEntry } from "../../test/support/app-process.ts";

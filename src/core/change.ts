@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { posix } from "node:path";
 
 /** A unified diff that `git apply` takes. */
 export type Patch = string;
@@ -39,3 +40,12 @@ export function sourceFileOf(bytes: Buffer, executable: boolean): SourceFile {
 }
 
 export type ReadFile = (path: string) => Promise<SourceFile>;
+
+/** The path inside the repository that a model or a log means; null if it names anything else. */
+export function repositoryPath(written: string): string | null {
+  const path = posix.normalize(written.trim().replaceAll("\\", "/"));
+  const outside = path.startsWith("/") || /^[a-z]:/i.test(path) || path === ".." || path.startsWith("../");
+  return outside || path === "." || path.endsWith("/") || path.length > 500 || /\p{C}/u.test(path)
+    ? null
+    : path;
+}

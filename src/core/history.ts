@@ -1,18 +1,6 @@
-import type { LogReading } from "./failure.ts";
+import type { Failure, LogReading } from "./failure.ts";
 
 export type Sha = string;
-
-export interface PullRequest {
-  number: number;
-  title: string;
-  description: string;
-  open: boolean;
-  draft: boolean;
-  head: Sha;
-  baseBranch: string;
-  /** From a fork or from Dependabot, so its code runs in the gate only when a maintainer asks. */
-  fromStranger: boolean;
-}
 
 /** One job's latest result on one commit. */
 export interface Check {
@@ -22,9 +10,9 @@ export interface Check {
   /** `silent` is a skipped or cancelled job, which says nothing. */
   result: "passed" | "failed" | "pending" | "silent";
   url: string | null;
-  /** What `LogArchive.open` takes. */
+  /** What `LogArchive.openLog` takes. */
   logId: string;
-  /** What `Subject.retry` takes to run this check again. */
+  /** What `CiProvider.retry` takes to run this check again. */
   runId: number;
   /** How often its run has been started again. */
   retries: number;
@@ -54,4 +42,41 @@ export interface History {
   flakes: string[];
   /** The base branch's latest results in the workflows that are red on the head; null when it has none. */
   base: { green: boolean; url: string | null; failures: string[] } | null;
+}
+
+export function failedChecks(push: Push): Check[] {
+  return push.checks.filter((check) => check.result === "failed");
+}
+
+export function failuresIn(checks: Check[]): Failure[] {
+  return distinctFailures(checks.flatMap((check) => check.reading?.failures ?? []));
+}
+
+export function distinctFailures(failures: Failure[]): Failure[] {
+  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
+}
+
+export function failsOnBase({ reading }: Check, base: History["base"]): boolean {
+  const failures = reading?.failures ?? [];
+  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
+}
+
+/** The history of a change that is known by one failed check alone. */
+export function historyOf(
+  head: Pick<Push, "sha" | "title">,
+  check: Check,
+  base: Check | null = null,
+): History {
+  const push: Push = { ...head, diffId: null, state: "red", unfinished: false, checks: [check] };
+  return { earlier: [], head: push, flakes: [], base: base && asBaseResult(base) };
+}
+
+export function asBaseResult({ result, reading }: Check): History["base"] {
+  return { green: result === "passed", url: null, failures: reading?.failures.map(({ id }) => id) ?? [] };
+}
+
+/** The history of a commit about whose checks nothing is known. */
+export function blankHistory(sha: Sha, state: "silent" | "pending"): History {
+  const head = { sha, title: "", diffId: null, state, unfinished: state === "pending", checks: [] };
+  return { earlier: [], head, flakes: [], base: null };
 }

@@ -1,45 +1,20 @@
 import type { FileChange, FileDiff, SourceFile } from "./change.ts";
-import type { CommandRequest } from "./command.ts";
-import type { Config, ConfigResult } from "./config.ts";
 import type { Evidence, EvidenceQuery, FinishedRun, GateStatus, Trial } from "./evidence.ts";
 import type { LogStream } from "./failure.ts";
-import type { Check, History, PullRequest, Sha } from "./history.ts";
-import type { Ledger, Tree } from "./ledger.ts";
-import type { PersonaFiles } from "./persona.ts";
+import type { Check, Sha } from "./history.ts";
+import type { Usage } from "./round.ts";
 
-/** A refusal that trying again will not change. Passing trouble is thrown instead. */
+/** A refusal that trying again will not change. Transient trouble is thrown instead. */
 export type Outcome = { ok: true } | { ok: false; reason: string };
-
-export type Pinning =
-  { state: "pinned"; tree: Tree } | { state: "pending" } | { state: "impossible"; reason: string };
 
 /** What merging the base branch's tip into a tree that is not yet a merge gives. */
 export type BaseMerge = { state: "up-to-date" | "conflict" | "unknown" } | { state: "merged"; commit: Sha };
 
-/** The pull request and its CI. */
-export interface Subject {
-  config(): Promise<ConfigResult>;
-  personaFiles?(): Promise<PersonaFiles>;
-  pullRequest(): Promise<PullRequest>;
-  /** `everyCheck` lists the head's jobs even when nothing is red. */
-  history(config: Config, everyCheck: boolean): Promise<History>;
-  /** Finds the tree that the head's failed checks ran on. */
-  pinTree(): Promise<Pinning>;
-  mergeBase(tree: Tree): Promise<BaseMerge>;
-  retry?(runId: number): Promise<Outcome>;
-  /** Adds one commit to the branch, only if it still stands at `head`. */
-  apply?(head: Sha, changes: FileChange[], message: string): Promise<Outcome>;
-  /** False when a commit that `apply` adds starts no CI by itself. */
-  startsCi?: boolean;
-  /** Requests left to the platform, and when they are renewed; null where it does not say. */
-  quota(): { remaining: number; resetAt: number } | null;
-}
-
 /** Whole logs, for the few questions that a reading does not answer. */
 export interface LogArchive {
   /** Null when the log is gone. */
-  open(logId: string): Promise<LogStream | null>;
-  /** The latest run in which this check passed: on the pull request, or else on the base branch. */
+  openLog(logId: string): Promise<LogStream | null>;
+  /** The latest run in which this check passed: with an earlier form of the change, or else on the base branch. */
   lastGreen(check: Check): Promise<{ logId: string; url: string | null } | null>;
 }
 
@@ -49,6 +24,7 @@ export interface Hit {
   text: string;
 }
 
+/** The repository's files at any commit. */
 export interface RepoReader {
   paths(at: Sha): Promise<string[]>;
   read(at: Sha, path: string): Promise<SourceFile>;
@@ -58,6 +34,7 @@ export interface RepoReader {
   diff(from: Sha, to: Sha): Promise<FileDiff[] | null>;
 }
 
+/** Runs a tree's checks, here or in CI. It judges nothing. */
 export interface CheckRunner {
   status(): Promise<GateStatus>;
   /** Starting a trial twice runs it once. */
@@ -67,36 +44,21 @@ export interface CheckRunner {
   cleanup(): Promise<void>;
 }
 
-/** Runs things and waits for them. Only a runner on which runs are cheap has one. */
-export interface Lab {
-  run(commit: Sha, changes: FileChange[], watch: string[]): Promise<FinishedRun>;
-  /** Runs a tool on a copy of the head, and gives what it changed; null when it is not installed. */
-  fix(argv: string[], folder: string): Promise<FileChange[] | null>;
+/** A check runner on this machine, where runs are cheap enough to wait for. */
+export interface LocalCheckRunner extends CheckRunner {
+  run(tree: PatchedCommit, watch: string[]): Promise<FinishedRun>;
+  /** Resolves once there is a result that nobody has polled, or nothing is running. */
+  nextResult(): Promise<void>;
+  /** Every run since the last call, whoever started it and why. */
+  takeUsage(): Pick<Usage, "runs" | "runnerSeconds">;
   /** Reasons why a run would not see changes to these files. */
   blindSpots(paths: string[]): string[];
   /** Why a model's patch may not run here, where the experiments' patches may. */
   barsModels?: string;
 }
 
-export interface LineRange {
-  path: string;
-  first: number;
-  last: number;
-}
-
-/** Where Lateral keeps its ledger, shows its report and takes commands. */
-export interface Board {
-  /** In characters: one patch, the encoded ledger past which no patch is taken, and the ledger with its report. */
-  readonly room: { patch: number; ledger: number; total: number };
-  /** `posted` says whether there is a comment to edit. Commands are the unacknowledged ones, oldest first. */
-  load(): Promise<{ ledger: Ledger; posted: boolean; commands: CommandRequest[] }>;
-  /** Whether a comment was ever posted, which outlives the comment. */
-  wasEverPosted(): Promise<boolean>;
-  /** Writes nothing when neither has changed. */
-  save(ledger: Ledger, report: string): Promise<void>;
-  acknowledge(request: CommandRequest): Promise<Outcome>;
-  /** Offers new text for some lines of the head, for one click. A head gets one such offer. */
-  suggest?(head: Sha, lines: LineRange, text: string): Promise<Outcome>;
+export function isLocal(checks: CheckRunner): checks is LocalCheckRunner {
+  return "run" in checks;
 }
 
 /** A commit with changes on top. */
@@ -126,4 +88,12 @@ export interface WorkingCopy {
 export interface Workspace {
   /** Lends a pristine copy. Callers queue for their turn. */
   withCopy<T>(tree: PatchedCommit, use: (copy: WorkingCopy) => Promise<T>): Promise<T>;
+}
+
+/** Where the commits that a shallow checkout lacks can be read. */
+export interface Remote {
+  /** Every file, link and submodule of a commit. */
+  entries(commit: Sha): Promise<{ path: string; mode: string; sha: Sha }[]>;
+  /** The contents of the missing ones, which are paths by hash. Each leaves the map as it arrives. */
+  contents(commit: Sha, missing: ReadonlyMap<Sha, string>): AsyncIterable<Uint8Array>;
 }

@@ -1,2 +1,11 @@
 /** Something that the user must put right first. The message is one line, with the cause and the remedy. */
-export class SetupError extends Error {}
+export class SetupError extends Error {
+  override readonly name: string = "SetupError";
+  /** What the user's command printed, redacted, where that shows the cause. */
+  readonly output: string | undefined;
+
+  constructor(message: string, output?: string) {
+    super(message);
+    this.output = output;
+  }
+}

@@ -65,3 +65,7 @@ export function messageOf(error: unknown): string {
     ? String(error.message)
     : String(error);
 }
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

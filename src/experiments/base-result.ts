@@ -1,11 +1,10 @@
 import type { Check, History } from "../core/history.ts";
-import type { Finding } from "../core/ledger.ts";
-import { failuresIn } from "../triage/pushes.ts";
+import { failuresIn } from "../core/history.ts";
+import type { Observation } from "./experiment.ts";
 
 /** Does the base branch fail without this pull request? No result is "unknown", never an acquittal. */
-export function baseFinding(base: History["base"], failed: Check[]): Finding {
-  const finding = (text: string, notable = false): Finding => ({
-    persona: "contrarian",
+export function baseFinding(base: History["base"], failed: Check[]): Observation {
+  const finding = (text: string, notable = false): Observation => ({
     text,
     url: base?.url ?? null,
     notable,

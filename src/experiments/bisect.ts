@@ -1,18 +1,17 @@
 import type { FileChange } from "../core/change.ts";
 import type { FinishedRun } from "../core/evidence.ts";
-import type { Lab } from "../core/ports.ts";
-import type { Proposal } from "../core/proposal.ts";
+import { failsOnBase, failuresIn } from "../core/history.ts";
+import type { LocalCheckRunner } from "../core/ports.ts";
+import type { Dossier, NewCandidate } from "../core/task.ts";
 import { listSome } from "../core/text.ts";
 import { holdsInlineTests } from "../gate/policy/inline-tests.ts";
 import { isTestPath, isVendoredPath } from "../gate/policy/paths.ts";
-import type { Dossier } from "../round/dossier.ts";
-import { failsOnBase, failuresIn } from "../triage/pushes.ts";
 import { findCulprits, type Probe } from "./bisect/culprits.ts";
 import { type Part, partsOf, undo } from "./bisect/parts.ts";
 import { suspicionMeter } from "./bisect/suspicion.ts";
 import { type ExperimentResult, found, type Kit, NOTHING, ruledOut } from "./experiment.ts";
 
-/** Without a lab each guess costs a CI run, so only the likeliest are tried. */
+/** With no machine each guess costs a CI run, so only the likeliest are tried. */
 const GUESSES_TRIED = 2;
 const GUESSES_CONSIDERED = 8;
 /** Below this, a hunk is documentation that no log mentions. */
@@ -28,7 +27,7 @@ interface Suspect {
  * does it offer to take back vendored code, which would leave a copy that matches no release.
  */
 export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
-  const { dossier, reader, lab } = kit;
+  const { dossier, reader, checks } = kit;
   const read = dossier.failed.filter((check) => check.reading !== null);
   if (read.length > 0 && read.every((check) => failsOnBase(check, dossier.base))) return NOTHING;
 
@@ -42,7 +41,7 @@ export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
   const { own = [], vendored = [] } = Object.groupBy(hunks, (hunk) =>
     touchesVendoredCode(hunk.parts) ? "vendored" : "own",
   );
-  return lab ? bisect([...own, ...vendored], lab, kit) : guess(own, kit);
+  return checks ? bisect([...own, ...vendored], checks, kit) : guess(own, kit);
 }
 
 async function guess(hunks: Suspect[], kit: Kit): Promise<ExperimentResult> {
@@ -57,23 +56,24 @@ async function guess(hunks: Suspect[], kit: Kit): Promise<ExperimentResult> {
     .filter(({ suspicion }) => suspicion >= LEAST_SUSPICION)
     .sort((a, b) => b.suspicion - a.suspicion);
 
-  const proposals: Proposal[] = [];
+  const candidates: NewCandidate[] = [];
   for (const suspect of guesses.slice(0, GUESSES_CONSIDERED)) {
     const parts = await withoutTests(suspect.parts, kit);
     const changes = await undo(parts, kit.dossier.tree, kit.reader);
-    if (changes?.length && kit.isAllowed(changes)) proposals.push(proposalFor(parts, changes));
-    if (proposals.length === GUESSES_TRIED) break;
+    if (changes?.length && kit.isAllowed(changes)) candidates.push(candidateFor(parts, changes));
+    if (candidates.length === GUESSES_TRIED) break;
   }
-  return { findings: [], proposals };
+  return { findings: [], candidates };
 }
 
-async function bisect(hunks: Suspect[], lab: Lab, kit: Kit): Promise<ExperimentResult> {
+async function bisect(hunks: Suspect[], checks: LocalCheckRunner, kit: Kit): Promise<ExperimentResult> {
   const { dossier, reader } = kit;
   const parts = await withoutTests(
     hunks.flatMap((hunk) => hunk.parts),
     kit,
   );
   if (parts.length === 0) return NOTHING;
+  kit.announce();
   const watch = failuresIn(dossier.failed).flatMap(({ test }) => test ?? []);
   const green = new Set<string>();
   const nameOf = (changes: FileChange[]): string =>
@@ -85,7 +85,7 @@ async function bisect(hunks: Suspect[], lab: Lab, kit: Kit): Promise<ExperimentR
     async (removed) => {
       const changes = await undo(removed, dossier.tree, reader);
       if (!changes) return "masked";
-      const run = await lab.run(dossier.tree.commit, changes, watch);
+      const run = await checks.run({ commit: dossier.tree.commit, changes }, watch);
       if (run.jobs.every(({ result }) => result === "passed")) green.add(nameOf(changes));
       return green.has(nameOf(changes)) ? "cleared" : readProbe(run, dossier);
     },
@@ -103,7 +103,7 @@ async function bisect(hunks: Suspect[], lab: Lab, kit: Kit): Promise<ExperimentR
     );
   if (!kit.isAllowed(changes))
     return found(`The check passes without the change to ${place}, which cannot be left out.`);
-  return found(`The check passes without the change to ${place}.`, [proposalFor(culprits, changes)]);
+  return found(`The check passes without the change to ${place}.`, [candidateFor(culprits, changes)]);
 }
 
 /** Removing code can break the pull request's own new tests. That still clears the failure, if all else ran. */
@@ -154,7 +154,7 @@ function placeOf(parts: Part[]): string {
   return listSome(places, 3);
 }
 
-function proposalFor(parts: Part[], changes: FileChange[]): Proposal {
+function candidateFor(parts: Part[], changes: FileChange[]): NewCandidate {
   const place = placeOf(parts);
   return {
     title: `Leave out the change to ${place}`,
@@ -162,5 +162,6 @@ function proposalFor(parts: Part[], changes: FileChange[]): Proposal {
     assumption: "This part has to be in the pull request.",
     changes,
     dropsChange: true,
+    caveats: ["It drops part of this pull request's change."],
   };
 }

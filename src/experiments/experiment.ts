@@ -1,34 +1,40 @@
 import type { FileChange } from "../core/change.ts";
-import type { Finding } from "../core/ledger.ts";
-import type { Lab, LogArchive, RepoReader, Subject } from "../core/ports.ts";
-import type { Proposal } from "../core/proposal.ts";
-import type { Dossier } from "../round/dossier.ts";
+import type { BaseMerge, LocalCheckRunner, LogArchive, RepoReader, Workspace } from "../core/ports.ts";
+import type { Finding, Tree } from "../core/round.ts";
+import type { Dossier, NewCandidate } from "../core/task.ts";
 
-/** What an experiment may use. Without a lab it runs nothing itself, and leaves the trying to the gate. */
+/** What an experiment may use. With no machine it runs nothing itself, and leaves the trying to the gate. */
 export interface Kit {
   dossier: Dossier;
-  subject: Pick<Subject, "mergeBase">;
   reader: RepoReader;
   logs: LogArchive;
-  lab: Lab | null;
+  checks: LocalCheckRunner | null;
+  workspace: Workspace | null;
+  mergeBase(tree: Tree): Promise<BaseMerge>;
   isAllowed(changes: FileChange[]): boolean;
+  /** Tells the user that it starts to run something. */
+  announce(): void;
 }
 
 export type Observation = Omit<Finding, "persona">;
 
 export interface ExperimentResult {
   findings: Observation[];
-  proposals: Proposal[];
+  candidates: NewCandidate[];
 }
 
 export type Experiment = (kit: Kit) => Promise<ExperimentResult>;
 
-export const NOTHING: ExperimentResult = { findings: [], proposals: [] };
+export const NOTHING: ExperimentResult = { findings: [], candidates: [] };
 
-export function found(text: string, proposals: Proposal[] = [], url: string | null = null): ExperimentResult {
-  return { findings: [{ text, url, notable: true }], proposals };
+export function found(
+  text: string,
+  candidates: NewCandidate[] = [],
+  url: string | null = null,
+): ExperimentResult {
+  return { findings: [{ text, url, notable: true }], candidates };
 }
 
 export function ruledOut(text: string): ExperimentResult {
-  return { findings: [{ text, url: null, notable: false }], proposals: [] };
+  return { findings: [{ text, url: null, notable: false }], candidates: [] };
 }

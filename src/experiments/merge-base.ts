@@ -2,8 +2,8 @@ import type { FileChange } from "../core/change.ts";
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Sha } from "../core/history.ts";
 import type { LogArchive, RepoReader } from "../core/ports.ts";
+import type { Dossier } from "../core/task.ts";
 import { shortSha } from "../core/text.ts";
-import type { Dossier } from "../round/dossier.ts";
 import { readEnvironment } from "./environment.ts";
 import { type ExperimentResult, found, type Kit, NOTHING, type Observation, ruledOut } from "./experiment.ts";
 
@@ -13,14 +13,15 @@ const MOST_FILES = 20;
 /** Has the base moved, and does merging it turn the check green? */
 export async function tryMergingBase({
   dossier,
-  subject,
+  mergeBase,
   reader,
   logs,
-  lab,
+  checks,
+  announce,
   isAllowed,
 }: Kit): Promise<ExperimentResult> {
-  const { tree, pullRequest } = dossier;
-  const base = `\`${pullRequest.baseBranch}\``;
+  const { tree, baseName } = dossier;
+  const base = `\`${baseName}\``;
   if (tree.merged) {
     const moved = await hasMovedSinceRun(dossier, logs);
     return ruledOut(
@@ -29,39 +30,38 @@ export async function tryMergingBase({
         : `CI already ran on the merge with ${base}.`,
     );
   }
-  const merge = await subject.mergeBase(tree);
+  const merge = await mergeBase(tree);
   if (merge.state === "up-to-date") return ruledOut(`${base} has not moved since this branch left it.`);
   if (merge.state === "conflict") return found(`${base} has moved, and merging it ends in a conflict.`);
   if (merge.state !== "merged") return NOTHING;
 
-  const run = await lab?.run(merge.commit, [], []);
+  if (checks) announce();
+  const run = await checks?.run({ commit: merge.commit, changes: [] }, []);
   if (run && !isGreen(run))
     return ruledOut(`${base} has moved, but merging it does not turn the check green.`);
   const changes = await changesBetween(reader, tree.commit, merge.commit);
-  const proposal = changes?.length &&
+  const candidate = changes?.length &&
     isAllowed(changes) && {
       title: `Merge ${base}`,
       diagnosis: `${base} has moved since this branch left it. This is what merging it brings.`,
       assumption: "The fix has to be made on this branch.",
       changes,
       dropsChange: false,
-      caveats: [
-        `Take it with \`git merge ${pullRequest.baseBranch}\`, so that the history shows where it came from.`,
-      ],
+      caveats: [`Take it with \`git merge ${baseName}\`, so that the history shows where it came from.`],
     };
   const outcome = run ? ", and merging it turns the check green" : " since this branch left it";
-  return found(`${base} has moved${outcome}.`, proposal ? [proposal] : []);
+  return found(`${base} has moved${outcome}.`, candidate ? [candidate] : []);
 }
 
 /** The control runs on today's merge, so its passing may mean that the base has brought the fix. */
 export async function passedOnNewerBase(
   control: FinishedRun,
-  dossier: Dossier,
+  dossier: Pick<Dossier, "tree" | "failed" | "baseName">,
   logs: LogArchive,
 ): Promise<Observation | null> {
   if (!dossier.tree.merged || !isGreen(control) || !(await hasMovedSinceRun(dossier, logs))) return null;
   return {
-    text: `\`${dossier.pullRequest.baseBranch}\` has moved since CI ran, and the merge with ${shortSha(dossier.tree.base)} passed. Update the branch, which runs CI on the new merge.`,
+    text: `\`${dossier.baseName}\` has moved since CI ran, and the merge with ${shortSha(dossier.tree.base)} passed. Update the branch, which runs CI on the new merge.`,
     url: control.url,
     notable: true,
   };
@@ -75,9 +75,12 @@ function isGreen({ jobs }: FinishedRun): boolean {
 }
 
 /** A run does not record the base that it was merged with, but its checkout step prints it. */
-async function hasMovedSinceRun({ failed, tree }: Dossier, logs: LogArchive): Promise<boolean> {
+async function hasMovedSinceRun(
+  { failed, tree }: Pick<Dossier, "failed" | "tree">,
+  logs: LogArchive,
+): Promise<boolean> {
   const check = failed.find(({ reading }) => reading !== null);
-  const log = check && (await logs.open(check.logId));
+  const log = check && (await logs.openLog(check.logId));
   const then = log && (await readEnvironment(log)).mergedBase;
   return Boolean(then && !tree.base.startsWith(then));
 }

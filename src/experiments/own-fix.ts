@@ -1,25 +1,31 @@
 import type { FileChange } from "../core/change.ts";
-import type { Proposal } from "../core/proposal.ts";
+import { failuresIn } from "../core/history.ts";
+import type { NewCandidate } from "../core/task.ts";
 import { listSome } from "../core/text.ts";
 import { failureText } from "../logs/places.ts";
-import { failuresIn } from "../triage/pushes.ts";
 import type { ExperimentResult, Kit, Observation } from "./experiment.ts";
 import { fixersFor } from "./fixers.ts";
 import { changesPrintedIn } from "./printed-diff.ts";
 
 /** The failing tool's own fix: the diff that it printed, or what its fixer writes. */
-export async function tryOwnFix({ dossier, reader, logs, lab }: Kit): Promise<ExperimentResult> {
+export async function tryOwnFix({
+  dossier,
+  reader,
+  logs,
+  workspace,
+  announce,
+}: Kit): Promise<ExperimentResult> {
   const { failed, tree } = dossier;
   const paths = await reader.paths(tree.commit);
   const findings: Observation[] = [];
-  const proposals: Proposal[] = [];
+  const candidates: NewCandidate[] = [];
   const propose = (title: string, text: string, changes: FileChange[]): void => {
     const diagnosis = `${text} ${listSome(
       changes.map(({ path }) => `\`${path}\``),
       3,
     )}.`;
     findings.push({ text: diagnosis, url: null, notable: true });
-    proposals.push({
+    candidates.push({
       title,
       diagnosis,
       assumption: "This has to be fixed by hand.",
@@ -34,7 +40,7 @@ export async function tryOwnFix({ dossier, reader, logs, lab }: Kit): Promise<Ex
     failed.filter(({ reading }) => reading).map((check) => [check.reading?.fingerprint, check.logId]),
   );
   for (const logId of distinctLogs.values()) {
-    const log = await logs.open(logId);
+    const log = await logs.openLog(logId);
     const changes = log ? await changesPrintedIn(log, paths, (path) => reader.read(tree.commit, path)) : [];
     for (const change of changes) printed.set(change.path, change);
   }
@@ -44,10 +50,14 @@ export async function tryOwnFix({ dossier, reader, logs, lab }: Kit): Promise<Ex
     ]);
   }
 
-  for (const { name, argv, folder = "" } of lab
-    ? fixersFor(failuresIn(failed), failureText(failed), paths)
-    : []) {
-    const changes = await lab?.fix(argv, folder);
+  if (!workspace) return { findings, candidates };
+  for (const { name, argv, folder = "" } of fixersFor(failuresIn(failed), failureText(failed), paths)) {
+    announce();
+    const changes = await workspace.withCopy({ commit: tree.commit, changes: [] }, async (copy) => {
+      const { ended } = await copy.runTool(argv, folder);
+      // A fixer may fail over what it cannot fix, but one that was stopped may have left a file half written.
+      return ended === "passed" || ended === "failed" ? copy.changes() : null;
+    });
     if (changes?.length) propose(`Run \`${name}\``, `\`${name}\` has its own fix for`, changes);
     else
       findings.push({
@@ -56,5 +66,5 @@ export async function tryOwnFix({ dossier, reader, logs, lab }: Kit): Promise<Ex
         notable: false,
       });
   }
-  return { findings, proposals };
+  return { findings, candidates };
 }

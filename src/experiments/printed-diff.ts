@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { FileChange, ReadFile } from "../core/change.ts";
+import { repositoryPath } from "../core/change.ts";
 import type { LogStream } from "../core/failure.ts";
 import { detach } from "../logs/text.ts";
-import { repositoryPath } from "../personas/edits.ts";
 import { eachLine } from "./log-lines.ts";
 import { pathMatcher } from "./path-matcher.ts";
 import { applyDiffs } from "./printed-diff/apply.ts";

@@ -1,5 +1,5 @@
+import { failedChecks } from "../core/history.ts";
 import { failureText } from "../logs/places.ts";
-import { failedChecks } from "../triage/pushes.ts";
 import { describeDrift, readEnvironment } from "./environment.ts";
 import { type ExperimentResult, found, type Kit, NOTHING, ruledOut } from "./experiment.ts";
 
@@ -11,10 +11,10 @@ export async function compareWithLastGreen({ dossier, logs }: Kit): Promise<Expe
   const firstRed = reds.find(({ id, reading }) => id === check.id && reading !== null) ?? check;
 
   const lastGreen = await logs.lastGreen(check);
-  const greenLog = lastGreen && (await logs.open(lastGreen.logId));
+  const greenLog = lastGreen && (await logs.openLog(lastGreen.logId));
   if (!lastGreen || !greenLog) return ruledOut("There is no green log of this check to compare with.");
   const green = await readEnvironment(greenLog);
-  const redLog = await logs.open(firstRed.logId);
+  const redLog = await logs.openLog(firstRed.logId);
   if (!redLog) return NOTHING;
 
   const drift = describeDrift(green, await readEnvironment(redLog), failureText(dossier.failed));

@@ -3,7 +3,7 @@ import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
 import type { TestCount } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
 import { chooseLogs } from "../core/jobs.ts";
-import type { Baseline, Target } from "../core/ledger.ts";
+import type { Baseline, Target } from "../core/round.ts";
 import { listSome, shortHash, unique } from "../core/text.ts";
 import { fingerprintOf } from "../logs/fingerprint.ts";
 import { isTestPath } from "./policy/paths.ts";
@@ -75,7 +75,7 @@ export function ranItsTests({ reading }: JobEvidence): boolean {
   return reading?.tests != null && reading.failures.every(({ test }) => test !== null);
 }
 
-/** Raises a job's count to that of its last green run, unless the pull request itself has taken tests away. */
+/** Raises a job's count to that of its last green run, unless the change itself has taken tests away. */
 export function withGreenCount(
   baseline: Baseline,
   job: string,

@@ -1,4 +1,4 @@
-import type { Candidate, Steadiness, Target } from "../core/ledger.ts";
+import type { Candidate, Steadiness, Target } from "../core/round.ts";
 
 /**
  * How often the failure must be seen without a patch: once by the check itself, and then by the controls. With

@@ -1,6 +1,6 @@
 import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
 import type { LogReading, TestCount, WatchedOutcome } from "../core/failure.ts";
-import type { Baseline, Verdict } from "../core/ledger.ts";
+import type { Baseline, Verdict } from "../core/round.ts";
 import { listSome, plural, unique } from "../core/text.ts";
 
 export type Objection = Omit<Verdict, "url">;

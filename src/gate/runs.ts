@@ -1,8 +1,9 @@
 import type { FinishedRun, Trial } from "../core/evidence.ts";
-import type { RunningTrial } from "../core/ledger.ts";
+import { isLocal } from "../core/ports.ts";
+import type { RunningTrial } from "../core/round.ts";
+import { addUsage } from "../core/round.ts";
 import { plural } from "../core/text.ts";
-import { addUsage, type Context, currentRound } from "../triage/context.ts";
-import { canVerify } from "../triage/situation.ts";
+import type { Gate } from "./gate.ts";
 
 const MINUTE_MS = 60_000;
 export const TIME_TO_APPEAR_MS = 5 * MINUTE_MS;
@@ -10,34 +11,34 @@ export const TIME_TO_APPEAR_MS = 5 * MINUTE_MS;
 type Problem = { problem: string };
 
 export async function startRun(
-  context: Context,
+  { round, task, checks, now }: Gate,
   name: string,
   what: Pick<Trial, "changes" | "checks">,
 ): Promise<{ trial: RunningTrial } | Problem> {
-  const { tree, number, startedAt } = currentRound(context);
-  if (!tree || !canVerify(context.facts)) return { problem: "The gate workflow is no longer safe to run." };
-  // The start time keeps keys apart even when a deleted comment has reset the round numbers.
-  const key = `${number}.${startedAt.toString(36)}-${name}`;
-  const outcome = await context.ports.runner.start({ key, commit: tree.commit, ...what }, startedAt);
+  // The start time keeps keys apart even when a lost ledger has reset the round numbers.
+  const key = `${round.number}.${round.startedAt.toString(36)}-${name}`;
+  const outcome = await checks.start({ key, commit: task.tree.commit, ...what }, round.startedAt);
   if (!outcome.ok) return { problem: outcome.reason };
-  addUsage(context, { runs: 1, trials: what.changes.length > 0 ? 1 : 0 });
-  return { trial: { key, startedAt: context.ports.now() } };
+  addUsage(round, { runs: isLocal(checks) ? 0 : 1, trials: what.changes.length > 0 ? 1 : 0 });
+  return { trial: { key, startedAt: now() } };
 }
 
 /** Null while there is still hope of a result. */
 export async function pollRun(
-  context: Context,
+  { round, rules, checks, now }: Gate,
   trial: RunningTrial,
   about: { checks: string[]; tests: string[] },
 ): Promise<{ run: FinishedRun } | Problem | null> {
-  const since = currentRound(context).startedAt;
-  const evidence = await context.ports.runner.poll({ key: trial.key, since, ...about });
+  const evidence = await checks.poll({ key: trial.key, since: round.startedAt, ...about });
+  // A local runner counts and times its runs itself, and waiting in its queue must not count.
+  if (isLocal(checks) && evidence.state !== "absent")
+    return evidence.state === "finished" ? { run: evidence } : null;
   if (evidence.state === "finished") {
-    addUsage(context, { runnerSeconds: evidence.seconds });
+    addUsage(round, { runnerSeconds: evidence.seconds });
     return { run: evidence };
   }
-  const waited = context.ports.now() - trial.startedAt;
-  const { trialMinutes } = context.config.limits;
+  const waited = now() - trial.startedAt;
+  const { trialMinutes } = rules.limits;
   if (evidence.state === "absent" && waited > TIME_TO_APPEAR_MS) {
     return { problem: "The gate's run never appeared. Check that Actions may run the gate workflow." };
   }

@@ -1,79 +1,72 @@
-import type { Candidate, RunningTrial } from "../core/ledger.ts";
+import type { FileChange } from "../core/change.ts";
+import type { Sha } from "../core/history.ts";
 import { resolvePatch } from "../core/patch.ts";
+import type { Candidate, RunningTrial, Steadiness } from "../core/round.ts";
 import { plural } from "../core/text.ts";
-import { type Context, currentRound, updateLedger, updateRound } from "../triage/context.ts";
-import { candidatesOf } from "../triage/rounds.ts";
 import { collectControls, repeatControls } from "./controls.ts";
+import type { Gate } from "./gate.ts";
 import { passesNeeded, planRuns } from "./luck.ts";
 import { ranked } from "./ranking.ts";
 import { pollRun, startRun } from "./runs.ts";
 import { afterRun, runsEveryCheck, settle, wavers } from "./verdict.ts";
 
 /** Judges the runs that have finished, starts those that are due, and gives the verdicts once all are in. */
-export async function advanceTrials(context: Context): Promise<void> {
-  const pending = (): Candidate[] =>
-    ranked(context.facts.ledger.candidates.filter(({ verdict }) => verdict === null));
+export async function advanceTrials(gate: Gate): Promise<void> {
+  const { round, rules } = gate;
+  const pending = (): Candidate[] => ranked(round.candidates.filter(({ verdict }) => verdict === null));
   for (const candidate of pending()) {
-    if (candidate.trial) replace(context, await judge(candidate, candidate.trial, context));
+    if (candidate.trial) keep(await judge(candidate, candidate.trial, gate), gate);
   }
-  await collectControls(context);
+  await collectControls(gate);
 
-  const round = currentRound(context);
-  const tried = candidatesOf(context.facts.ledger, round).filter(
-    ({ verdict }) => verdict?.kind !== "rejected",
-  );
+  const tried = round.candidates.filter(({ verdict }) => verdict?.kind !== "rejected");
   const needed = passesNeeded(round.target, round.steadiness, tried.length);
-  const cap = context.config.limits.trialsPerRound;
+  const cap = rules.limits.trialsPerRound;
   // A run that cannot be started leaves room for another patch's, so the plan is made until it is empty.
   for (let due = true; due; ) {
-    const { launch, giveUp } = planRuns(pending(), needed, cap - currentRound(context).usage.trials);
-    for (const candidate of launch) replace(context, await start(candidate, context));
-    for (const candidate of giveUp) replace(context, inconclusive(candidate, outOfRuns(needed, cap)));
+    const { launch, giveUp } = planRuns(pending(), needed, cap - round.usage.trials);
+    for (const candidate of launch) keep(await start(candidate, gate), gate);
+    for (const candidate of giveUp) keep(inconclusive(candidate, outOfRuns(needed, cap)), gate);
     due = launch.length > 0;
   }
-  if (pending().some(({ passes }) => passes > 0)) await repeatControls(context);
+  if (pending().some(({ passes }) => passes > 0)) await repeatControls(gate);
 
   // Any run that is still going could show that the failure comes and goes, and so raise the bar.
-  const { controls, steadiness } = currentRound(context);
-  if (controls.length > 0 || pending().some(({ trial }) => trial !== null)) return;
-  if (steadiness !== round.steadiness) return advanceTrials(context);
-  for (const candidate of pending()) verify(candidate, context);
+  if (round.controls.length > 0 || pending().some(({ trial }) => trial !== null)) return;
+  if (passesNeeded(round.target, round.steadiness, tried.length) > needed) return advanceTrials(gate);
+  for (const candidate of pending()) keep(verified(candidate, round.steadiness), gate);
 }
 
-async function judge(candidate: Candidate, trial: RunningTrial, context: Context): Promise<Candidate> {
-  const { baseline, target, steadiness } = currentRound(context);
+async function judge(candidate: Candidate, trial: RunningTrial, gate: Gate): Promise<Candidate> {
+  const { baseline, target, steadiness } = gate.round;
   if (!baseline) return inconclusive(candidate, "There was no control run to compare with.");
-  const polled = await pollRun(context, trial, {
-    checks: baseline.jobs.map(({ name }) => name),
-    tests: baseline.tests,
-  });
+  const about = { checks: baseline.jobs.map(({ name }) => name), tests: baseline.tests };
+  const polled = await pollRun(gate, trial, about);
   if (polled === null) return candidate;
   if ("problem" in polled) return inconclusive(candidate, polled.problem);
-  if (wavers(candidate.passes, polled.run, target))
-    updateRound(context, { steadiness: { ...steadiness, wavered: true } });
-  const ciChecks = context.facts.history.head.checks
+  steadiness.wavered ||= wavers(candidate.passes, polled.run, target);
+  const ciChecks = gate.task.history.head.checks
     .filter(({ result }) => result !== "silent")
     .map(({ name }) => name);
   return afterRun(candidate, polled.run, baseline, ciChecks);
 }
 
-async function start(candidate: Candidate, context: Context): Promise<Candidate> {
-  const { reader } = context.ports;
-  const changes = await resolvePatch(candidate.patch ?? "", (path) =>
-    reader.read(candidate.tree.commit, path),
-  );
+/** The patch's own text is what runs, so a suggestion cannot differ from what passed. */
+async function start(candidate: Candidate, gate: Gate): Promise<Candidate> {
+  const { key, title, patch, passes } = candidate;
+  const { tree, history, baseName } = gate.task;
+  const changesAt = async (commit: Sha): Promise<FileChange[] | null | undefined> =>
+    patch === null ? gate.supplied : resolvePatch(patch, (path) => gate.reader.read(commit, path));
+  const changes = await changesAt(tree.commit);
   if (!changes?.length) return inconclusive(candidate, "The patch does not apply to the tree that failed.");
-  const caveats = candidate.passes === 0 ? await caveatsOnHead(candidate, context) : [];
-  const checks = runsEveryCheck(candidate) ? null : currentRound(context).target.checks;
-  const started = await startRun(context, `${candidate.key}-${candidate.passes + 1}`, { changes, checks });
-  return "problem" in started
-    ? inconclusive(candidate, started.problem)
-    : { ...candidate, trial: started.trial, caveats: [...candidate.caveats, ...caveats] };
-}
+  const needsMerge = passes === 0 && tree.merged && !(await changesAt(history.head.sha));
 
-async function caveatsOnHead({ patch, head, baseBranch }: Candidate, { ports }: Context): Promise<string[]> {
-  const changes = await resolvePatch(patch ?? "", (path) => ports.reader.read(head, path));
-  return changes ? [] : [`It applies only after \`${baseBranch}\` is merged into the branch.`];
+  const checks = runsEveryCheck(candidate) ? null : gate.round.target.checks;
+  const started = await startRun(gate, `${key}-${passes + 1}`, { changes, checks });
+  if ("problem" in started) return inconclusive(candidate, started.problem);
+  gate.onEvent({ type: "trial", title, number: passes + 1 });
+  const caveats = needsMerge ? [`It applies only after \`${baseName}\` is merged into the branch.`] : [];
+  return { ...candidate, trial: started.trial, caveats: [...candidate.caveats, ...caveats] };
 }
 
 function outOfRuns(needed: number, cap: number): string {
@@ -81,20 +74,22 @@ function outOfRuns(needed: number, cap: number): string {
   return `${why}The round's limit of ${plural(cap, "trial")} left no room to confirm it.`;
 }
 
-function verify(candidate: Candidate, context: Context): void {
-  const number = context.facts.ledger.nextIdeaNumber;
-  const reason = `It passed ${candidate.passes} runs in a row.`;
-  replace(context, { ...settle(candidate, { kind: "verified", reason, url: candidate.greenUrl }), number });
-  updateLedger(context, { nextIdeaNumber: number + 1 });
+/** The one place where a patch is verified. The check's own failure counts among the runs without it. */
+function verified(candidate: Candidate, { red, other }: Steadiness): Candidate {
+  const without = `${red + 1} of ${red + other + 1} runs failed the same way without it`;
+  const reason = `It passed ${candidate.passes} runs in a row, and ${without}.`;
+  return settle(candidate, { kind: "verified", reason, url: candidate.greenUrl });
 }
 
 function inconclusive(candidate: Candidate, reason: string): Candidate {
   return settle(candidate, { kind: "inconclusive", reason, url: null });
 }
 
-function replace(context: Context, candidate: Candidate): void {
-  const { candidates } = context.facts.ledger;
-  updateLedger(context, {
-    candidates: candidates.map((other) => (other.key === candidate.key ? candidate : other)),
-  });
+/** Puts a candidate in the round, in the place of its earlier state. */
+export function keep(candidate: Candidate, { round, onEvent }: Gate): void {
+  const { key, title, verdict } = candidate;
+  const at = round.candidates.findIndex((other) => other.key === key);
+  const isNews = verdict && !round.candidates[at]?.verdict;
+  round.candidates[at === -1 ? round.candidates.length : at] = candidate;
+  if (isNews) onEvent({ type: "verdict", title, verdict: verdict.kind, reason: verdict.reason });
 }

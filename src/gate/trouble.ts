@@ -1,22 +1,23 @@
 import { z } from "zod";
+import { isLocal } from "../core/ports.ts";
 import { messageOf } from "../core/text.ts";
 import { redactedLine } from "../redact/redact.ts";
-import { type Context, currentRound } from "../triage/context.ts";
+import type { Gate } from "./gate.ts";
 
 /** An answer that is no refusal, or a connection that broke in the middle of a download. */
-const passingTrouble = z.union([
+const transientTrouble = z.union([
   z.object({ refusal: z.literal(false) }),
   z.object({ cause: z.object({ code: z.string() }) }),
 ]);
 
 /**
- * Describes an error that the round has to live with. Passing trouble is thrown again, so that the next tick repeats
- * the work. A lab's round has no next tick, and trouble that outlasts `gateRuns` runs of the gate is not passing.
+ * Describes an error that the round has to live with. Transient trouble is thrown again, so that the work is repeated
+ * when the round resumes. A local round is never resumed, and trouble that outlasts `gateRuns` runs is not transient.
  */
-export function lastingTrouble(error: unknown, context: Context, gateRuns = 1): string {
-  const { ports, config } = context;
-  const age = ports.now() - currentRound(context).startedAt;
-  const hasTime = ports.lab === null && age < gateRuns * config.limits.trialMinutes * 60_000;
-  if (hasTime && passingTrouble.safeParse(error).success) throw error;
+export function lastingTrouble(error: unknown, gate: Gate, gateRuns = 1): string {
+  const { round, rules, checks, signal, now } = gate;
+  signal?.throwIfAborted();
+  const hasTime = !isLocal(checks) && now() - round.startedAt < gateRuns * rules.limits.trialMinutes * 60_000;
+  if (hasTime && transientTrouble.safeParse(error).success) throw error;
   return redactedLine(messageOf(error), 300);
 }

@@ -1,5 +1,5 @@
 import type { FinishedRun } from "../core/evidence.ts";
-import type { Baseline, Candidate, Target, Verdict } from "../core/ledger.ts";
+import type { Baseline, Candidate, Target, Verdict } from "../core/round.ts";
 import { clip, listSome, oneLine, shortHash, unique } from "../core/text.ts";
 import { caveatsOn, objectTo, reasonAfter } from "./objections.ts";
 
@@ -10,7 +10,7 @@ export function runsEveryCheck(candidate: Candidate): boolean {
   return candidate.passes === 1;
 }
 
-/** The candidate after one more of its runs. `ciChecks` are those that ran on the pull request. */
+/** The candidate after one more of its runs. `ciChecks` are those that ran on the change. */
 export function afterRun(
   candidate: Candidate,
   run: FinishedRun,

@@ -1,14 +1,14 @@
 import type { FileDiff } from "../core/change.ts";
 import type { SourceLocation } from "../core/failure.ts";
 import type { Sha } from "../core/history.ts";
-import type { Round } from "../core/ledger.ts";
+import { failedChecks, failuresIn } from "../core/history.ts";
 import type { RepoReader } from "../core/ports.ts";
+import type { Round } from "../core/round.ts";
+import type { Dossier } from "../core/task.ts";
 import { clip, listSome, oneLine, shortSha, unique } from "../core/text.ts";
 import { isLibraryFrame } from "../logs/excerpt/frames.ts";
 import { isGenerated, placesInLogs, subjectOf } from "../logs/places.ts";
 import { redact, redactedLine } from "../redact/redact.ts";
-import type { Dossier } from "../round/dossier.ts";
-import { failedChecks, failuresIn } from "../triage/pushes.ts";
 import { quote, shareOut, showFile } from "./excerpts.ts";
 import { importedBy } from "./imports.ts";
 
@@ -41,7 +41,7 @@ export async function prepareBriefing(
   reader: RepoReader,
   { hint, findings }: Pick<Round, "hint" | "findings">,
 ): Promise<Briefing> {
-  const { pullRequest, failed, tree } = dossier;
+  const { title, description, failed, tree } = dossier;
   const paths = await reader.paths(tree.commit);
   const places = implicated(dossier, paths);
   const files = await readAll(reader, tree.commit, places);
@@ -63,12 +63,7 @@ export async function prepareBriefing(
     {
       heading: "What the pull request is for",
       weight: 1,
-      pieces: [
-        quoted(
-          "",
-          `${pullRequest.title}\n\n${pullRequest.description.replace(/<!--.{0,2000}?-->/gs, "")}`.trim(),
-        ),
-      ],
+      pieces: [quoted("", `${title}\n\n${description.replace(/<!--.{0,2000}?-->/gs, "")}`.trim())],
     },
     { heading: "A maintainer's hint", weight: 3, pieces: hint === null ? [] : [quoted("", hint)] },
     {

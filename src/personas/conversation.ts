@@ -3,7 +3,7 @@ import type { Sha } from "../core/history.ts";
 import type { Message, Model } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
 import type { RepoReader } from "../core/ports.ts";
-import type { Proposal } from "../core/proposal.ts";
+import type { NewCandidate } from "../core/task.ts";
 import { clip } from "../core/text.ts";
 import { ask } from "./ask.ts";
 import type { Briefing } from "./briefing.ts";
@@ -25,13 +25,14 @@ export interface Setting {
   commit: Sha;
   briefing: Briefing;
   limits: Limits;
+  signal?: AbortSignal;
 }
 
 export type Thought =
-  | { outcome: "proposed"; proposal: Proposal; questions: string[] }
+  | { outcome: "proposed"; candidate: NewCandidate; questions: string[] }
   | { outcome: "no-fix"; detail: string; questions: string[] }
   | { outcome: "unusable" | "refused" | "over-budget"; detail: string }
-  | { outcome: "unanswered"; detail: string; temporary: boolean };
+  | { outcome: "unanswered"; detail: string; transient: boolean };
 
 /** One persona's whole turn, in a context of its own. */
 export async function converse(
@@ -39,7 +40,19 @@ export async function converse(
   earlier: EarlierAttempt[],
   setting: Setting,
 ): Promise<Thought> {
-  const signal = AbortSignal.timeout(setting.limits.personaSeconds * 1_000);
+  // A timeout that only `any` refers to may be collected before it fires.
+  const outOfTime = new AbortController();
+  const timer = setTimeout(() => outOfTime.abort(), setting.limits.personaSeconds * 1_000);
+  const signal = AbortSignal.any([outOfTime.signal, ...(setting.signal ? [setting.signal] : [])]);
+  return talkWithinContext(persona, earlier, setting, signal).finally(() => clearTimeout(timer));
+}
+
+async function talkWithinContext(
+  persona: Persona,
+  earlier: EarlierAttempt[],
+  setting: Setting,
+  signal: AbortSignal,
+): Promise<Thought> {
   // No server says how large its context is, so an overflow is met by starting again with less.
   for (let size = setting.limits.briefingChars; size >= SMALLEST_BRIEFING; ) {
     const briefing = setting.briefing(size);
@@ -49,7 +62,7 @@ export async function converse(
   }
   const detail =
     "The briefing does not fit the model's context. Give the model a context of at least 8,000 tokens.";
-  return { outcome: "unanswered", detail, temporary: false };
+  return { outcome: "unanswered", detail, transient: false };
 }
 
 /** Null when the conversation outgrows the model's context. */
@@ -68,7 +81,7 @@ async function talk(
     if (answer.kind === "over-budget" || answer.kind === "refused")
       return { outcome: answer.kind, detail: answer.detail };
     if (answer.kind !== "text") {
-      return { outcome: "unanswered", detail: answer.detail, temporary: answer.kind === "unavailable" };
+      return { outcome: "unanswered", detail: answer.detail, transient: answer.kind === "unavailable" };
     }
     const goOn = (said: string, content: string): void => {
       messages.push({ role: "assistant", content: said || "(nothing)" }, { role: "user", content });
@@ -110,8 +123,8 @@ async function talk(
 
     const edited = await applyEdits(reply.edits, (path) => reader.read(commit, path));
     if (edited.ok) {
-      const proposal = { title, diagnosis, assumption, changes: edited.changes, dropsChange: false };
-      return { outcome: "proposed", proposal, questions };
+      const candidate = { title, diagnosis, assumption, changes: edited.changes, dropsChange: false };
+      return { outcome: "proposed", candidate, questions };
     }
     if (left.editRepairs-- === 0)
       return { outcome: "unusable", detail: `The edits did not apply: ${edited.problem}.` };

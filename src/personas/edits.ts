@@ -1,6 +1,6 @@
-import { posix } from "node:path";
 import { distance } from "fastest-levenshtein";
 import type { FileChange, ReadFile } from "../core/change.ts";
+import { repositoryPath } from "../core/change.ts";
 import { oneLine } from "../core/text.ts";
 import { redact } from "../redact/redact.ts";
 import type { Edit } from "./reply.ts";
@@ -8,15 +8,6 @@ import type { Edit } from "./reply.ts";
 const LONGEST_HINT = 200;
 
 export type EditResult = { ok: true; changes: FileChange[] } | { ok: false; problem: string };
-
-/** The path inside the repository that a model means; null if it names anything else. */
-export function repositoryPath(written: string): string | null {
-  const path = posix.normalize(written.trim().replaceAll("\\", "/"));
-  const outside = path.startsWith("/") || /^[a-z]:/i.test(path) || path === ".." || path.startsWith("../");
-  return outside || path === "." || path.endsWith("/") || path.length > 500 || /\p{C}/u.test(path)
-    ? null
-    : path;
-}
 
 /** Applies edits in order, each to the result of those before it. A problem is worded for the persona to fix. */
 export async function applyEdits(edits: Edit[], read: ReadFile): Promise<EditResult> {

@@ -1,8 +1,8 @@
+import { repositoryPath } from "../core/change.ts";
 import type { Sha } from "../core/history.ts";
 import type { RepoReader } from "../core/ports.ts";
 import { clip, oneLine, unique } from "../core/text.ts";
 import { redactedLine } from "../redact/redact.ts";
-import { repositoryPath } from "./edits.ts";
 import { quote, showFile } from "./excerpts.ts";
 
 export const MOST_LOOKUPS = 5;

@@ -1,6 +1,6 @@
-import type { Attempt, Candidate } from "../core/ledger.ts";
 import type { Message } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
+import type { Attempt, Candidate } from "../core/round.ts";
 import { quote } from "./excerpts.ts";
 import { MOST_LOOKUPS } from "./lookups.ts";
 

@@ -1,4 +1,4 @@
-import { backticksAround, oneLine, SAFE_URL } from "../core/text.ts";
+import { backticksAround, capitalised, oneLine, SAFE_URL } from "../core/text.ts";
 
 /** Invisible, and enough to stop GitHub from seeing a mention, a reference, an address or an emoji code. */
 const WORD_JOINER = "\u2060";
@@ -34,7 +34,7 @@ export function bullets(items: string[]): string {
 }
 
 export function personaNames(names: string[]): string {
-  return names.map((name) => text(name.charAt(0).toUpperCase() + name.slice(1), 40)).join(" + ");
+  return names.map((name) => text(capitalised(name), 40)).join(" + ");
 }
 
 /** Control and direction characters could make a line read as something else. */

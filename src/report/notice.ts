@@ -1,6 +1,4 @@
 import type { Config } from "../core/config.ts";
-import type { Candidate } from "../core/ledger.ts";
-import type { Outcome } from "../core/ports.ts";
 import { plural } from "../core/text.ts";
 import { WORKFLOW_FOLDER } from "../platforms/github/setup/workflows.ts";
 import type { Facts } from "../triage/plan.ts";
@@ -16,19 +14,6 @@ export function describeNotice(facts: Facts, config: Config): string[] {
   if (notice.kind === "help") return help(facts);
   if (notice.kind === "status") return ["**Status**", bullets(status(facts, config))];
   return notice.text === "" ? [] : [`> ${text(notice.text)}`];
-}
-
-export function appliedReply(idea: Candidate, outcome: Outcome, startsCi: boolean): string {
-  if (!outcome.ok) return `Idea ${idea.number} was not applied. ${outcome.reason}`;
-  const next = startsCi
-    ? ""
-    : " A commit made with the workflow's token does not start CI by itself. Approve the runs if GitHub offers that, push any commit, or close and reopen the pull request.";
-  return `Idea ${idea.number} is committed to the branch.${next}`;
-}
-
-/** Holds none of the model's words, which could close an issue or skip CI from a commit message. */
-export function commitMessage({ number, personas }: Candidate): string {
-  return `Apply Lateral's idea ${number}\n\nProposed by: ${personas.join(", ")}`;
 }
 
 function help({ personas }: Facts): string[] {

@@ -1,8 +1,8 @@
-import type { Attempt, Candidate, Finding, Ledger, Round, Usage } from "../core/ledger.ts";
+import type { Attempt, Finding, Round, RoundEnd, Usage } from "../core/round.ts";
+import { isSuggestion } from "../core/round.ts";
 import { plural, unique } from "../core/text.ts";
-import type { Facts } from "../triage/plan.ts";
-import { isVerified, spent } from "../triage/rounds.ts";
 import { bullets, folded, link, personaNames, text } from "./markdown.ts";
+import type { RoundView } from "./round-view.ts";
 
 const MOST_LISTED = 20;
 const MOST_QUESTIONS = 4;
@@ -22,16 +22,16 @@ export const OUTCOME_WORDS: Record<Attempt["outcome"], string> = {
   "over-budget": "was not heard out",
 };
 
-export function roundHeadline(round: Round, ideas: number): string {
-  if (ideas > 0) return plural(ideas, "verified way forward", "verified ways forward");
-  if (round.end === null) return "looking for another way";
-  return round.end.kind === "inconclusive" ? "nothing could be verified" : "no idea passed CI";
+export function roundHeadline(end: RoundEnd | null, suggestions: number): string {
+  if (suggestions > 0) return plural(suggestions, "verified way forward", "verified ways forward");
+  if (end === null) return "looking for another way";
+  return end.kind === "inconclusive" ? "nothing could be verified" : "no idea passed CI";
 }
 
 /** What the round is doing, or why it ended as it did. */
-export function describeRound(round: Round, facts: Facts, ideas: number): string[] {
+export function describeRound(round: Round): string[] {
   const lines: string[] = [];
-  if (round.end === null) lines.push(`⏳ ${progress(round, facts.ledger)} This comment will update.`);
+  if (round.end === null) lines.push(`⏳ ${progress(round)} This comment will update.`);
   else if (round.end.kind !== "finished") {
     lines.push(`${text(round.end.reason)}${round.end.url ? ` ${link("See the run.", round.end.url)}` : ""}`);
   }
@@ -47,7 +47,12 @@ export function describeRound(round: Round, facts: Facts, ideas: number): string
       "No gate may run this code, so no patch is suggested. `/lateral status` says how to set one up.",
     );
   }
-  if (round.end?.kind === "finished" && ideas === 0 && round.gated && !round.outage) {
+  if (
+    round.end?.kind === "finished" &&
+    !round.candidates.some(isSuggestion) &&
+    round.gated &&
+    !round.outage
+  ) {
     lines.push(
       round.personas.length > 0
         ? "Lateral suggests only what it has seen pass. Comment `/lateral all` with a hint to try again."
@@ -57,9 +62,9 @@ export function describeRound(round: Round, facts: Facts, ideas: number): string
   return lines;
 }
 
-function progress(round: Round, { candidates }: Ledger): string {
+function progress(round: Round): string {
   if (round.gated && round.baseline === null) return "Checking that the failure shows in the gate too.";
-  const pending = candidates.filter(({ verdict }) => verdict === null).length;
+  const pending = round.candidates.filter(({ verdict }) => verdict === null).length;
   if (round.unrecordedFanOuts > 0 || pending === 0) return "Looking for ideas.";
   return `Running CI on ${plural(pending, "idea")}.`;
 }
@@ -80,7 +85,7 @@ export function describeFindings(findings: Finding[]): string[] {
   ];
 }
 
-export function describeQuestions(rounds: Round[]): string[] {
+export function describeQuestions({ rounds }: RoundView): string[] {
   const asked = rounds
     .toReversed()
     .flatMap(({ attempts }) =>
@@ -96,10 +101,10 @@ export function describeQuestions(rounds: Round[]): string[] {
 }
 
 /** Names and reasons only. A patch that did not pass is never shown, since someone would try it. */
-export function describeDiscarded(rounds: Round[], candidates: Candidate[]): string[] {
+export function describeDiscarded({ rounds, candidates }: RoundView): string[] {
   const patches = candidates.flatMap((candidate) => {
     const { verdict, title, personas } = candidate;
-    if (!verdict || isVerified(candidate)) return [];
+    if (!verdict || isSuggestion(candidate)) return [];
     return [
       `**${text(title)}** · ${personaNames(personas)} · ${link(VERDICT_WORDS[verdict.kind], verdict.url)}: ${text(verdict.reason)}`,
     ];
@@ -117,11 +122,10 @@ export function describeDiscarded(rounds: Round[], candidates: Candidate[]): str
     : [];
 }
 
-export function describeCost({ ledger, model }: Facts, round: Round): string[] {
-  const rounds = ledger.folded.rounds + ledger.rounds.length;
+export function describeCost({ total, model }: RoundView, usage: Usage): string[] {
   const items = [
-    `This round: ${costOf(round.usage)}.`,
-    ...(rounds > 1 ? [`All ${rounds} rounds: ${costOf(spent(ledger))}.`] : []),
+    `This round: ${costOf(usage)}.`,
+    ...(total.rounds > 1 ? [`All ${total.rounds} rounds: ${costOf(total.usage)}.`] : []),
     model === null ? "No model is set, so only the experiments ran." : `Model: ${text(model, 100)}.`,
   ];
   return [folded("What it cost", [bullets(items)])];

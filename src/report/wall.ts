@@ -1,9 +1,9 @@
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
+import { failedChecks } from "../core/history.ts";
 import { PERSONA_FOLDER } from "../core/persona.ts";
 import { listSome, shortSha } from "../core/text.ts";
-import type { Facts } from "../triage/plan.ts";
-import { failedChecks, type Tally } from "../triage/pushes.ts";
+import type { Tally } from "../triage/pushes.ts";
 import type { Hold, RedSituation, Situation } from "../triage/situation.ts";
 import { bullets, code, link, text } from "./markdown.ts";
 
@@ -36,7 +36,7 @@ export function situationHeadline(situation: Situation): string {
 }
 
 /** Why the pull request stands where it does. */
-export function describeSituation(situation: Situation, facts: Facts, config: Config): string[] {
+export function describeSituation(situation: Situation, baseName: string, config: Config): string[] {
   switch (situation.kind) {
     case "bad-config":
       return [
@@ -45,7 +45,7 @@ export function describeSituation(situation: Situation, facts: Facts, config: Co
       ];
     case "base-broken":
       return [
-        `${link(`The latest run on ${code(facts.pullRequest.baseBranch)}`, situation.url)} has the same failures without this pull request. They need fixing there.`,
+        `${link(`The latest run on ${code(baseName)}`, situation.url)} has the same failures without this pull request. They need fixing there.`,
         failureList(situation.failures),
       ];
     case "needs-person":

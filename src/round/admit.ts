@@ -1,124 +1,97 @@
-import type { FileChange } from "../core/change.ts";
-import type { Candidate, Verdict } from "../core/ledger.ts";
+import type { FileChange, Patch } from "../core/change.ts";
 import { toPatch } from "../core/patch.ts";
 import { isBinaryPatch } from "../core/patch-binary.ts";
-import type { Proposal } from "../core/proposal.ts";
+import type { Candidate } from "../core/round.ts";
+import type { Dossier, NewCandidate } from "../core/task.ts";
 import { plural, shortHash, unique } from "../core/text.ts";
-import { judgePatch, type PolicyResult } from "../gate/policy/judge.ts";
+import type { Gate } from "../gate/gate.ts";
+import { screen } from "../gate/screen.ts";
+import { keep } from "../gate/trials.ts";
 import { settle } from "../gate/verdict.ts";
 import { redactedLine } from "../redact/redact.ts";
-import { type Context, currentRound, updateLedger } from "../triage/context.ts";
-import { encodeLedger } from "../triage/ledger-block.ts";
-import type { Dossier } from "./dossier.ts";
-
-export function policyFor(changes: FileChange[], dossier: Dossier, { config }: Context): PolicyResult {
-  return judgePatch({
-    changes,
-    pullRequest: dossier.diff,
-    tests: dossier.failingTests,
-    protectedPaths: config.protectedPaths,
-  });
-}
+import type { RoundContext } from "./context.ts";
 
 /**
- * Enters a proposal in the ledger, or credits its persona on the same patch. Returns the candidate's key.
- * `bar` is a reason not to run a new patch. It makes no request, as a failed one would lose answers that were paid for.
+ * Enters a candidate in the round, or credits its persona on the same patch, and returns its key. `bar` is a reason
+ * not to run a new patch. It makes no request, as a failed one would lose answers that were paid for.
  */
 export function admit(
   persona: string,
-  proposal: Proposal,
+  given: NewCandidate,
   dossier: Dossier,
-  context: Context,
+  context: RoundContext,
   bar?: string,
 ): string {
-  const result = proposal.changes.map(({ path, after, executable }) => [path, after, executable]);
-  const key = shortHash(JSON.stringify([dossier.pullRequest.head, dossier.pullRequest.baseBranch, result]));
-  const { candidates } = context.facts.ledger;
-  const twin = candidates.find((candidate) => candidate.key === key);
-  const personas = unique([...(twin?.personas ?? []), persona]);
-
-  // A verdict is reused unless the base has moved under it, or an earlier round could not reach one.
-  const unresolved =
-    twin?.tree.commit !== dossier.tree.commit ||
-    (twin.verdict?.kind === "inconclusive" && twin.round !== currentRound(context).number);
-  const candidate =
-    twin && !unresolved ? { ...twin, personas } : screen(key, personas, proposal, dossier, context, bar);
-  updateLedger(context, {
-    candidates: twin
-      ? candidates.map((other) => (other === twin ? candidate : other))
-      : [...candidates, candidate],
-  });
+  const { round, task, journal } = context;
+  const result = given.changes.map(({ path, after, executable }) => [path, after, executable]);
+  const key = shortHash(JSON.stringify([task.history.head.sha, task.baseName, result]));
+  const twin = [...round.candidates, ...journal.judged].find((candidate) => candidate.key === key);
+  const candidate = twin ?? written(blank(key, given), given.changes, dossier, context, bar);
+  keep({ ...candidate, personas: unique([...candidate.personas, persona]) }, context);
   return key;
 }
 
-/** Everything that can be decided about a patch before it runs. */
-function screen(
-  key: string,
-  personas: string[],
-  proposal: Proposal,
-  dossier: Dossier,
-  context: Context,
-  bar: string | undefined,
-): Candidate {
-  const round = currentRound(context);
-  const paths = proposal.changes.map(({ path }) => path);
-  const patch = toPatch(proposal.changes, context.ports.board.room.patch);
-  const candidate: Candidate = {
+export function admitSupplied(changes: FileChange[], dossier: Dossier, context: RoundContext): void {
+  const given = { title: "The patch", diagnosis: "", assumption: "", changes, dropsChange: false };
+  keep(screened(blank("supplied", given), changes, dossier, context), context);
+}
+
+function blank(key: string, given: NewCandidate): Candidate {
+  const paths = given.changes.map(({ path }) => path);
+  return {
     key,
-    round: round.number,
-    head: round.head,
-    baseBranch: round.baseBranch,
-    tree: dossier.tree,
-    personas,
-    title: redactedLine(proposal.title, 100) || redactedLine(`Change ${paths.join(", ")}`, 100),
-    diagnosis: redactedLine(proposal.diagnosis, 600),
-    assumption: redactedLine(proposal.assumption, 250),
+    personas: [],
+    title: redactedLine(given.title, 100) || redactedLine(`Change ${paths.join(", ")}`, 100),
+    diagnosis: redactedLine(given.diagnosis, 600),
+    assumption: redactedLine(given.assumption, 250),
     paths,
-    patch,
-    caveats: [],
+    patch: null,
+    caveats: given.caveats ?? [],
     changesExpectations: false,
-    dropsChange: proposal.dropsChange,
+    dropsChange: given.dropsChange,
     passes: 0,
     greenUrl: null,
     trial: null,
     verdict: null,
     excerpt: null,
-    number: null,
   };
-  const turnDown = (kind: Verdict["kind"], reason: string): Candidate => {
-    const kept = fits(candidate, context) ? candidate : { ...candidate, patch: null, paths: [] };
-    return settle(kept, { kind, reason, url: null });
-  };
+}
 
-  if (patch === null)
-    return turnDown(
-      "rejected",
-      `It is over the limit of ${plural(context.ports.board.room.patch, "character")} for a patch.`,
-    );
-  const policy = policyFor(proposal.changes, dossier, context);
-  if (!policy.allowed) return turnDown("rejected", policy.reason);
-  if (!round.gated) return turnDown("inconclusive", "There is no gate that may run it.");
-  if (bar) return turnDown("inconclusive", bar);
-  const [blindSpot] = context.ports.lab?.blindSpots(paths) ?? [];
-  if (blindSpot) return turnDown("inconclusive", blindSpot);
-  if (!fits(candidate, context))
-    return turnDown("inconclusive", "The comment has no room left to keep this patch.");
+function screened(candidate: Candidate, changes: FileChange[], dossier: Dossier, gate: Gate): Candidate {
+  const result = screen(changes, dossier, gate);
+  return "kind" in result
+    ? settle(candidate, { ...result, url: null })
+    : { ...candidate, ...result, caveats: [...candidate.caveats, ...result.caveats] };
+}
 
-  const caveats = [
-    ...(proposal.dropsChange ? ["It drops part of this pull request's change."] : []),
-    ...(proposal.caveats ?? []),
-    ...policy.caveats,
+/** The candidate with its changes as a patch, which must be fit to store and to show. */
+function written(
+  candidate: Candidate,
+  changes: FileChange[],
+  dossier: Dossier,
+  context: RoundContext,
+  bar: string | undefined,
+): Candidate {
+  const { round, journal } = context;
+  const patch = toPatch(changes, journal.maxPatchChars);
+  const noRoom = journal.whyNoRoom({ ...round, candidates: [...round.candidates, { ...candidate, patch }] });
+  const kept = noRoom ? { ...candidate, paths: [] } : { ...candidate, patch };
+  if (patch === null) {
+    const reason = `It is over the limit of ${plural(journal.maxPatchChars, "character")} for a patch.`;
+    return settle(kept, { kind: "rejected", reason, url: null });
+  }
+  const result = screened(kept, changes, dossier, context);
+  if (result.verdict) return result;
+  const obstacle = round.gated ? (bar ?? noRoom) : "There is no gate that may run it.";
+  if (obstacle) return settle(result, { kind: "inconclusive", reason: obstacle, url: null });
+  return { ...result, caveats: [...result.caveats, ...caveatsOnText(patch)] };
+}
+
+function caveatsOnText(patch: Patch): string[] {
+  return [
     ...(isBinaryPatch(patch)
       ? ["A file is not UTF-8, so its change is in git's binary form. Read it after applying."]
       : []),
     ...(patch.includes("\r") ? ["It has CRLF line ends, which copying from this page loses."] : []),
   ];
-  return { ...candidate, caveats, changesExpectations: policy.changesExpectations };
-}
-
-function fits(candidate: Candidate, { facts: { ledger }, ports }: Context): boolean {
-  return (
-    encodeLedger({ ...ledger, candidates: [...ledger.candidates, candidate] }).length <=
-    ports.board.room.ledger
-  );
 }

@@ -1,35 +1,17 @@
-import type { FileDiff } from "../core/change.ts";
-import type { Check, History, PullRequest, Push, Sha } from "../core/history.ts";
-import type { Tree } from "../core/ledger.ts";
+import type { Sha } from "../core/history.ts";
+import { failedChecks } from "../core/history.ts";
 import type { LogArchive, RepoReader } from "../core/ports.ts";
+import type { Dossier, Task } from "../core/task.ts";
 import { unique } from "../core/text.ts";
 import { isTestPath } from "../gate/policy/paths.ts";
 import { type Failed, placesInLogs } from "../logs/places.ts";
 import { learnGreenLog, readLog } from "../logs/read-log.ts";
-import { failedChecks } from "../triage/pushes.ts";
 
 const PUSHES_SHOWN = 5;
 const TEST_FILES_READ = 5;
 
-/** The facts of a dead end, from which both the briefing and the experiments start. */
-export interface Dossier {
-  pullRequest: PullRequest;
-  tree: Tree;
-  failed: Check[];
-  /** Oldest first. `changes` is null for the first push known, and where GitHub no longer has the commit. */
-  pushes: { push: Push; changes: FileDiff[] | null }[];
-  diff: FileDiff[];
-  base: History["base"];
-  /** The test files that the logs point at. */
-  failingTests: { path: string; text: string }[];
-}
-
-export async function compileDossier(
-  reader: RepoReader,
-  pullRequest: PullRequest,
-  history: History,
-  tree: Tree,
-): Promise<Dossier> {
+export async function compileDossier({ history, ...task }: Task, reader: RepoReader): Promise<Dossier> {
+  const { tree } = task;
   const diff = (await reader.diff(tree.base, tree.commit)) ?? [];
   const ownPaths = new Set(diff.map(({ path }) => path));
   const known = [...history.earlier, history.head]
@@ -45,10 +27,10 @@ export async function compileDossier(
   );
   const failed = failedChecks(history.head);
   const failingTests = await readFailingTests(reader, tree.commit, failed);
-  return { pullRequest, tree, failed, pushes, diff, base: history.base, failingTests };
+  return { ...task, failed, pushes, diff, base: history.base, failingTests };
 }
 
-export async function readFailingTests(
+async function readFailingTests(
   reader: RepoReader,
   at: Sha,
   failed: Failed[],
@@ -67,7 +49,7 @@ export async function sharpenExcerpts(dossier: Dossier, logs: LogArchive): Promi
   const first = dossier.failed.find(({ reading }) => reading !== null);
   const lastGreen = first && (await logs.lastGreen(first));
   const [red, green] =
-    first && lastGreen ? await Promise.all([logs.open(first.logId), logs.open(lastGreen.logId)]) : [];
+    first && lastGreen ? await Promise.all([logs.openLog(first.logId), logs.openLog(lastGreen.logId)]) : [];
   if (!first?.reading || !red || !green) return dossier;
   const { excerpt } = await readLog(red, { green: await learnGreenLog(green) });
   const sharper = { ...first, reading: { ...first.reading, excerpt } };

@@ -1,59 +1,65 @@
+import type { FileChange } from "../core/change.ts";
 import type { FinishedRun } from "../core/evidence.ts";
-import type { Finding } from "../core/ledger.ts";
-import type { Lab } from "../core/ports.ts";
-import { EXPERIMENTS } from "../experiments/index.ts";
+import { failedChecks } from "../core/history.ts";
+import { isLocal } from "../core/ports.ts";
+import type { Finding } from "../core/round.ts";
+import type { Dossier } from "../core/task.ts";
+import type { Kit } from "../experiments/experiment.ts";
+import { NOTHING } from "../experiments/experiment.ts";
+import { creditFor, EXPERIMENTS } from "../experiments/index.ts";
 import { passedOnNewerBase } from "../experiments/merge-base.ts";
+import type { Gate } from "../gate/gate.ts";
+import { screen } from "../gate/screen.ts";
 import { lastingTrouble } from "../gate/trouble.ts";
 import { redactedLine } from "../redact/redact.ts";
-import { addUsage, type Context, currentRound, updateRound } from "../triage/context.ts";
-import { admit, policyFor } from "./admit.ts";
-import { compileDossier, type Dossier } from "./dossier.ts";
+import { admit } from "./admit.ts";
+import type { RoundContext } from "./context.ts";
 
-export function openDossier(context: Context): Promise<Dossier> {
-  const { tree } = currentRound(context);
-  if (!tree) throw new Error("A round's facts cannot be read before its tree is pinned.");
-  return compileDossier(context.ports.reader, context.facts.pullRequest, context.facts.history, tree);
-}
-
-/** Runs every experiment. Their findings go to the briefing and the report, and their patches to the gate. */
-export async function experiment(dossier: Dossier, context: Context): Promise<void> {
-  const { ports } = context;
-  const { gated } = currentRound(context);
-  const kit = {
-    dossier,
-    subject: ports.subject,
-    reader: ports.reader,
-    logs: ports.logs,
-    lab: ports.lab && metered(ports.lab, context),
-    isAllowed: (changes: Parameters<typeof policyFor>[0]) => policyFor(changes, dossier, context).allowed,
-  };
+/** Runs every experiment. Their findings go to the briefing and the report, and their candidates to the gate. */
+export async function runExperiments(dossier: Dossier, context: RoundContext): Promise<void> {
+  const { round, reader, logs, checks, workspace, mergeBase, onEvent } = context;
   const findings: Finding[] = [];
-  for (const [persona, run] of ports.experiments ? Object.entries(EXPERIMENTS) : []) {
+  for (const { name, run } of EXPERIMENTS) {
+    const persona = creditFor(name);
+    const kit: Kit = {
+      dossier,
+      reader,
+      logs,
+      checks: isLocal(checks) ? checks : null,
+      workspace,
+      mergeBase,
+      isAllowed: (changes) => isAllowed(changes, dossier, context),
+      announce: () => onEvent({ type: "experiment", name }),
+    };
     const result = await run(kit).catch((error: unknown) => {
-      ports.onWarning(`The ${persona}'s experiment broke off: ${lastingTrouble(error, context)}`);
-      return { findings: [], proposals: [] };
+      const message = `The ${name} experiment broke off: ${lastingTrouble(error, context)}`;
+      onEvent({ type: "warning", message });
+      return NOTHING;
     });
-    findings.push(
-      ...result.findings.map((finding) => ({ ...finding, persona, text: redactedLine(finding.text, 600) })),
-    );
-    for (const proposal of gated ? result.proposals : []) admit(persona, proposal, dossier, context);
+    for (const finding of result.findings) {
+      const text = redactedLine(finding.text, 600);
+      findings.push({ ...finding, persona, text });
+      if (finding.notable) onEvent({ type: "finding", name, text });
+    }
+    for (const candidate of round.gated ? result.candidates : []) admit(persona, candidate, dossier, context);
   }
-  updateRound(context, { experimented: true, findings });
+  round.findings = findings;
 }
 
 /** A control that passes ends the round, but may itself be the answer: the base has moved and brought a fix. */
-export async function explainControl(control: FinishedRun, context: Context): Promise<void> {
-  const finding = await passedOnNewerBase(control, await openDossier(context), context.ports.logs);
-  if (finding) updateRound(context, { findings: [{ ...finding, persona: "architect" }] });
+export async function explainControl(
+  control: FinishedRun,
+  { round, task, logs }: RoundContext,
+): Promise<void> {
+  const finding = await passedOnNewerBase(
+    control,
+    { ...task, failed: failedChecks(task.history.head) },
+    logs,
+  );
+  if (finding) round.findings = [{ ...finding, persona: creditFor("merge-base") }];
 }
 
-function metered(lab: Lab, context: Context): Lab {
-  return {
-    ...lab,
-    async run(commit, changes, watch) {
-      const run = await lab.run(commit, changes, watch);
-      addUsage(context, { runs: 1, runnerSeconds: run.seconds });
-      return run;
-    },
-  };
+function isAllowed(changes: FileChange[], dossier: Dossier, gate: Gate): boolean {
+  const result = screen(changes, dossier, gate);
+  return !("kind" in result && result.kind === "rejected");
 }

@@ -1,19 +1,12 @@
 import type { CommandRequest } from "../core/command.ts";
-import type { Candidate, Notice } from "../core/ledger.ts";
-import { resolvePatch } from "../core/patch.ts";
 import type { Outcome } from "../core/ports.ts";
-import { advanceControl } from "../gate/controls.ts";
-import { judgePatch } from "../gate/policy/judge.ts";
-import { advanceTrials } from "../gate/trials.ts";
-import { appliedReply, commitMessage } from "../report/notice.ts";
-import { think } from "../round/ask-personas.ts";
-import { chargingInAdvance } from "../round/lost-fan-out.ts";
-import { staleReply } from "./answers.ts";
+import { applySuggestion, offerSuggestion } from "./apply.ts";
 import { compact } from "./compact.ts";
 import { type Context, updateLedger } from "./context.ts";
+import type { Notice } from "./ledger.ts";
 import type { Step } from "./plan.ts";
-import { endRound, isCurrent } from "./rounds.ts";
-import { suggest } from "./suggest.ts";
+import { moveRound, pinTree } from "./round-steps.ts";
+import { endOpenRound } from "./rounds.ts";
 
 const COMMANDS_REMEMBERED = 50;
 
@@ -21,7 +14,7 @@ const COMMANDS_REMEMBERED = 50;
 export async function act(steps: Step[], context: Context): Promise<"fresh" | "outdated"> {
   for (const step of steps) {
     await perform(step, context);
-    if (step.do === "think" || step.do === "apply") return "outdated";
+    if (step.do === "apply" || (step.do === "move" && step.move.do === "propose")) return "outdated";
   }
   return "fresh";
 }
@@ -32,11 +25,7 @@ async function perform(step: Step, context: Context): Promise<void> {
     case "answer":
       return markHandled(context, step.request, step.notice, step.off);
     case "apply":
-      return markHandled(
-        context,
-        step.request,
-        noticeOf(step.idea, await applyIdea(step.idea, context), context),
-      );
+      return markHandled(context, step.request, await applySuggestion(step.suggestion, context));
     case "open-round":
       updateLedger(context, {
         rounds: [...facts.ledger.rounds, step.round],
@@ -44,25 +33,23 @@ async function perform(step: Step, context: Context): Promise<void> {
         notice: null,
       });
       return step.request ? markHandled(context, step.request, null) : context.record();
-    case "control":
-      return advanceControl(context);
-    case "think":
-      return think(step.personas, chargingInAdvance(step.personas, context));
-    case "evaluate":
-      return advanceTrials(context);
+    case "pin":
+      return pinTree(context);
+    case "move":
+      return moveRound(step.move, context);
     case "end-round":
-      return updateLedger(context, endRound(facts.ledger, step.end));
+      return updateLedger(context, endOpenRound(facts.ledger, step.end));
     case "retry": {
-      const outcome = await ports.subject.retry?.(step.runId);
-      if (outcome?.ok === false) ports.onWarning(outcome.reason);
-      return;
+      const outcome = await ports.ci.retry?.(step.runId);
+      if (outcome?.ok) context.retried.push(step.runId);
+      return warnOfRefusal(outcome, context);
     }
-    case "suggest":
-      return suggest(step.idea, context);
+    case "offer":
+      return warnOfRefusal(await offerSuggestion(step.suggestion, ports), context);
     case "compact":
       return updateLedger(context, compact(facts.ledger));
     case "cleanup":
-      await ports.runner.cleanup();
+      await ports.checks.cleanup();
       return updateLedger(context, { scratch: false });
   }
 }
@@ -80,34 +67,10 @@ async function markHandled(
     updateLedger(context, { handledCommands, notice, off });
     await context.record();
   }
-  const outcome = await context.ports.board.acknowledge(request);
-  if (!outcome.ok) context.ports.onWarning(outcome.reason);
+  warnOfRefusal(await context.ports.board.acknowledge(request), context);
   facts.commands = facts.commands.filter(({ id }) => id !== request.id);
 }
 
-/** The ledger can be edited and the config can change, so the policy judges the patch once more. */
-async function applyIdea(idea: Candidate, { ports: { reader, subject }, config }: Context): Promise<Outcome> {
-  if (!subject.apply) return { ok: false, reason: "Lateral cannot commit here. Use `git apply`." };
-  const changes =
-    idea.patch === null ? null : await resolvePatch(idea.patch, (path) => reader.read(idea.head, path));
-  if (!changes)
-    return {
-      ok: false,
-      reason: "It does not apply to the branch alone. Merge the base branch, then ask again.",
-    };
-  const pullRequest = (await reader.diff(idea.tree.base, idea.head)) ?? [];
-  const policy = judgePatch({ changes, pullRequest, protectedPaths: config.protectedPaths });
-  return policy.allowed
-    ? subject.apply(idea.head, changes, commitMessage(idea))
-    : { ok: false, reason: policy.reason };
-}
-
-function noticeOf(idea: Candidate, outcome: Outcome, { facts: { pullRequest }, ports }: Context): Notice {
-  const text = appliedReply(idea, outcome, ports.subject.startsCi ?? true);
-  if (outcome.ok) return { kind: "applied", head: idea.head, text };
-  return {
-    kind: "reply",
-    head: pullRequest.head,
-    text: isCurrent(idea, pullRequest) ? text : staleReply(idea),
-  };
+function warnOfRefusal(outcome: Outcome | undefined, { ports }: Context): void {
+  if (outcome?.ok === false) ports.onEvent({ type: "warning", message: outcome.reason });
 }

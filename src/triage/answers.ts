@@ -1,7 +1,7 @@
 import type { CommandRequest } from "../core/command.ts";
 import type { Config } from "../core/config.ts";
-import type { Candidate, Notice } from "../core/ledger.ts";
 import { shortSha } from "../core/text.ts";
+import type { CandidateEntry, Notice } from "./ledger.ts";
 import type { Facts, Step } from "./plan.ts";
 import { tokensLeftForPullRequest } from "./rounds.ts";
 import { canVerify } from "./situation.ts";
@@ -51,14 +51,16 @@ export function answerCommands(facts: Facts, config: Config): Answers {
 
 function planApply(facts: Facts, request: CommandRequest, number: number): Step | string {
   const { ledger, pullRequest } = facts;
-  const idea = ledger.candidates.find((candidate) => candidate.number === number);
+  const suggestion = ledger.candidates.find((candidate) => candidate.number === number);
   if (facts.configProblems.length > 0) return "Nothing is applied while the configuration is invalid.";
-  if (!idea) return `There is no verified idea ${number} for this commit.`;
+  if (!suggestion) return `There is no verified idea ${number} for this commit.`;
   // A head that has moved may be this very command's commit, made just before a crash. Only the branch can tell.
-  return idea.baseBranch === pullRequest.baseBranch ? { do: "apply", request, idea } : staleReply(idea);
+  return suggestion.baseBranch === pullRequest.baseBranch
+    ? { do: "apply", request, suggestion }
+    : staleReply(suggestion);
 }
 
-export function staleReply({ number, head }: Candidate): string {
+export function staleReply({ number, head }: CandidateEntry): string {
   return `Idea ${number} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
 }
 

@@ -1,11 +1,13 @@
 import type { Config } from "../core/config.ts";
+import type { History } from "../core/history.ts";
+import { failedChecks, failuresIn } from "../core/history.ts";
 import type { Persona } from "../core/persona.ts";
 import type { Facts } from "./plan.ts";
-import { failedChecks, failuresIn, redStreak } from "./pushes.ts";
+import { redStreak } from "./pushes.ts";
 import { findStagnation } from "./stagnation.ts";
 
 /** Every persona's name, best fit first: a specialist in this dead end, then generalists, then the rest. */
-export function byFit({ personas, history }: Facts, config: Config): string[] {
+export function byFit(personas: Persona[], history: History, config: Config): string[] {
   const pattern = findStagnation(redStreak(history, config.retries), config.stuckAfter)?.pattern;
   const failed = failedChecks(history.head);
   const noCause = failuresIn(failed).length === 0 || failed.every((check) => check.reading?.kind !== "code");
@@ -24,7 +26,7 @@ export function nextUntried(facts: Facts, config: Config, fingerprint: string | 
     .flatMap((round) => round.attempts.map((attempt) => ({ ...attempt, round: round.number })))
     .filter(({ outcome }) => outcome !== "unanswered" && outcome !== "over-budget");
   const lastAsked = (name: string): number => asked.findLast(({ persona }) => persona === name)?.round ?? 0;
-  return byFit(facts, config)
+  return byFit(facts.personas, facts.history, config)
     .sort((a, b) => lastAsked(a) - lastAsked(b))
     .slice(0, 1);
 }

@@ -2,13 +2,14 @@ import type { CommandRequest } from "../core/command.ts";
 import type { Config } from "../core/config.ts";
 import { listSome, unique } from "../core/text.ts";
 import { redact } from "../redact/redact.ts";
+import { newRound } from "../round/round.ts";
 import { answerCommands } from "./answers.ts";
 import { byFit, nextUntried } from "./casting.ts";
 import { needsCompacting } from "./compact.ts";
 import { type Decision, decision, type Facts, type Step } from "./plan.ts";
-import { failedChecks, isBadLuck } from "./pushes.ts";
-import { advanceRound } from "./round-progress.ts";
-import { isCurrent, newRound, openRound } from "./rounds.ts";
+import { worthRetrying } from "./pushes.ts";
+import { directRound } from "./round-directive.ts";
+import { isCurrent, openRound } from "./rounds.ts";
 import {
   actsUnasked,
   assess,
@@ -36,7 +37,7 @@ export function decide(facts: Facts, config: Config, now: number): Decision {
 
   const main =
     stopOrTidy(situation, answered) ??
-    (active && advanceRound(active, answered, config, now)) ??
+    (active && directRound(active, answered, config, now)) ??
     commandedRound(answers.waiting[0], answered, config, now) ??
     triage(situation, answered, config, now);
   return { ...main, steps: [...answers.steps, ...tidying, ...main.steps] };
@@ -70,13 +71,13 @@ function commandedRound(
 ): Decision | null {
   if (request?.command.kind !== "think" || facts.history.head.state !== "red") return null;
   const { personas: named, hint } = request.command;
-  const target = currentTarget(facts, config);
+  const target = currentTarget(facts.history, config);
   const personas = named.length > 0 ? named : nextUntried(facts, config, target.fingerprint);
   return startRound("A maintainer asked.", { personas, hint, request }, facts, config, now);
 }
 
 function triage(situation: Situation, facts: Facts, config: Config, now: number): Decision {
-  const { head, flakes } = facts.history;
+  const { head } = facts.history;
   if (situation.kind === "base-broken") return decision("WAIT", "The base branch fails the same way.");
   if (situation.kind === "needs-person") return decision("WAIT", "A secret or a permission is missing.");
   if (situation.kind === "unproven") {
@@ -85,12 +86,10 @@ function triage(situation: Situation, facts: Facts, config: Config, now: number)
   if (situation.kind !== "red") {
     return decision("WAIT", head.unfinished ? "CI is still running." : "CI has no result for this push.");
   }
-  const unlucky = failedChecks(head).filter(
-    (check) => isBadLuck(check, flakes) && check.retries < config.retries,
-  );
+  const unlucky = worthRetrying(facts.history, config.retries);
   if (unlucky.length > 0) {
     const cause = unlucky.some((check) => check.reading?.kind === "transient")
-      ? "a passing fault"
+      ? "a transient fault"
       : "a known flake";
     const runs = actsUnasked(facts, config) ? unique(unlucky.map(({ runId }) => runId)) : [];
     const names = listSome(unique(unlucky.map(({ name }) => name)), 3);
@@ -115,7 +114,7 @@ function faceDeadEnd(
     case null:
       return startRound(
         reason,
-        { personas: byFit(facts, config), hint: null, request: null },
+        { personas: byFit(facts.personas, facts.history, config), hint: null, request: null },
         facts,
         config,
         now,
@@ -151,13 +150,16 @@ function startRound(
   if (quota && quota.remaining < QUOTA_FOR_A_ROUND && quota.resetAt > now) {
     return decision("WAIT", `Only ${quota.remaining} GitHub requests are left this hour.`, [], quota.resetAt);
   }
-  const plan = {
-    automatic: request === null,
+  const { ledger, pullRequest } = facts;
+  const { candidates: _, ...state } = newRound({
+    number: ledger.folded.rounds + ledger.rounds.length + 1,
+    startedAt: now,
     personas: facts.model === null ? [] : personas,
     hint: hint && redact(hint),
-    target: currentTarget(facts, config),
+    target: currentTarget(facts.history, config),
     gated: canVerify(facts),
-  };
-  const round = newRound(facts.ledger, facts.pullRequest, plan, now);
+  });
+  const { head, baseBranch } = pullRequest;
+  const round = { ...state, automatic: request === null, head, baseBranch, tree: null };
   return decision("UNSTUCK", reason, [{ do: "open-round", round, request }]);
 }

@@ -1,8 +1,8 @@
 import { type Config, DEFAULT_CONFIG } from "../core/config.ts";
-import type { History, PullRequest } from "../core/history.ts";
+import { blankHistory } from "../core/history.ts";
 import { withOwnPersonas } from "../personas/personas.ts";
-import type { Ports } from "./context.ts";
 import type { Facts } from "./plan.ts";
+import type { Ports } from "./ports.ts";
 import { openRound } from "./rounds.ts";
 
 export interface Gathered {
@@ -12,10 +12,18 @@ export interface Gathered {
 }
 
 /** Reads only what the decision can depend on, so that a green pull request costs a handful of requests. */
-export async function gather({ subject, board, runner, model, personas }: Ports): Promise<Gathered> {
+export async function gather({
+  settings,
+  host,
+  ci,
+  board,
+  checks,
+  model,
+  personas,
+}: Ports): Promise<Gathered> {
   const [parsed, pullRequest, { ledger, posted, commands }] = await Promise.all([
-    subject.config(),
-    subject.pullRequest(),
+    settings.config(),
+    host.pullRequest(),
     board.load(),
   ]);
   // With a wrong config the defaults serve only to look; `decide` starts nothing on them.
@@ -23,13 +31,13 @@ export async function gather({ subject, board, runner, model, personas }: Ports)
   const asked = commands.some(({ permitted }) => permitted);
   const watching = pullRequest.open && (!ledger.off || asked);
   const history = watching
-    ? await subject.history(config, ledger.redChecks.length > 0)
-    : unwatched(pullRequest);
+    ? await ci.history(config, ledger.redChecks.length > 0)
+    : blankHistory(pullRequest.head, "silent");
 
   const mayAct = history.head.state === "red" || asked;
   const lost = !posted && (mayAct || !pullRequest.open) && (await board.wasEverPosted());
   const needsGate = mayAct || openRound(ledger) !== null || ledger.notice?.kind === "status";
-  const ownFiles = (mayAct || ledger.notice?.kind === "help") && (await subject.personaFiles?.());
+  const ownFiles = (mayAct || ledger.notice?.kind === "help") && (await settings.personaFiles());
   const cast = ownFiles ? withOwnPersonas(personas, ownFiles) : { personas, problems: [] };
   const facts = {
     pullRequest,
@@ -37,16 +45,11 @@ export async function gather({ subject, board, runner, model, personas }: Ports)
     ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : ledger,
     commands,
     configProblems: [...(parsed.ok ? [] : parsed.problems), ...cast.problems],
-    gate: needsGate ? await runner.status() : null,
-    canApply: subject.apply !== undefined && !pullRequest.fromStranger,
+    gate: needsGate ? await checks.status() : null,
+    canApply: host.apply !== undefined && !pullRequest.fromStranger,
     personas: cast.personas,
     model: model?.name ?? null,
-    quota: subject.quota(),
+    quota: host.quota(),
   };
   return { facts, config, posted };
-}
-
-function unwatched({ head: sha }: PullRequest): History {
-  const head = { sha, title: "", diffId: null, state: "silent" as const, unfinished: false, checks: [] };
-  return { earlier: [], head, flakes: [], base: null };
 }

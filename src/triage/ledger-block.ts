@@ -1,5 +1,6 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { LEDGER_VERSION, type Ledger, ledgerSchema } from "../core/ledger.ts";
+import type { Ledger } from "./ledger.ts";
+import { LEDGER_VERSION, ledgerSchema } from "./ledger.ts";
 
 /** No patch is admitted past this size, which leaves the visible report its share of the comment. */
 export const MAX_LEDGER_CHARS = 34_000;

@@ -1,8 +1,11 @@
 import type { CommandRequest } from "../core/command.ts";
 import type { GateStatus } from "../core/evidence.ts";
-import type { History, PullRequest } from "../core/history.ts";
-import type { Candidate, Ledger, Notice, Round, RoundEnd } from "../core/ledger.ts";
+import type { History } from "../core/history.ts";
 import type { Persona } from "../core/persona.ts";
+import type { RoundEnd } from "../core/round.ts";
+import type { Move } from "../round/next-move.ts";
+import type { CandidateEntry, Ledger, Notice, RoundEntry } from "./ledger.ts";
+import type { PullRequest } from "./ports.ts";
 
 export type Directive =
   "CANCEL" | "CONVERGE" | "COMPACT" | "EVALUATE" | "EVOLVE" | "UNSTUCK" | "WAIT" | "RETRY" | "CONTINUE";
@@ -16,7 +19,7 @@ export interface Facts {
   configProblems: string[];
   /** Null when nothing depends on it, so that it was not looked up. */
   gate: GateStatus | null;
-  /** Whether Lateral can commit an idea to the branch. */
+  /** Whether Lateral can commit a suggestion to the branch. */
   canApply: boolean;
   personas: Persona[];
   /** The model's name; null when there is none. */
@@ -26,13 +29,12 @@ export interface Facts {
 
 export type Step =
   | { do: "answer"; request: CommandRequest; notice: Notice | null; off: boolean }
-  | { do: "apply"; request: CommandRequest; idea: Candidate }
-  | { do: "open-round"; round: Round; request: CommandRequest | null }
-  | { do: "control" }
-  | { do: "think"; personas: string[] }
-  | { do: "evaluate" }
+  | { do: "apply"; request: CommandRequest; suggestion: CandidateEntry }
+  | { do: "open-round"; round: RoundEntry; request: CommandRequest | null }
+  | { do: "pin" }
+  | { do: "move"; move: Move }
   | { do: "end-round"; end: RoundEnd }
-  | { do: "suggest"; idea: Candidate }
+  | { do: "offer"; suggestion: CandidateEntry }
   | { do: "retry"; runId: number }
   | { do: "compact" }
   | { do: "cleanup" };
@@ -52,4 +54,9 @@ export function decision(
   wakeAt: number | null = null,
 ): Decision {
   return { directive, reason, steps, wakeAt };
+}
+
+/** Whether a decision is about a round in progress, which the round's own events tell of. */
+export function movesRound({ steps }: Decision): boolean {
+  return steps.some((step) => step.do === "pin" || (step.do === "move" && step.move.do !== "end"));
 }

@@ -1,5 +1,6 @@
 import type { Failure } from "../core/failure.ts";
 import type { Check, History, Push } from "../core/history.ts";
+import { distinctFailures, failedChecks } from "../core/history.ts";
 
 /** What patterns are read from: one push's failures, without bad luck and what the base branch brings. */
 export interface Tally {
@@ -9,27 +10,14 @@ export interface Tally {
   partial: boolean;
 }
 
-export function failedChecks(push: Push): Check[] {
-  return push.checks.filter((check) => check.result === "failed");
-}
-
-export function failuresIn(checks: Check[]): Failure[] {
-  return distinct(checks.flatMap((check) => check.reading?.failures ?? []));
-}
-
-function distinct(failures: Failure[]): Failure[] {
-  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
-}
-
-export function isBadLuck({ reading }: Check, flakes: string[]): boolean {
+function isBadLuck({ reading }: Check, flakes: string[]): boolean {
   if (!reading) return false;
   const onlyFlakes = reading.failures.length > 0 && reading.failures.every(({ id }) => flakes.includes(id));
   return reading.kind === "transient" || onlyFlakes;
 }
 
-export function failsOnBase({ reading }: Check, base: History["base"]): boolean {
-  const failures = reading?.failures ?? [];
-  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
+export function worthRetrying({ head, flakes }: History, retries: number): Check[] {
+  return failedChecks(head).filter((check) => isBadLuck(check, flakes) && check.retries < retries);
 }
 
 /** Failed checks that a change to the code could fix. Bad luck joins them once it has survived its retries. */
@@ -61,7 +49,7 @@ export function redStreak({ earlier, head, flakes, base }: History, retries: num
       continue;
     }
     if (push.diffId !== null && streak.at(-1)?.push.diffId === push.diffId) streak.pop();
-    streak.push({ push, failures: distinct(failures), partial: read.length < checks.length });
+    streak.push({ push, failures: distinctFailures(failures), partial: read.length < checks.length });
   }
   return streak.at(-1)?.push === head ? streak : [];
 }

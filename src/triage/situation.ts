@@ -1,9 +1,11 @@
 import type { Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
-import type { Target } from "../core/ledger.ts";
+import type { History } from "../core/history.ts";
+import { failedChecks, failsOnBase, failuresIn } from "../core/history.ts";
+import type { Target } from "../core/round.ts";
 import { targetOf } from "../gate/baseline.ts";
 import type { Facts } from "./plan.ts";
-import { failedChecks, failsOnBase, failuresIn, realChecks, redStreak, type Tally } from "./pushes.ts";
+import { realChecks, redStreak, type Tally } from "./pushes.ts";
 import { automaticFingerprints, isCurrent, tokensLeftForPullRequest } from "./rounds.ts";
 import { findStagnation, type Stagnation } from "./stagnation.ts";
 
@@ -17,13 +19,20 @@ export interface RedSituation {
   hold: Hold | null;
 }
 
+/** No push can fix these failures. */
+export interface Blocked {
+  kind: "base-broken" | "needs-person";
+  url: string | null;
+  failures: Failure[];
+}
+
 /** Where the pull request stands, whatever Lateral is doing about it. */
 export type Situation =
   | { kind: "closed" | "off" | "pending" | "green" }
   | { kind: "bad-config"; problems: string[] }
   /** Nothing is red, but checks that were have not passed: they were skipped, cancelled or removed. */
   | { kind: "unproven"; checks: string[] }
-  | { kind: "base-broken" | "needs-person"; url: string | null; failures: Failure[] }
+  | Blocked
   | RedSituation;
 
 export function assess(facts: Facts, config: Config): Situation {
@@ -31,7 +40,6 @@ export function assess(facts: Facts, config: Config): Situation {
   if (!pullRequest.open) return { kind: "closed" };
   if (ledger.off) return { kind: "off" };
 
-  const failed = failedChecks(history.head);
   const passed = new Set(
     history.head.checks.filter((check) => check.result === "passed").map(({ id }) => id),
   );
@@ -44,7 +52,13 @@ export function assess(facts: Facts, config: Config): Situation {
   if (history.head.state === "green") return { kind: "unproven", checks: owed };
   if (history.head.state !== "red" || history.head.unfinished) return { kind: "pending" };
 
-  const read = failed.filter((check) => check.reading !== null);
+  const red = assessFailures(history, config);
+  return red.kind === "red" && red.stagnation ? { ...red, hold: holdOn(facts, config) } : red;
+}
+
+/** What the failures of a red head say by themselves. */
+export function assessFailures(history: History, config: Config): Blocked | RedSituation {
+  const read = failedChecks(history.head).filter((check) => check.reading !== null);
   const unfixable = read.filter((check) => check.reading?.kind === "config");
   const inherited = read.filter((check) => failsOnBase(check, history.base));
   if (read.length > 0 && read.every((check) => unfixable.includes(check) || inherited.includes(check))) {
@@ -54,11 +68,11 @@ export function assess(facts: Facts, config: Config): Situation {
   }
   const streak = redStreak(history, config.retries);
   const stagnation = findStagnation(streak, config.stuckAfter);
-  return { kind: "red", streak, stagnation, hold: stagnation && holdOn(facts, config) };
+  return { kind: "red", streak, stagnation, hold: null };
 }
 
 /** What a round on this head would have to turn green. */
-export function currentTarget({ history }: Facts, config: Config): Target {
+export function currentTarget(history: History, config: Config): Target {
   const real = realChecks(history.head, history.flakes, config.retries);
   return targetOf(real.length > 0 ? real : failedChecks(history.head), history.flakes);
 }
@@ -89,7 +103,7 @@ function holdOn(facts: Facts, config: Config): Hold | null {
   const triedHead = ledger.rounds.some(
     (round) => isCurrent(round, pullRequest) && round.end?.kind !== "overtaken",
   );
-  if (triedHead || used.includes(currentTarget(facts, config).fingerprint)) return "had-round";
+  if (triedHead || used.includes(currentTarget(facts.history, config).fingerprint)) return "had-round";
   if (!actsUnasked(facts, config)) return "on-command";
   if (ledger.replacesLost) return "ledger-lost";
   if (!canVerify(facts)) return "no-gate";

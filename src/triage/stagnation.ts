@@ -1,6 +1,7 @@
+import { failedChecks } from "../core/history.ts";
 import type { Pattern } from "../core/persona.ts";
 import { plural } from "../core/text.ts";
-import { failedChecks, type Tally } from "./pushes.ts";
+import type { Tally } from "./pushes.ts";
 
 const MANY_FAILURES = 10;
 const SMALL_GAIN = 0.05;

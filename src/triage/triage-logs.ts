@@ -1,35 +1,46 @@
 import { DEFAULT_CONFIG } from "../core/config.ts";
 import type { LogReading } from "../core/failure.ts";
-import type { Push } from "../core/history.ts";
-import { emptyLedger } from "../core/ledger.ts";
-import type { Pattern } from "../core/persona.ts";
+import type { History, Push } from "../core/history.ts";
+import type { TriageResult } from "../core/results.ts";
+import { SetupError } from "../core/setup-error.ts";
 import { plural } from "../core/text.ts";
-import { decide } from "./decide.ts";
-import type { Directive, Facts } from "./plan.ts";
 import type { Tally } from "./pushes.ts";
-import { assess } from "./situation.ts";
+import { worthRetrying } from "./pushes.ts";
+import { assessFailures } from "./situation.ts";
 
-export interface Triage {
-  directive: Directive;
-  /** Null unless the directive is UNSTUCK. */
-  pattern: Pattern | null;
-  reason: string;
+/** What Lateral would decide about pushes that failed with these logs, oldest first. */
+export function triageLogs(readings: LogReading[]): TriageResult {
+  const pushes = readings.map(pushOf);
+  const head = pushes.pop();
+  if (!head) throw new SetupError("no log was given. Give one failed log for each push, oldest first.");
+  return {
+    ...judge({ earlier: pushes, head, flakes: [], base: null }),
+    pushes: readings.map(({ kind, fingerprint, failures, tests, excerpt }) => ({
+      kind,
+      fingerprint,
+      failures,
+      tests,
+      excerpt,
+    })),
+  };
 }
 
-/** What Lateral would decide about a pull request whose pushes failed with these logs, oldest first. */
-export function triageLogs(readings: LogReading[]): Triage {
-  const facts = factsOf(readings.map(pushOf));
-  const { directive, reason } = decide(facts, DEFAULT_CONFIG, 0);
-  const situation = assess(facts, DEFAULT_CONFIG);
-  const red = situation.kind === "red" ? situation : null;
-  const pattern = directive === "UNSTUCK" ? (red?.stagnation?.pattern ?? null) : null;
-  const advice: Partial<Record<Directive, string>> = {
-    RETRY: "The latest push failed on bad luck, such as a network error or a lost runner. Run it again.",
-    WAIT: `${reason} No push or re-run will help until someone changes the repository's settings.`,
-    UNSTUCK: `${reason} Another small variation is unlikely to help.`,
-    CONTINUE: whyContinue(red?.streak ?? []),
-  };
-  return { directive, pattern, reason: advice[directive] ?? reason };
+function judge(history: History): Omit<TriageResult, "pushes"> {
+  const situation = assessFailures(history, DEFAULT_CONFIG);
+  if (situation.kind !== "red") {
+    const reason =
+      "A secret or a permission is missing. No push or re-run will help until someone changes the repository's settings.";
+    return { directive: "WAIT", pattern: null, reason };
+  }
+  if (worthRetrying(history, DEFAULT_CONFIG.retries).length > 0) {
+    const reason =
+      "The latest push failed on bad luck, such as a network error or a lost runner. Run it again.";
+    return { directive: "RETRY", pattern: null, reason };
+  }
+  const { stagnation, streak } = situation;
+  if (!stagnation) return { directive: "CONTINUE", pattern: null, reason: whyContinue(streak) };
+  const reason = `${stagnation.reason} Another small variation is unlikely to help.`;
+  return { directive: "UNSTUCK", pattern: stagnation.pattern, reason };
 }
 
 function whyContinue(streak: Tally[]): string {
@@ -60,32 +71,5 @@ function pushOf(reading: LogReading, index: number): Push {
     checks: [
       { id: "ci", name: "CI", result: "failed", url: null, logId: "", runId: index, retries: 0, reading },
     ],
-  };
-}
-
-/** A pull request with nothing to hold Lateral back, so that the logs alone decide. */
-function factsOf(pushes: Push[]): Facts {
-  const head = pushes.at(-1);
-  if (!head) throw new RangeError("Triage needs at least one log.");
-  return {
-    pullRequest: {
-      number: 0,
-      title: "",
-      description: "",
-      open: true,
-      draft: false,
-      head: head.sha,
-      baseBranch: "",
-      fromStranger: false,
-    },
-    history: { earlier: pushes.slice(0, -1), head, flakes: [], base: null },
-    ledger: emptyLedger(),
-    commands: [],
-    configProblems: [],
-    gate: { state: "ready", unsafeForStrangers: [] },
-    canApply: false,
-    personas: [],
-    model: null,
-    quota: null,
   };
 }

@@ -5,8 +5,7 @@ import { delimiter, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import type { LogReading } from "../../src/core/failure.ts";
-import type { Triage } from "../../src/triage/triage-logs.ts";
+import type { TriageResult } from "../../src/core/results.ts";
 import { leakedPieces, PLANTED, type Planted, plant } from "../logs/credentials.ts";
 import { failedJob, fixture } from "../logs/helpers.ts";
 import { type Run, useBundle } from "./bundle.ts";
@@ -14,7 +13,7 @@ import { type Run, useBundle } from "./bundle.ts";
 const { folder, build, lateral, shell, file } = useBundle();
 const VITEST = fixture("vitest");
 
-function documentOf({ status, stdout, stderr }: Run): Triage & { pushes: LogReading[] } {
+function documentOf({ status, stdout, stderr }: Run): TriageResult {
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   return JSON.parse(stdout);
 }

@@ -9,11 +9,11 @@ import { memoryReader } from "../support/memory-reader.ts";
 
 const oneLineChange = (path: string) => ({ path, status: "modified", hunks: "@@ -1 +1 @@\n-old\n+new" });
 const guesses = async (given, files, isAllowed = () => true) =>
-  (await tryRemovals({ dossier: given, reader: memoryReader(files), lab: null, isAllowed })).proposals.map(
-    ({ changes }) => changes[0],
-  );
+  (
+    await tryRemovals({ dossier: given, reader: memoryReader(files), checks: null, isAllowed })
+  ).candidates.map(({ changes }) => changes[0]);
 
-describe("without a lab", () => {
+describe("with no machine", () => {
   test("the two likeliest parts are tried, and never a test", async () => {
     const paths = ["README.md", "src/a.js", "src/b.js", "src/tax.js", "test/tax.test.js"];
     const files = {
@@ -38,7 +38,7 @@ describe("without a lab", () => {
     expect(others.map(({ path }) => path)).toEqual(["src/tax.js", "src/a.js"]);
   });
 
-  test("a test inside a reader file stays", async () => {
+  test("a test inside a source file stays", async () => {
     const before = "fn f() -> u8 {\n    1\n}\n\n#[cfg(test)]\nmod tests {\n}\n";
     const after = before
       .replace("1", "2")
@@ -62,14 +62,20 @@ describe("vendored code", () => {
   const files = { [VENDORED]: "new\n", "src/a.js": "new\n", "src/b.js": "new\n" };
   const given = dossier(`at ${VENDORED}:1:1`, Object.keys(files).map(oneLineChange));
   const bisected = (passesWithout: (paths: string[]) => boolean) => {
-    const run = async (_, changes) => ({
+    const run = async ({ changes }) => ({
       jobs: [
         passesWithout(changes.map(({ path }) => path))
           ? { result: "passed", reading: null }
           : { result: "failed", reading: given.failed[0].reading },
       ],
     });
-    return tryRemovals({ dossier: given, reader: memoryReader(files), lab: { run }, isAllowed: () => true });
+    return tryRemovals({
+      dossier: given,
+      reader: memoryReader(files),
+      checks: { run },
+      announce() {},
+      isAllowed: () => true,
+    });
   };
 
   test("is never a guess, however much the log points at it", async () => {
@@ -79,13 +85,13 @@ describe("vendored code", () => {
   test.each([[[VENDORED]], [[VENDORED, "src/b.js"]]])("is named, and not taken back: %j", async (needed) => {
     expect(await bisected((gone) => needed.every((path) => gone.includes(path)))).toMatchObject({
       findings: [{ text: expect.stringMatching(/third_party.*the code that uses it/), notable: true }],
-      proposals: [],
+      candidates: [],
     });
   });
 
   test("is passed over when leaving out the project's own code does as well", async () => {
-    const { proposals } = await bisected((gone) => gone.includes(VENDORED) || gone.includes("src/b.js"));
-    expect(proposals).toMatchObject([{ changes: [{ path: "src/b.js" }] }]);
+    const { candidates } = await bisected((gone) => gone.includes(VENDORED) || gone.includes("src/b.js"));
+    expect(candidates).toMatchObject([{ changes: [{ path: "src/b.js" }] }]);
   });
 });
 

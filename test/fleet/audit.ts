@@ -1,6 +1,7 @@
-import type { Ledger } from "../../src/core/ledger.ts";
+import { isSuggestion } from "../../src/core/round.ts";
+import type { Ledger } from "../../src/triage/ledger.ts";
 import { decodeLedger } from "../../src/triage/ledger-block.ts";
-import { isVerified, openRound } from "../../src/triage/rounds.ts";
+import { openRound } from "../../src/triage/rounds.ts";
 import type { PullRequest, RecordedRequest, Run } from "../stand-in/index.ts";
 
 /** What Lateral has left on one pull request, read from GitHub's own state. */
@@ -69,7 +70,7 @@ export function tracesOn(pull: PullRequest, traffic: Traffic): Traces {
     remembered: pull.reactions.some((reaction) => isOwn(reaction) && reaction.content === "eyes"),
     ledger,
     roundEnded: ledger !== null && ledger.rounds.length > 0 && openRound(ledger) === null,
-    verifiedIdeas: ledger?.candidates.filter(isVerified).length ?? 0,
+    verifiedIdeas: ledger?.candidates.filter(isSuggestion).length ?? 0,
     scratchRefs: [...git.refs(`refs/${scratch}`), ...git.refs(`refs/heads/${scratch}`)].map(({ ref }) => ref),
     dispatches: gateRuns.length,
     duplicateDispatches: gateRuns.length - new Set(gateRuns.map(keyOf)).size,

@@ -58,14 +58,14 @@ export function startEngine({ github, env }: Fleet, wiring: Wiring = {}): Engine
     look: ({ owner, repo, number, installationId }) =>
       tick({
         ...connector.ports(connector.api(clientOf(installationId), { owner, repo }), number, self),
-        lab: null,
+        workspace: null,
         model: wiring.model?.(model) ?? model,
         personas,
         experiments: wiring.experiments ?? true,
         outagePausesMs: [],
         now: wiring.now ?? Date.now,
         onDecision: wiring.onDecision ?? silent,
-        onWarning: (message) => void warnings.push(message),
+        onEvent: (event) => void (event.type === "warning" && warnings.push(event.message)),
       }),
   };
 }

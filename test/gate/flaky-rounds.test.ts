@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { isSuggestion } from "../../src/core/round.ts";
 import { roundsWithSuggestion, simulateRound } from "../support/flaky-rounds.ts";
 
 const isFirstPatch = ({ changes }) => changes[0]?.after === "const value = 1;\n";
@@ -12,9 +13,9 @@ test("a true fix of a steady failure is always suggested", async () => {
 });
 
 test("a true fix of a failure that comes and goes takes seven passes, within the cap on trials", async () => {
-  const { candidates, rounds } = await simulateRound(0, (trial) =>
+  const { candidates, usage } = await simulateRound(0, (trial) =>
     Number(isFirstPatch(trial) || trial.key.endsWith("control-2")),
   );
-  expect(candidates.filter(({ number }) => number !== null)).toMatchObject([{ passes: 7 }]);
-  expect(rounds[0].usage).toMatchObject({ trials: 11, runs: 14 });
+  expect(candidates.filter(isSuggestion)).toMatchObject([{ passes: 7 }]);
+  expect(usage).toMatchObject({ trials: 11, runs: 14 });
 });

@@ -24,7 +24,7 @@ test.each([2_000, 8_000, 24_000])(
       `Error: boom\n  at f (/home/runner/work/a/a/src/big.js:12345:1)\n${lines(600, "noise")}`,
       diff,
     );
-    huge.pullRequest.description = "words ".repeat(10_000);
+    huge.description = "words ".repeat(10_000);
 
     const text = (await prepareBriefing(huge, memoryReader(files), { hint: "a hint", findings: [] }))(budget);
     expect(text.length).toBeLessThanOrEqual(budget);

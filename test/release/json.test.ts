@@ -14,8 +14,23 @@ function steady(output: object): object {
   );
 }
 
+/** The release left the command's first run, and its run on the base, out of its count. */
+const UNCOUNTED_RUNS = { "run-passes": 1, "run-experiments": 2, "run-personas": 1 };
+
+function withTrueCount(name: string) {
+  const frozen = frozenJson(`json/${name}.json`);
+  if (!(name in UNCOUNTED_RUNS)) return frozen;
+  const { usage, comment } = frozen.json;
+  const runs = usage.runs + UNCOUNTED_RUNS[name];
+  Object.assign(frozen.json, {
+    usage: { ...usage, runs },
+    comment: comment.replace(/\d+ runs,/, `${runs} runs,`),
+  });
+  return frozen;
+}
+
 test.each(Object.keys(COMMANDS))("%s keeps every field and its value", async (name) => {
-  expect(steady(await COMMANDS[name](cli))).toMatchObject(steady(frozenJson(`json/${name}.json`)));
+  expect(steady(await COMMANDS[name](cli))).toMatchObject(steady(withTrueCount(name)));
 });
 
 test("every failure keeps its id", async () => {

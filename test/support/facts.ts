@@ -1,12 +1,13 @@
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import type { LogReading } from "../../src/core/failure.ts";
 import type { Check, Push } from "../../src/core/history.ts";
-import { type Candidate, emptyLedger, type Round } from "../../src/core/ledger.ts";
+import type { Dossier } from "../../src/core/task.ts";
 import { builtInPersonas } from "../../src/library/built-in-personas.ts";
 import { fingerprintOf } from "../../src/logs/fingerprint.ts";
-import type { Dossier } from "../../src/round/dossier.ts";
+import { newRound } from "../../src/round/round.ts";
+import type { CandidateEntry, RoundEntry } from "../../src/triage/ledger.ts";
+import { emptyLedger } from "../../src/triage/ledger.ts";
 import type { Facts } from "../../src/triage/plan.ts";
-import { newRound } from "../../src/triage/rounds.ts";
 import { currentTarget } from "../../src/triage/situation.ts";
 
 /** Builders of valid facts, so that a test sets only what it is about. */
@@ -90,18 +91,23 @@ const TREE = { commit: sha(14), base: sha(15), merged: true };
 /** Adds a round on the head that has passed its control and asked the Hacker once. */
 export function withRound(
   given: Facts,
-  round: Partial<Round> = {},
-  candidates: Partial<Candidate>[] = [],
+  round: Partial<RoundEntry> = {},
+  candidates: Partial<CandidateEntry>[] = [],
 ): Facts {
   const plan = {
-    automatic: true,
+    number: given.ledger.rounds.length + 1,
+    startedAt: NOW,
     personas: ["hacker"],
     hint: null,
-    target: currentTarget(given, DEFAULT_CONFIG),
+    target: currentTarget(given.history, DEFAULT_CONFIG),
     gated: true,
   };
-  const added: Round = {
-    ...newRound(given.ledger, given.pullRequest, plan, NOW),
+  const { candidates: _, ...state } = newRound(plan);
+  const added: RoundEntry = {
+    ...state,
+    automatic: true,
+    head: given.pullRequest.head,
+    baseBranch: given.pullRequest.baseBranch,
     tree: TREE,
     baseline: { jobs: [{ name: "test", tests: { run: 10, skipped: 0 } }], tests: [] },
     steadiness: { red: 1, other: 0, wavered: false },
@@ -121,7 +127,7 @@ export function withRound(
   };
 }
 
-export function candidate(extra: Partial<Candidate> = {}): Candidate {
+export function candidate(extra: Partial<CandidateEntry> = {}): CandidateEntry {
   return {
     key: "key",
     round: 1,
@@ -147,9 +153,11 @@ export function candidate(extra: Partial<Candidate> = {}): Candidate {
   };
 }
 
-export const FINISHED: Partial<Round> = { end: { kind: "finished", reason: "Done.", url: null } };
-export const FAILED: Partial<Candidate> = { verdict: { kind: "failed", reason: "It was red.", url: null } };
-export const verified = (number: number): Partial<Candidate> => ({
+export const FINISHED: Partial<RoundEntry> = { end: { kind: "finished", reason: "Done.", url: null } };
+export const FAILED: Partial<CandidateEntry> = {
+  verdict: { kind: "failed", reason: "It was red.", url: null },
+};
+export const verified = (number: number): Partial<CandidateEntry> => ({
   number,
   passes: 2,
   verdict: { kind: "verified", reason: "It passed.", url: "https://github.example/green" },
@@ -160,7 +168,9 @@ export function dossier(excerpt: string, diff: Dossier["diff"], extra: Partial<D
   const { pullRequest, history } = facts([{ checks: [check(reading(["the failure"], { excerpt }))] }]);
   const pushes = [{ push: history.head, changes: null }];
   return {
-    pullRequest,
+    title: pullRequest.title,
+    description: "",
+    baseName: pullRequest.baseBranch,
     tree: TREE,
     failed: history.head.checks,
     pushes,

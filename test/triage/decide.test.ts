@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
-import { totalUsage } from "../../src/core/ledger.ts";
+import { totalUsage } from "../../src/core/round.ts";
 import { decide } from "../../src/triage/decide.ts";
 import type { Facts } from "../../src/triage/plan.ts";
 import { assess } from "../../src/triage/situation.ts";
@@ -19,7 +19,7 @@ import {
 } from "../support/facts.ts";
 
 const run = (given: Facts, config = {}) => decide(given, { ...DEFAULT_CONFIG, ...config }, NOW);
-const stepsOf = (given: Facts) => run(given).steps.map((step) => step.do);
+const stepsOf = (given: Facts) => run(given).steps.map((step) => step.move?.do ?? step.do);
 const STUCK = ["a", "a", "a"];
 const many = (count: number, prefix = "t") =>
   Array.from({ length: count }, (_, index) => `${prefix}${index}`);
@@ -115,13 +115,13 @@ describe("directives", () => {
       "no requests left to evolve",
       withRound(stuck, { usage: totalUsage([{ requests: 40 }]) }, [FAILED]),
       "CANCEL",
-      ["end-round", "cleanup"],
+      ["end", "cleanup"],
     ],
     [
       "no requests left, but a patch to judge",
       withRound(stuck, { usage: totalUsage([{ requests: 40 }]) }, [{}]),
       "EVALUATE",
-      ["evaluate"],
+      ["judge"],
     ],
     ["green", owing(facts(["a", GREEN])), "CONVERGE", []],
     [
@@ -132,14 +132,14 @@ describe("directives", () => {
     ],
     ["green because the failed check was skipped", owing(facts([{ state: "green" }])), "CONTINUE", []],
     ["many rounds", manyRounds, "COMPACT", ["compact"]],
-    ["a patch without a verdict", withRound(stuck, {}, [{}]), "EVALUATE", ["evaluate"]],
-    ["a pass", withRound(stuck, {}, [FAILED, verified(1)]), "EVALUATE", ["suggest", "end-round", "cleanup"]],
-    ["no pass", withRound(stuck, {}, [FAILED]), "EVOLVE", ["think"]],
+    ["a patch without a verdict", withRound(stuck, {}, [{}]), "EVALUATE", ["judge"]],
+    ["a pass", withRound(stuck, {}, [FAILED, verified(1)]), "EVALUATE", ["offer", "end", "cleanup"]],
+    ["no pass", withRound(stuck, {}, [FAILED]), "EVOLVE", ["propose"]],
     [
       "no pass in the last generation",
       withRound(stuck, { attempts: twice }, [FAILED]),
       "EVALUATE",
-      ["end-round", "cleanup"],
+      ["end", "cleanup"],
     ],
     ["a command on the first red push", facts(["a"], asking()), "UNSTUCK", ["open-round"]],
     [
@@ -154,7 +154,7 @@ describe("directives", () => {
       "UNSTUCK",
       ["open-round"],
     ],
-    ["a command during a round", { ...withRound(stuck, {}, [{}]), ...asking() }, "EVALUATE", ["evaluate"]],
+    ["a command during a round", { ...withRound(stuck, {}, [{}]), ...asking() }, "EVALUATE", ["judge"]],
     ["runs unfinished", facts([...STUCK, { checks: [check(reading(["a"]))], unfinished: true }]), "WAIT", []],
     ["the base fails the same way", withHistory(stuck, baseRed), "WAIT", []],
     ["a missing secret", facts([{ checks: [check(reading(["s"], { kind: "config" }))] }]), "WAIT", []],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { totalUsage } from "../../src/core/ledger.ts";
+import { totalUsage } from "../../src/core/round.ts";
 import { compact, needsCompacting } from "../../src/triage/compact.ts";
 import { decodeLedger, encodeLedger, hasLedger } from "../../src/triage/ledger-block.ts";
 import { automaticFingerprints, spent } from "../../src/triage/rounds.ts";

@@ -1,8 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import * as core from "@actions/core";
+import type { RoundEvent } from "../../core/events.ts";
 import type { Failure } from "../../core/failure.ts";
 import { oneLine } from "../../core/text.ts";
 import { redact } from "../../redact/redact.ts";
+import { describeEvent } from "../../report/progress.ts";
 import { withPermissionAdvice } from "./permissions.ts";
 
 const LONGEST_LINE = 2_000;
@@ -12,6 +14,7 @@ export interface Log {
   info(message: string): void;
   /** Shows as an annotation, once however often it is given. */
   warning(message: string): void;
+  event(event: RoundEvent): void;
 }
 
 /** The runner obeys `::name::` at the start of a line, and the older `##[name]` anywhere in one. */
@@ -34,6 +37,12 @@ export class JobLog implements Log {
     if (this.warnings.includes(line)) return;
     this.warnings.push(line);
     core.warning(line, { title: "Lateral" });
+  }
+
+  event(event: RoundEvent): void {
+    const line = describeEvent(event);
+    if (event.type === "warning") this.warning(event.message);
+    else if (line !== null) this.info(line);
   }
 
   /** Fails the step. */

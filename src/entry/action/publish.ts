@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as core from "@actions/core";
 import { renderJobSummary } from "../../report/job-summary.ts";
-import { summariseRun } from "../../report/summary.ts";
+import { resultOf } from "../../report/result.ts";
 import type { JobLog } from "./log.ts";
 import type { ActionResult } from "./result.ts";
 
@@ -12,13 +12,9 @@ const MOST_ANNOTATIONS = 10;
 
 /** Outputs hold only Lateral's own words, numbers and addresses, so a later step may put them in a script. */
 export async function publish(result: ActionResult, model: string | null, log: JobLog): Promise<void> {
-  const { pullRequest, head, directive, reason, pattern, commentUrl, failures } = result;
-  const ledger = {
-    ...result.ledger,
-    candidates: result.ledger.candidates.filter((candidate) => candidate.head === head),
-  };
-  const run = summariseRun(directive, ledger, result.report, { model, warnings: log.warnings });
-  const report = { ...run, reason, pullRequest, head, pattern, failures, commentUrl };
+  const { pullRequest, head, directive, reason, pattern, commentUrl } = result;
+  const run = resultOf({ ...result.view, model }, result.report, log.warnings);
+  const report = { directive, ...run, reason, pullRequest, head, pattern, commentUrl };
   const path = join(await mkdtemp(join(process.env.RUNNER_TEMP || tmpdir(), "lateral-")), "report.json");
   await writeFile(path, `${JSON.stringify(report, null, 2)}\n`);
 
@@ -27,7 +23,7 @@ export async function publish(result: ActionResult, model: string | null, log: J
   core.setOutput("verified", run.suggestions.length);
   core.setOutput("report", path);
   core.setOutput("comment-url", commentUrl ?? "");
-  for (const failure of failures.slice(0, MOST_ANNOTATIONS)) log.annotate(failure);
+  for (const failure of run.failures.slice(0, MOST_ANNOTATIONS)) log.annotate(failure);
   await addToSummary(renderJobSummary({ ...result, warnings: log.warnings }));
 }
 

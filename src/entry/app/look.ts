@@ -1,10 +1,8 @@
-import { emptyLedger, type Ledger } from "../../core/ledger.ts";
-import type { Board } from "../../core/ports.ts";
 import { builtInPersonas } from "../../library/built-in-personas.ts";
 import { removeScratchRefs } from "../../platforms/github/sweep.ts";
 import { openRound } from "../../triage/rounds.ts";
 import { tick } from "../../triage/tick.ts";
-import { appliedIdeas } from "./applied.ts";
+import { appliedSuggestions } from "./applied.ts";
 import { storedFlakes } from "./database/flakes.ts";
 import { lastLooks, noteLook } from "./database/pulls.ts";
 import { describeJob, type JobOf } from "./jobs.ts";
@@ -15,7 +13,7 @@ const OUTAGE_PAUSES_MS = [60_000, 5 * 60_000, 20 * 60_000];
 const personas = builtInPersonas();
 export const PERSONA_NAMES: string[] = personas.map(({ name }) => name);
 
-/** Runs the engine once on a pull request, and notes when to look again. */
+/** Runs one tick on a pull request, and notes when to look again. */
 export async function look(job: JobOf<"pull">, lease: Lease, services: Services): Promise<void> {
   const { database, clients, metrics } = services;
   const { repositoryId, number } = job;
@@ -28,12 +26,10 @@ export async function look(job: JobOf<"pull">, lease: Lease, services: Services)
     flakes: storedFlakes(database, repositoryId),
   };
   const ports = clients.connector.ports(api, number, self, memory);
-  const board = watched(ports.board, (before, after) => metrics.countProgress(before, after));
 
-  const { wakeAt } = await tick({
+  const { wakeAt, facts, config } = await tick({
     ...ports,
-    board,
-    lab: null,
+    workspace: null,
     model: services.budget?.modelFor(job, lease.signal) ?? null,
     personas,
     experiments: true,
@@ -46,44 +42,20 @@ export async function look(job: JobOf<"pull">, lease: Lease, services: Services)
         `${directive} ${job.owner}/${job.repo}#${number}`,
       );
     },
-    onWarning: (message) => log.warn(message),
+    onEvent: (event) =>
+      event.type === "warning" ? log.warn(event.message) : log.debug({ event }, event.type),
+    onSaved: (before, after) => metrics.countProgress(before, after),
   });
 
-  if (job.hasRefs && openRound(board.latest()) === null) {
-    const settings = await ports.subject.config();
-    if (!(settings.ok && settings.config.mode === "dry-run")) await removeScratchRefs(api, number);
-  }
+  if (job.hasRefs && openRound(facts.ledger) === null && config.mode !== "dry-run")
+    await removeScratchRefs(api, number);
 
-  const { head } = await ports.subject.pullRequest();
+  const { head } = facts.pullRequest;
   const previous = (await lastLooks(database, repositoryId, [number])).get(number)?.head;
   const applied =
-    previous && previous !== head ? await appliedIdeas(board.latest(), previous, head, ports.reader) : [];
+    previous && previous !== head ? await appliedSuggestions(facts.ledger, previous, head, ports.reader) : [];
   const isDue = wakeAt !== null && wakeAt <= Date.now();
   if (isDue) await services.enqueue([job]);
   await noteLook(database, job, { head, lookedAt, wakeAt: isDue ? null : wakeAt });
-  for (const idea of applied) metrics.countIdea(idea, "applied");
-}
-
-function watched(
-  board: Board,
-  onSaved: (before: Ledger, after: Ledger) => void,
-): Board & { latest(): Ledger } {
-  let latest = emptyLedger();
-  return {
-    room: board.room,
-    latest: () => latest,
-    async load() {
-      const loaded = await board.load();
-      latest = loaded.ledger;
-      return loaded;
-    },
-    async save(ledger, report) {
-      await board.save(ledger, report);
-      onSaved(latest, ledger);
-      latest = ledger;
-    },
-    wasEverPosted: () => board.wasEverPosted(),
-    acknowledge: (request) => board.acknowledge(request),
-    suggest: board.suggest?.bind(board),
-  };
+  for (const suggestion of applied) metrics.countPatch(suggestion, "applied");
 }

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Candidate, Ledger } from "../../core/ledger.ts";
+import type { CandidateEntry, Ledger } from "../../triage/ledger.ts";
 import type { QueueStats } from "./database/queue.ts";
 
-type IdeaStage = "proposed" | "verified" | "applied";
+type Stage = "proposed" | "verified" | "applied";
 
 /** What one process has done since it started. No label takes its value from a repository. */
 export class Metrics {
@@ -15,7 +15,7 @@ export class Metrics {
     "budget",
   ]);
   readonly #verdicts = this.#counter("verdicts", "The gate's verdicts on patches.", ["verdict"]);
-  readonly #ideas = this.#counter("ideas", "Patches that were proposed, verified and applied.", [
+  readonly #patches = this.#counter("ideas", "Patches that were proposed, verified and applied.", [
     "persona",
     "stage",
   ]);
@@ -37,20 +37,20 @@ export class Metrics {
 
   /** Counts what a saved ledger holds and the one before it did not, so that a repeated look counts nothing. */
   countProgress(before: Ledger, after: Ledger): void {
-    for (const idea of after.candidates) {
-      const known = before.candidates.find(({ key }) => key === idea.key);
-      const joined = idea.personas.filter((name) => !known?.personas.includes(name));
-      const isJudgedNow = idea.verdict !== null && idea.verdict.kind !== known?.verdict?.kind;
-      this.countIdea({ personas: joined }, "proposed");
-      if (idea.verdict && isJudgedNow) this.#verdicts.inc({ verdict: idea.verdict.kind });
-      if (idea.verdict?.kind === "verified")
-        this.countIdea(isJudgedNow ? idea : { personas: joined }, "verified");
+    for (const candidate of after.candidates) {
+      const known = before.candidates.find(({ key }) => key === candidate.key);
+      const joined = candidate.personas.filter((name) => !known?.personas.includes(name));
+      const isJudgedNow = candidate.verdict !== null && candidate.verdict.kind !== known?.verdict?.kind;
+      this.countPatch({ personas: joined }, "proposed");
+      if (candidate.verdict && isJudgedNow) this.#verdicts.inc({ verdict: candidate.verdict.kind });
+      if (candidate.verdict?.kind === "verified")
+        this.countPatch(isJudgedNow ? candidate : { personas: joined }, "verified");
     }
   }
 
-  countIdea({ personas }: Pick<Candidate, "personas">, stage: IdeaStage): void {
+  countPatch({ personas }: Pick<CandidateEntry, "personas">, stage: Stage): void {
     for (const name of personas) {
-      this.#ideas.inc({ persona: this.#builtInPersonas.includes(name) ? name : "custom", stage });
+      this.#patches.inc({ persona: this.#builtInPersonas.includes(name) ? name : "custom", stage });
     }
   }
 

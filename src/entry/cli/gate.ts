@@ -1,10 +1,10 @@
-import { SetupError } from "../../core/setup-error.ts";
+import * as lateral from "../../index.ts";
 import { verdictView } from "../../report/terminal/gate.ts";
-import type { PatchVerdict } from "../../round/gate-patch.ts";
 import type { CliCommand } from "./command.ts";
 import { EXIT } from "./exit.ts";
-import { declareLocalOptions, type LocalOptions } from "./local-options.ts";
-import type { LocalSession } from "./local-session.ts";
+import { callLibrary, declareLocalOptions } from "./local-options.ts";
+import { readPatchFile } from "./patch-file.ts";
+import { Progress } from "./progress.ts";
 
 const MORE_HELP = `
 Verdicts:
@@ -33,12 +33,9 @@ export const gate: CliCommand = {
   },
 
   async run(command) {
-    const options = command.opts<LocalOptions & { patch: string }>();
-    const { withLocalSession } = await import("./local-session.ts");
-    const result = await withLocalSession(command.args, options, async (session) => ({
-      ...(await judge(options.patch, session)),
-      warnings: session.warnings,
-    }));
+    const patch = await readPatchFile(command.opts<{ patch: string }>().patch);
+    const progress = new Progress({ failureIsResult: false });
+    const result = await callLibrary(command, progress, (options) => lateral.gate({ ...options, patch }));
     return {
       exitCode: result.verdict === "verified" ? EXIT.ok : EXIT.no,
       json: result,
@@ -46,18 +43,3 @@ export const gate: CliCommand = {
     };
   },
 };
-
-async function judge(path: string, { checkout, lab, config, progress }: LocalSession): Promise<PatchVerdict> {
-  const { readPatchFile } = await import("./patch-file.ts");
-  const { gatePatch } = await import("../../round/gate-patch.ts");
-  const patch = await checkout.changesFromPatch(await readPatchFile(path));
-  if (patch.kind === "invalid") throw new SetupError(patch.reason);
-  if (patch.kind === "forbidden") return { verdict: "rejected", reason: patch.reason, caveats: [] };
-  return gatePatch(patch.changes, {
-    tree: { commit: checkout.head, base: checkout.mergeBase, merged: false },
-    reader: checkout.reader,
-    lab,
-    protectedPaths: config.protectedPaths,
-    onStep: (step) => progress.say(step),
-  });
-}

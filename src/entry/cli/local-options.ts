@@ -1,6 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { ProjectOptions } from "../../library/options.ts";
+import { DEFAULT_TIMEOUT_SECONDS, LONGEST_TIMEOUT_SECONDS } from "../../library/options.ts";
+import { withCleanup } from "../signals.ts";
+import type { Progress } from "./progress.ts";
 
-export interface LocalOptions {
+interface LocalOptions {
   base?: string;
   timeout: number;
   sandbox: boolean;
@@ -9,14 +13,11 @@ export interface LocalOptions {
   sandboxPath: string[];
 }
 
-const DEFAULT_TIMEOUT_SECONDS = 1_800;
-const LONGEST_TIMEOUT_SECONDS = 86_400;
-
 /** What `gate` and `run` share: the command to run, and how to run it. */
 export function declareLocalOptions(command: Command): Command {
   return command
     .argument("<COMMAND...>", "the check to run, after --; it is not given to a shell")
-    .option("--base <REF>", "what the pull request's diff starts from (default: the default branch)")
+    .option("--base <REF>", "what your change is compared with (default: the default branch)")
     .option("--timeout <SECONDS>", "the longest that one run may take", seconds, DEFAULT_TIMEOUT_SECONDS)
     .option("--network", "let the command use the network; runs then go one at a time")
     .option("--pass-env <NAME>", "pass on a variable that would be withheld as a secret", repeated, [])
@@ -31,4 +32,42 @@ function repeated(value: string, earlier: string[]): string[] {
 function seconds(value: string): number {
   if (/^[1-9]\d*$/.test(value) && Number(value) <= LONGEST_TIMEOUT_SECONDS) return Number(value);
   throw new InvalidArgumentError(`Give a whole number of seconds, from 1 to ${LONGEST_TIMEOUT_SECONDS}.`);
+}
+
+/** Calls the library with the command line's options. Ctrl-C cancels the call, and waits for it to tidy up. */
+export function callLibrary<T>(
+  command: Command,
+  progress: Progress,
+  call: (options: ProjectOptions) => Promise<T>,
+): Promise<T> {
+  const {
+    base,
+    timeout,
+    sandbox,
+    network,
+    passEnv,
+    sandboxPath: sandboxPaths,
+  } = command.opts<LocalOptions>();
+  const options = {
+    cwd: process.cwd(),
+    command: command.args,
+    base,
+    timeout,
+    sandbox,
+    network,
+    passEnv,
+    sandboxPaths,
+  };
+  const stop = new AbortController();
+  return withCleanup((keep) => {
+    const work = call({ ...options, signal: stop.signal, onEvent: progress.show });
+    keep({
+      async close() {
+        progress.stop();
+        stop.abort();
+        await Promise.allSettled([work]);
+      },
+    });
+    return work;
+  });
 }

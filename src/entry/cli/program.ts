@@ -38,7 +38,8 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-    printError(error instanceof SetupError ? error.message.replaceAll("\n", " ") : describeCrash(error));
+    if (error instanceof SetupError) printError(error.message.replaceAll("\n", " "), error.output);
+    else printError(describeCrash(error));
     return EXIT.usage;
   }
 }

@@ -1,5 +1,8 @@
-import { plural } from "../../core/text.ts";
+import type { RoundEvent } from "../../core/events.ts";
+import { describeEvent } from "../../report/progress.ts";
+import { failureView } from "../../report/terminal/failure.ts";
 import { printable } from "../../report/terminal/style.ts";
+import { printView } from "./output.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -9,25 +12,25 @@ const CLEAR_LINE = "\r\x1b[2K";
 export class Progress {
   readonly #live = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #started = Date.now();
-  readonly #busy = new Map<string, number>();
+  readonly #failureIsResult: boolean;
   #timer = this.#live ? setInterval(() => this.#draw(), FRAME_MS).unref() : null;
   #last = "";
 
-  say(line: string): void {
-    if (line === this.#last) return;
-    this.#last = line;
-    process.stderr.write(`${this.#live ? CLEAR_LINE : ""}${printable(line)}\n`);
+  /** With `failureIsResult`, the failure goes to standard output, as the first part of the result. */
+  constructor({ failureIsResult }: { failureIsResult: boolean }) {
+    this.#failureIsResult = failureIsResult;
   }
 
-  /** Counts `work` in the live line while it lasts. `what` is a noun. */
-  readonly during = async <T>(what: string, work: Promise<T>): Promise<T> => {
-    const count = (by: number): unknown => this.#busy.set(what, (this.#busy.get(what) ?? 0) + by);
-    count(1);
-    try {
-      return await work;
-    } finally {
-      count(-1);
-    }
+  readonly show = (event: RoundEvent): void => {
+    // The result lists the findings.
+    const line = event.type === "finding" ? null : describeEvent(event);
+    if (line === null || line === this.#last) return;
+    this.#last = line;
+    if (this.#live) process.stderr.write(CLEAR_LINE);
+    if (event.type === "failure" && this.#failureIsResult) {
+      printView((paint, columns) => `\n${failureView(event, paint, columns)}\n`);
+    } else
+      process.stderr.write(`${event.type === "warning" ? "lateral: warning: " : ""}${printable(line)}\n`);
   };
 
   stop(): void {
@@ -39,8 +42,7 @@ export class Progress {
 
   #draw(): void {
     const elapsed = Date.now() - this.#started;
-    const busy = [...this.#busy].filter(([, count]) => count > 0).map(([what, count]) => plural(count, what));
-    const line = `${FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length]} ${Math.floor(elapsed / 1_000)}s  ${busy.length > 0 ? `waiting for ${busy.join(" and ")}` : "working"}`;
-    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+    const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
+    process.stderr.write(`${CLEAR_LINE}${frame} ${Math.floor(elapsed / 1_000)}s`);
   }
 }

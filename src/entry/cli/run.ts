@@ -1,7 +1,10 @@
+import { splitList } from "../../core/text.ts";
+import * as lateral from "../../index.ts";
 import { runView } from "../../report/terminal/run.ts";
 import type { CliCommand } from "./command.ts";
 import { EXIT } from "./exit.ts";
-import { declareLocalOptions, type LocalOptions } from "./local-options.ts";
+import { callLibrary, declareLocalOptions } from "./local-options.ts";
+import { Progress } from "./progress.ts";
 
 const MORE_HELP = `
 Personas: hacker, contrarian, simplifier, architect, researcher.
@@ -16,10 +19,11 @@ Examples:
   lateral run --persona all --hint "it only fails in UTC" -- pytest tests/test_dates.py
   lateral run --json -- go test ./... | jq -j '.suggestions[0].patch' | git apply`;
 
-export interface RunOptions extends LocalOptions {
+interface Flags {
   persona?: string;
   hint?: string;
   experiments: boolean;
+  json?: boolean;
 }
 
 export const run: CliCommand = {
@@ -39,12 +43,17 @@ export const run: CliCommand = {
   },
 
   async run(command) {
-    const { runRound } = await import("./local-round.ts");
-    const summary = await runRound(command.args, command.opts<RunOptions>());
+    const { persona, hint, experiments, json } = command.opts<Flags>();
+    // An empty list would ask for the best fit, and hide the mistake.
+    const personas = persona === undefined ? [] : splitList(persona).length > 0 ? splitList(persona) : [""];
+    const progress = new Progress({ failureIsResult: !json });
+    const result = await callLibrary(command, progress, (options) =>
+      lateral.run({ ...options, personas, hint, experiments }),
+    );
     return {
-      exitCode: summary.directive === "CONVERGE" || summary.suggestions.length > 0 ? EXIT.ok : EXIT.no,
-      json: summary,
-      view: (paint) => runView(summary, paint),
+      exitCode: result.directive === "CONVERGE" || result.suggestions.length > 0 ? EXIT.ok : EXIT.no,
+      json: result,
+      view: (paint) => runView(result, paint),
     };
   },
 };

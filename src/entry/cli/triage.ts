@@ -36,11 +36,11 @@ export const triage: CliCommand = {
   async run(command) {
     const paths = command.args;
     const readings = await readAll(paths, command.opts<{ excerptChars: number }>().excerptChars);
-    const verdict = triageLogs(readings);
+    const result = triageLogs(readings);
     return {
       exitCode: EXIT.ok,
-      json: { ...verdict, pushes: readings.map(describePush) },
-      view: (paint, columns) => triageView({ verdict, paths, readings }, paint, columns),
+      json: result,
+      view: (paint, columns) => triageView(result, paths, paint, columns),
     };
   },
 };
@@ -52,8 +52,4 @@ async function readAll(paths: string[], excerptChars: number): Promise<LogReadin
   const readings: LogReading[] = [];
   for (const path of paths) readings.push(await readLogFile(path, { excerptChars }));
   return readings;
-}
-
-function describePush({ kind, fingerprint, failures, tests, excerpt }: LogReading): object {
-  return { kind, fingerprint, failures, tests, excerpt };
 }

@@ -1,8 +1,8 @@
 import { parsePatch, reversePatch, type StructuredPatchHunk } from "diff";
 import type { FileChange, FileDiff } from "../../core/change.ts";
-import type { Tree } from "../../core/ledger.ts";
 import { applyHunks } from "../../core/patch.ts";
 import type { RepoReader } from "../../core/ports.ts";
+import type { Tree } from "../../core/round.ts";
 
 /** The smallest piece of a diff that can be left out: one unbroken run of changed lines. */
 export interface Part {

@@ -1,6 +1,6 @@
+import type { Dossier } from "../../core/task.ts";
 import { isDocumentationPath } from "../../gate/policy/paths.ts";
 import { failureText, placesInLogs, subjectOf } from "../../logs/places.ts";
-import type { Dossier } from "../../round/dossier.ts";
 import type { Part } from "./parts.ts";
 
 /** Scores how much the logs and the author's attempts point at the hunk that a part is in. */

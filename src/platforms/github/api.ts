@@ -61,7 +61,7 @@ export class GitHubError extends Error {
   }
 }
 
-/** Turns a refusal into an outcome. Passing trouble is still thrown, so that the tick is tried again. */
+/** Turns a refusal into an outcome. Transient trouble is still thrown, so that the tick is tried again. */
 export async function attempt(work: () => Promise<unknown>): Promise<Outcome> {
   try {
     await work();

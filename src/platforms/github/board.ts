@@ -1,11 +1,17 @@
 import { z } from "zod";
+import type { FileChange, FileDiff } from "../../core/change.ts";
 import { type Command, type CommandRequest, parseCommand } from "../../core/command.ts";
-import type { Sha } from "../../core/history.ts";
-import { emptyLedger, type Ledger } from "../../core/ledger.ts";
+import type { Config } from "../../core/config.ts";
 import { memoize } from "../../core/memo.ts";
 import { MAX_PATCH_CHARS } from "../../core/patch.ts";
-import type { Board, LineRange, Outcome } from "../../core/ports.ts";
+import type { Outcome } from "../../core/ports.ts";
+import { renderComment } from "../../report/comment.ts";
+import { asLineEdit, lineEditText } from "../../report/one-click.ts";
+import type { CandidateEntry, Ledger } from "../../triage/ledger.ts";
+import { emptyLedger } from "../../triage/ledger.ts";
 import { decodeLedger, encodeLedger, hasLedger, MAX_LEDGER_CHARS } from "../../triage/ledger-block.ts";
+import type { Facts } from "../../triage/plan.ts";
+import type { Board } from "../../triage/ports.ts";
 import { canWrite } from "./access.ts";
 import { type Api, attempt } from "./api.ts";
 
@@ -31,8 +37,7 @@ type Written = { comment: Comment; command: Command };
 
 /** Keeps the ledger and the report in one comment on the pull request. An instance lasts one tick. */
 export class CommentBoard implements Board {
-  /** GitHub refuses a comment of more than 65,536 characters. */
-  readonly room = { patch: MAX_PATCH_CHARS, ledger: MAX_LEDGER_CHARS, total: 65_000 };
+  readonly room = { patch: MAX_PATCH_CHARS, ledger: MAX_LEDGER_CHARS };
   readonly #api: Api;
   readonly #issue: { issue_number: number };
   readonly #login: string;
@@ -95,8 +100,8 @@ export class CommentBoard implements Board {
     return reactions.some(({ user }) => user?.login === this.#login);
   }
 
-  async save(ledger: Ledger, report: string): Promise<void> {
-    const body = `${encodeLedger(ledger)}\n\n${report}`;
+  async save(facts: Facts, config: Config): Promise<void> {
+    const body = `${encodeLedger(facts.ledger)}\n\n${renderComment(facts, config)}`;
     const own = this.#own;
     if (own === "unsure") throw new Error("It is not known whether the comment was posted.");
     if (own === "none") {
@@ -127,7 +132,12 @@ export class CommentBoard implements Board {
     return attempt(() => this.#react("/issues/comments/{comment_id}/reactions", params));
   }
 
-  async suggest(head: Sha, { path, first, last }: LineRange, text: string): Promise<Outcome> {
+  async offer(suggestion: CandidateEntry, change: FileChange, diff: FileDiff[]): Promise<Outcome> {
+    const edit = asLineEdit(change, diff);
+    if (!edit) return { ok: true };
+    const { head } = suggestion;
+    const { path, first, last } = edit;
+    const text = lineEditText(suggestion, edit);
     const marker = `<!-- lateral:suggestion ${head} -->`;
     const route = "/pulls/{pull_number}/comments";
     const pull = { pull_number: this.#issue.issue_number };

@@ -1,28 +1,23 @@
 import { type Config, DEFAULT_CONFIG } from "../../core/config.ts";
 import { once } from "../../core/memo.ts";
-import type { Board, CheckRunner, LogArchive, RepoReader, Subject } from "../../core/ports.ts";
+import type { CheckRunner } from "../../core/ports.ts";
 import { unique } from "../../core/text.ts";
 import { withOwnPersonas } from "../../personas/personas.ts";
+import type { Ports } from "../../triage/ports.ts";
 import { Api, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
+import { gitHubCi } from "./ci.ts";
 import { dispatchRunner } from "./dispatch-runner.ts";
-import { HistoryReader } from "./history.ts";
-import { gitHubLogArchive } from "./log-archive.ts";
+import { gitHubSettings } from "./files.ts";
+import { gitHubHost } from "./host.ts";
 import { Logs, type ReadingCache, readingsInMemory } from "./logs.ts";
-import { fetchPull, toPullRequest } from "./pull.ts";
+import { fetchPull } from "./pull.ts";
 import { gitHubReader } from "./reader.ts";
 import { ReplyCache } from "./reply-cache.ts";
-import { ciRunner } from "./runner.ts";
-import { type FlakeMemory, withSharedFlakes } from "./shared-flakes.ts";
-import { gitHubSubject } from "./subject.ts";
+import type { FlakeMemory } from "./shared-flakes.ts";
+import { workflowRunner } from "./workflow-runner.ts";
 
-export interface GitHubPorts {
-  subject: Subject;
-  reader: RepoReader;
-  logs: LogArchive;
-  runner: CheckRunner;
-  board: Board;
-}
+export type GitHubPorts = Pick<Ports, "settings" | "host" | "ci" | "board" | "reader" | "checks">;
 
 /** What an entry point with a database remembers about a repository. */
 export interface Memory {
@@ -52,45 +47,33 @@ export class GitHubConnector {
   ): GitHubPorts {
     const logs = new Logs(api, readings);
     const pull = once(() => fetchPull(api, number));
-    const subject = gitHubSubject(api, logs, pull);
+    const settings = gitHubSettings(api);
+    const ci = gitHubCi(api, logs, pull, flakes);
     const config = async (): Promise<Config> => {
-      const parsed = await subject.config();
+      const parsed = await settings.config();
       return parsed.ok ? parsed.config : DEFAULT_CONFIG;
     };
     const personaNames = async (): Promise<string[]> => {
-      const own = await subject.personaFiles?.();
-      return unique([
-        ...self.personas,
-        ...(own ? withOwnPersonas([], own).personas.map(({ name }) => name) : []),
-      ]);
-    };
-    const history: Subject["history"] = async (...args) => {
-      const own = await subject.history(...args);
-      if (!flakes) return own;
-      // A stranger's code can fail and pass at will, and must not teach the repository to excuse a test.
-      if (!toPullRequest(await pull()).fromStranger) {
-        const reader = new HistoryReader(api, logs, await pull());
-        const latest = subject.watched().groups.slice(-1);
-        await flakes.learn(own.head.state === "red" ? own.flakes : await reader.flakesIn(latest));
-      }
-      return withSharedFlakes(own, flakes);
+      const own = withOwnPersonas([], await settings.personaFiles()).personas;
+      return unique([...self.personas, ...own.map(({ name }) => name)]);
     };
     const runners = {
-      workflow: ciRunner(api, logs, pull, async () => (await config()).gateWorkflow),
-      dispatch: dispatchRunner(api, logs, pull, () => subject.watched().groups),
+      workflow: workflowRunner(api, logs, pull, async () => (await config()).gateWorkflow),
+      dispatch: dispatchRunner(api, logs, pull, () => ci.watched().groups),
     };
     const runner = async (): Promise<CheckRunner> => runners[(await config()).gate];
     return {
-      subject: { ...subject, history, startsCi: self.startsCi },
+      settings,
+      host: { ...gitHubHost(api, pull, () => ci.watched().merged), startsCi: self.startsCi },
+      ci,
+      board: new CommentBoard(api, number, self.login, personaNames),
       reader: gitHubReader(api),
-      logs: gitHubLogArchive(api, pull, () => subject.watched().groups),
-      runner: {
+      checks: {
         status: async () => (await runner()).status(),
         start: async (trial, since) => (await runner()).start(trial, since),
         poll: async (query) => (await runner()).poll(query),
         cleanup: async () => (await runner()).cleanup(),
       },
-      board: new CommentBoard(api, number, self.login, personaNames),
     };
   }
 }

@@ -1,7 +1,16 @@
 import { z } from "zod";
+import { CONFIG_PATH, MAX_CONFIG_BYTES } from "../../core/config.ts";
+import { once } from "../../core/memo.ts";
 import { MAX_PERSONA_BYTES, PERSONA_FOLDER, type PersonaFiles } from "../../core/persona.ts";
-import { collectPersonaFiles, NOT_A_FILE, type SettingsFile, tooLarge } from "../../core/settings-files.ts";
+import {
+  collectPersonaFiles,
+  configIn,
+  NOT_A_FILE,
+  type SettingsFile,
+  tooLarge,
+} from "../../core/settings-files.ts";
 import { decodeText } from "../../core/text.ts";
+import type { SettingsReader } from "../../triage/ports.ts";
 import { type Api, orNullOn } from "./api.ts";
 import { WORKFLOW_FOLDER } from "./setup/workflows.ts";
 import { MAX_WORKFLOW_BYTES } from "./workflows/audit.ts";
@@ -31,4 +40,12 @@ export async function readPersonaFiles(api: Api): Promise<PersonaFiles> {
   const entries = await orNullOn([404], api.get("/contents/{path}", { path: PERSONA_FOLDER }, folderSchema));
   const names = (entries ?? []).map(({ name }) => name);
   return collectPersonaFiles(names, (path) => readSettingsFile(api, path, MAX_PERSONA_BYTES));
+}
+
+/** Reads from the default branch. */
+export function gitHubSettings(api: Api): SettingsReader {
+  return {
+    config: once(async () => configIn(await readSettingsFile(api, CONFIG_PATH, MAX_CONFIG_BYTES))),
+    personaFiles: once(() => readPersonaFiles(api)),
+  };
 }

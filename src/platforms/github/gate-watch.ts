@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseCommand } from "../../core/command.ts";
-import type { PullRequest } from "../../core/history.ts";
 import { hasLedger } from "../../triage/ledger-block.ts";
+import type { PullRequest } from "../../triage/ports.ts";
 import { type Api, timestampOf } from "./api.ts";
 import { fetchPull } from "./pull.ts";
 import { isUnfinished, listRuns, type Run } from "./runs.ts";

@@ -40,7 +40,7 @@ export function gitHubLogArchive(api: Api, pull: () => Promise<Pull>, pushes: ()
   });
 
   return {
-    async open(logId): Promise<LogStream | null> {
+    async openLog(logId): Promise<LogStream | null> {
       const known = kept.get(logId);
       if (known) return known;
       const stream = await orNullOn([404, 410], streamLog(api, Number(logId)));

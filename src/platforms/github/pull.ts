@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { PullRequest } from "../../core/history.ts";
-import type { Pinning } from "../../core/ports.ts";
+import type { Pinning, PullRequest } from "../../triage/ports.ts";
 import { type Api, orNullOn } from "./api.ts";
 import { fetchCommit, fetchRef } from "./commits.ts";
 import { compare } from "./diffs.ts";

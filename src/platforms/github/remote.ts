@@ -1,4 +1,4 @@
-import type { Remote } from "../../workspace/git/rebuild.ts";
+import type { Remote } from "../../core/ports.ts";
 import type { Api } from "./api.ts";
 import { loadArchive } from "./archive.ts";
 import { fetchBlob, fetchTree, MAX_FILE_BYTES } from "./reader.ts";

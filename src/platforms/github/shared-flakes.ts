@@ -1,6 +1,6 @@
 import type { History } from "../../core/history.ts";
+import { failuresIn } from "../../core/history.ts";
 import { unique } from "../../core/text.ts";
-import { failuresIn } from "../../triage/pushes.ts";
 
 /** The flakes of one repository, across its pull requests. */
 export interface FlakeMemory {

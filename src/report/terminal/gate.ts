@@ -1,4 +1,5 @@
-import type { Verdict } from "../../core/ledger.ts";
+import type { GateResult } from "../../core/results.ts";
+import type { Verdict } from "../../core/round.ts";
 import { type Paint, printable, type Style } from "./style.ts";
 
 const COLOURS: Record<Verdict["kind"], Style> = {
@@ -8,10 +9,7 @@ const COLOURS: Record<Verdict["kind"], Style> = {
   inconclusive: "yellow",
 };
 
-export function verdictView(
-  { verdict, reason, caveats }: { verdict: Verdict["kind"]; reason: string; caveats: string[] },
-  paint: Paint,
-): string {
+export function verdictView({ verdict, reason, caveats }: GateResult, paint: Paint): string {
   return [
     `${paint(COLOURS[verdict], verdict.toUpperCase())}  ${printable(reason)}`,
     ...caveatLines(caveats, paint),

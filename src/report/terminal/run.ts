@@ -1,52 +1,78 @@
-import { costOf, OUTCOME_WORDS, VERDICT_WORDS } from "../round.ts";
-import type { RunSummary } from "../summary.ts";
+import type { RunResult, Suggestion } from "../../core/results.ts";
+import { plural, unique } from "../../core/text.ts";
+import { describeEvent } from "../progress.ts";
+import { VERDICT_WORDS } from "../round.ts";
 import { caveatLines } from "./gate.ts";
-import { type Paint, printable } from "./style.ts";
+import { type Paint, printable, section } from "./style.ts";
 
-/** The verdict, then the verified patches, then the rest. */
-export function runView(summary: RunSummary, paint: Paint): string {
-  const { directive, reason, suggestions, findings, attempts, discarded, model, warnings } = summary;
-  const succeeded = directive === "CONVERGE" || suggestions.length > 0;
-  const headline = `${paint(succeeded ? "green" : "red", directive)}  ${printable(reason)}`;
-  if (directive === "CONVERGE") return headline;
+/** What was found, then what to do next. The failure was shown when it was seen. */
+export function runView(result: RunResult, paint: Paint): string {
+  const { directive, reason, suggestions, attempts, usage } = result;
+  if (directive === "CONVERGE")
+    return paint("green", "The command passes already, so there is nothing to fix.");
 
-  const section = (heading: string, items: string[]): string[] =>
-    items.length > 0
-      ? [[paint("bold", heading), ...items.map((item) => `  ${printable(item)}`)].join("\n")]
-      : [];
-  const silent = attempts.filter(({ outcome }) => outcome !== "proposed" && outcome !== "unusable");
+  const list = (heading: string, items: string[]): string[] =>
+    section(
+      heading,
+      unique(items).map((item) => `- ${item}`),
+      paint,
+    );
+  const headline =
+    suggestions.length > 0
+      ? paint("green", `Found ${plural(suggestions.length, "verified fix", "verified fixes")}.`)
+      : `${paint("red", "Found no verified fix.")} ${printable(reason)}`;
+  const questions = attempts.flatMap(({ questions }) => questions);
+  const tokens = plural(usage.inputTokens + usage.outputTokens, "token");
+  const asked =
+    usage.requests > 0 ? ` The model got ${plural(usage.requests, "request")}, for ${tokens}.` : "";
   return [
     `\n${headline}`,
     ...suggestions.map((suggestion, index) => suggestionView(suggestion, index + 1, paint)),
-    ...section(
-      "Findings",
-      findings
-        .toSorted((a, b) => Number(b.notable) - Number(a.notable))
-        .map(({ persona, text }) => `${persona}: ${text}`),
-    ),
-    ...section(
-      "Open questions (from the model, not verified)",
-      attempts.flatMap(({ persona, questions }) => questions.map((question) => `${persona}: ${question}`)),
-    ),
-    ...section("Tried and turned down", [
-      ...discarded.map(
-        (one) => `${one.title} (${one.personas.join(", ")}), ${VERDICT_WORDS[one.verdict]}: ${one.reason}`,
-      ),
-      ...silent.map(
-        ({ persona, outcome, detail }) =>
-          `${persona} ${OUTCOME_WORDS[outcome]}${detail ? `: ${detail}` : "."}`,
-      ),
-    ]),
-    ...section("Warnings", warnings),
-    paint(
-      "dim",
-      `${costOf(summary.usage)}.${model === null ? " No model is set, so no persona was asked: see `lateral run --help`." : ""}`,
-    ),
+    ...list("What Lateral found out", news(result)),
+    ...list("Open questions (from the model, not verified)", questions),
+    ...list("Tried and turned down", turnedDown(result)),
+    ...list("Warnings", result.warnings),
+    ...list("What to do next", nextSteps(result)),
+    paint("dim", `The command ran ${plural(usage.runs, "time")}.${asked}`),
   ].join("\n\n");
 }
 
+/** Leaves out what found nothing amiss, and what an experiment's own suggestion says already. */
+function news({ findings, suggestions, attempts }: RunResult): string[] {
+  const isSaid = (persona: string): boolean =>
+    suggestions.some(
+      ({ personas, title }) =>
+        personas.includes(persona) &&
+        !attempts.some((one) => one.persona === persona && one.detail === title),
+    );
+  return findings.filter(({ notable, persona }) => notable && !isSaid(persona)).map(({ text }) => text);
+}
+
+function turnedDown({ discarded, attempts }: RunResult): string[] {
+  const silent = attempts.filter(({ outcome }) => outcome !== "proposed" && outcome !== "unusable");
+  return [
+    ...discarded.map(({ title, verdict, reason }) => `${title} (${VERDICT_WORDS[verdict]}): ${reason}`),
+    ...silent.flatMap((attempt) => describeEvent({ type: "attempt", ...attempt }) ?? []),
+  ];
+}
+
+function nextSteps({ suggestions, model, attempts }: RunResult): string[] {
+  const [best] = suggestions;
+  const more =
+    model === null
+      ? "No model is set, so only fixes that need none were tried. Set OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL, to have a model look for one."
+      : unique(attempts.map(({ persona }) => persona)).length > 1
+        ? "Run it again with --hint, to tell the model what you know."
+        : "Run it again with --persona all for five different approaches, or with --hint to tell the model what you know.";
+  if (!best) return [more];
+  return [
+    "Your files have not changed. To take a fix, save its diff in a file and run `git apply FILE` at the root of the repository.",
+    ...(best.caveats.length > 0 && model === null ? [more] : []),
+  ];
+}
+
 function suggestionView(
-  { title, personas, diagnosis, patch, caveats }: RunSummary["suggestions"][number],
+  { title, diagnosis, patch, caveats }: Suggestion,
   number: number,
   paint: Paint,
 ): string {
@@ -57,6 +83,6 @@ function suggestionView(
       if (/^(?:diff |\+\+\+ |--- |@@)/.test(line)) return paint("dim", line);
       return line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
     });
-  const heading = `${paint("bold", `${number}. ${printable(title)}`)} (${personas.join(", ")})`;
+  const heading = paint("bold", `${number}. ${printable(title)}`);
   return [heading, printable(diagnosis), ...caveatLines(caveats, paint), "", ...diff].join("\n");
 }

@@ -14,3 +14,8 @@ const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029]/gu;
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, "");
 }
+
+/** A block under a heading, or none if there are no lines. */
+export function section(heading: string, lines: string[], paint: Paint): string[] {
+  return lines.length === 0 ? [] : [[paint("bold", heading), ...lines.map(printable)].join("\n")];
+}

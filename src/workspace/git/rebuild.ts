@@ -1,15 +1,8 @@
 import type { Sha } from "../../core/history.ts";
+import type { Remote } from "../../core/ports.ts";
 import { listSome } from "../../core/text.ts";
 import type { Materials } from "../checkout.ts";
 import { type Entry, MODE } from "./store.ts";
-
-/** Where the commits that a shallow checkout lacks can be read. */
-export interface Remote {
-  /** Every file, link and submodule of a commit. */
-  entries(commit: Sha): Promise<{ path: string; mode: string; sha: Sha }[]>;
-  /** The contents of the missing ones, which are paths by hash. Each leaves the map as it arrives. */
-  contents(commit: Sha, missing: ReadonlyMap<Sha, string>): AsyncIterable<Uint8Array>;
-}
 
 /** A shallow clone hides a commit's parents from `git log`, but the commit itself still names them. */
 export async function parentsOf({ store }: Materials, commit: Sha): Promise<Sha[]> {

@@ -1,8 +1,12 @@
 import type { CommandRequest } from "../../../core/command.ts";
-import type { Ledger } from "../../../core/ledger.ts";
-import type { Board, Outcome } from "../../../core/ports.ts";
+import type { Config } from "../../../core/config.ts";
+import type { Outcome } from "../../../core/ports.ts";
 import { messageOf } from "../../../core/text.ts";
 import type { Claim } from "../../../platforms/github/claim.ts";
+import { renderComment } from "../../../report/comment.ts";
+import { encodeLedger } from "../../../triage/ledger-block.ts";
+import type { Facts } from "../../../triage/plan.ts";
+import type { Board } from "../../../triage/ports.ts";
 import type { Log } from "../log.ts";
 import { MemoryBoard } from "./memory-board.ts";
 
@@ -18,6 +22,7 @@ export class MirroredBoard implements Board {
   readonly #log: Log;
   /** Local runs leave no scratch refs, and those of a CI gate are not this job's to clear. */
   readonly #scratch: boolean;
+  #written = "";
   #lastWriteFailed = false;
 
   constructor({ ledger, commands, posted }: Loaded, comment: Board, claim: Claim, log: Log) {
@@ -39,16 +44,18 @@ export class MirroredBoard implements Board {
     return false;
   }
 
-  async save(ledger: Ledger, report: string): Promise<void> {
-    const isSame =
-      report === this.#memory.report && JSON.stringify(ledger) === JSON.stringify(this.#memory.ledger);
-    await this.#memory.save(ledger, report);
-    if (isSame && !this.#lastWriteFailed) return;
+  async save(facts: Facts, config: Config): Promise<void> {
+    await this.#memory.save(facts);
+    const stored = { ...facts, ledger: { ...facts.ledger, scratch: this.#scratch } };
+    // Even a write that changes nothing would cost a request for the claim.
+    const text = encodeLedger(stored.ledger) + renderComment(stored, config);
+    if (text === this.#written && !this.#lastWriteFailed) return;
+    this.#written = text;
     this.posted = true;
     const outcome = await this.#write(async () => {
       // A post that seemed to fail may have gone through.
       if (this.#lastWriteFailed) await this.#comment.load();
-      await this.#comment.save({ ...ledger, scratch: this.#scratch }, report);
+      await this.#comment.save(stored, config);
       return { ok: true };
     });
     this.#lastWriteFailed = !outcome.ok;
@@ -60,8 +67,8 @@ export class MirroredBoard implements Board {
     return this.#write(() => this.#comment.acknowledge(request));
   }
 
-  readonly suggest: NonNullable<Board["suggest"]> = (...offer) =>
-    this.#write(async () => (await this.#comment.suggest?.(...offer)) ?? { ok: true });
+  readonly offer: NonNullable<Board["offer"]> = (...offer) =>
+    this.#write(async () => (await this.#comment.offer?.(...offer)) ?? { ok: true });
 
   async #write(write: () => Promise<Outcome>): Promise<Outcome> {
     try {

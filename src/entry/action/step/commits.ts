@@ -1,8 +1,8 @@
 import { unreadable } from "../../../core/change.ts";
 import type { Sha } from "../../../core/history.ts";
-import type { Tree } from "../../../core/ledger.ts";
 import { memoize } from "../../../core/memo.ts";
 import type { BaseMerge, RepoReader } from "../../../core/ports.ts";
+import type { Tree } from "../../../core/round.ts";
 import { messageOf, shortSha } from "../../../core/text.ts";
 import type { Api } from "../../../platforms/github/api.ts";
 import { fetchRef } from "../../../platforms/github/commits.ts";
@@ -12,7 +12,7 @@ import { gitHubRemote } from "../../../platforms/github/remote.ts";
 import type { Checkout } from "../../../workspace/checkout.ts";
 import { mergeBaseTip } from "../../../workspace/git/merge.ts";
 import { headOnTopOf, parentsOf, rebuildCommit } from "../../../workspace/git/rebuild.ts";
-import type { LocalLab } from "../../../workspace/ports/lab.ts";
+import type { LocalWorkspace } from "../../../workspace/workspace.ts";
 import type { Log } from "../log.ts";
 import type { TolerantReads } from "./tolerant-reads.ts";
 import type { TestedChange } from "./trigger.ts";
@@ -32,7 +32,7 @@ export async function findTree(
 ): Promise<Tree> {
   const { tip: commit, git } = materials.repository;
   const [parent] = await parentsOf(materials, commit);
-  if (parent && commit !== change.pullRequest.head) return { commit, base: parent, merged: true };
+  if (parent && commit !== change.head) return { commit, base: parent, merged: true };
   const { comparedWith } = change;
   const base =
     (await reads.read("where the change starts", () => compare(api, comparedWith, commit)))?.mergeBase ??
@@ -40,10 +40,10 @@ export async function findTree(
   return { commit, base: base ?? commit, merged: false };
 }
 
-/** The checkout, as the engine and the ledger see it: under GitHub's names, and with the history that it lacks. */
+/** The checkout, as a round and the ledger see it: under GitHub's names, and with the history that it lacks. */
 export interface Commits {
   reader: RepoReader;
-  lab: LocalLab;
+  workspace: LocalWorkspace;
   /** The private commit that the command can run on; null when it cannot be had. */
   runnable(commit: Sha): Promise<Sha | null>;
   mergeBase(): Promise<BaseMerge>;
@@ -51,7 +51,7 @@ export interface Commits {
 
 export function bridgeCommits(
   checkout: Checkout,
-  lab: LocalLab,
+  workspace: LocalWorkspace,
   { tree, baseBranch }: { tree: Tree; baseBranch: string },
   { api, reads, log }: { api: Api; reads: TolerantReads; log: Log },
 ): Commits {
@@ -95,10 +95,9 @@ export function bridgeCommits(
         return file ?? unreadable("GitHub did not give it");
       },
     },
-    lab: {
-      ...lab,
-      execute: (commit, changes) => lab.execute(local(commit), changes),
-      run: (commit, changes, watch) => lab.run(local(commit), changes, watch),
+    workspace: {
+      ...workspace,
+      withCopy: ({ commit, changes }, use) => workspace.withCopy({ commit: local(commit), changes }, use),
     },
     async mergeBase() {
       const tip = await reads.read("the base branch", () => fetchRef(api, `heads/${baseBranch}`));

@@ -1,5 +1,6 @@
 import { DEFAULT_CONFIG } from "../../../core/config.ts";
-import type { Check, History, Push } from "../../../core/history.ts";
+import type { Check, History } from "../../../core/history.ts";
+import { historyOf } from "../../../core/history.ts";
 import type { LogArchive } from "../../../core/ports.ts";
 import { HistoryReader } from "../../../platforms/github/history.ts";
 import { counterparts } from "../../../platforms/github/legs.ts";
@@ -13,13 +14,7 @@ import type { ActionEnvironment } from "../environment.ts";
 
 export interface Past {
   history: History;
-  logs: LogArchive | null;
-}
-
-/** The command's result as a push with nothing before it. */
-export function withoutPast(head: Pick<Push, "sha" | "title">, check: Check): Past {
-  const push: Push = { ...head, diffId: null, state: "red", unfinished: false, checks: [check] };
-  return { history: { earlier: [], head: push, flakes: [], base: null }, logs: null };
+  logs: LogArchive;
 }
 
 /** What this job showed on earlier pushes and on the base branch. The command's result stands for the run in progress. */
@@ -47,7 +42,7 @@ export async function readPast(
     retries: attempt - 1,
   };
   const title = redactedLine(run?.head_commit?.message.split("\n")[0] ?? pull.title, 200);
-  const { head } = withoutPast({ sha, title }, check).history;
+  const { head } = historyOf({ sha, title }, check);
   const reader = new HistoryReader(api, new Logs(api, readingsInMemory()), pull, (jobs) =>
     counterparts(jobs, own?.name ?? key),
   );

@@ -1,14 +1,14 @@
-import type { PullRequest } from "../../../core/history.ts";
-import type { Ledger } from "../../../core/ledger.ts";
-import type { Board } from "../../../core/ports.ts";
 import { fetchPull, toPullRequest } from "../../../platforms/github/pull.ts";
-import { endRound, isCurrent, openRound } from "../../../triage/rounds.ts";
+import type { Ledger } from "../../../triage/ledger.ts";
+import type { Board, PullRequest } from "../../../triage/ports.ts";
+import { endOpenRound, isCurrent, openRound } from "../../../triage/rounds.ts";
 import type { Keep } from "../../signals.ts";
 import { findCommentUrl } from "../comment-url.ts";
 import type { ActionResult } from "../result.ts";
 import { type Loaded, MirroredBoard } from "./board.ts";
 import { MemoryBoard } from "./memory-board.ts";
-import { type EngineSetup, hasNews, runEngine } from "./round.ts";
+import type { TickSetup } from "./ticks.ts";
+import { hasNews, onlyDecide, tickUntilDone } from "./ticks.ts";
 import type { TolerantReads } from "./tolerant-reads.ts";
 import { type Place, takeTurn } from "./turn.ts";
 
@@ -23,7 +23,7 @@ export interface Discussion {
 
 /** Judges the push, and writes the comment if there is something to say and it is this job's to say. */
 export async function runOnPullRequest(
-  setup: Omit<EngineSetup, "board">,
+  setup: Omit<TickSetup, "board">,
   { comment, loaded: early, place, reads, keep }: Discussion,
 ): Promise<ActionResult> {
   const { environment, job } = setup;
@@ -32,9 +32,9 @@ export async function runOnPullRequest(
   const inMemory = ({ ledger, commands }: Loaded): Board => new MemoryBoard(ledger, commands);
   // Tokens are spent only where the ledger can record them.
   const unposted = (loaded: Loaded): Promise<ActionResult> =>
-    runEngine({ ...setup, board: inMemory(takenOver(loaded, pullRequest)), model: null });
+    tickUntilDone({ ...setup, board: inMemory(takenOver(loaded, pullRequest)), model: null });
   const onlyShown = async (loaded: Loaded): Promise<ActionResult> => ({
-    ...(await runEngine({ ...setup, board: inMemory(loaded), onlyLooks: true })),
+    ...(await onlyDecide({ ...setup, board: inMemory(loaded) })),
     commentUrl: loaded.posted ? await commentUrl() : null,
   });
   const commentUrl = (): Promise<string | null> =>
@@ -59,7 +59,7 @@ export async function runOnPullRequest(
     const pull = await reads.read("the pull request", () => fetchPull(environment.api, number));
     return pull && toPullRequest(pull);
   };
-  const result = await runEngine({ ...setup, board, refresh });
+  const result = await tickUntilDone({ ...setup, board, refresh });
   return { ...result, commentUrl: board.posted ? await commentUrl() : null };
 }
 
@@ -82,6 +82,6 @@ function takenOver(loaded: Loaded, pullRequest: PullRequest): Loaded {
   const round = openRound(loaded.ledger);
   if (!round || !isCurrent(round, pullRequest)) return loaded;
   const reason = "The job that ran this round was stopped.";
-  const ledger: Ledger = endRound(loaded.ledger, { kind: "overtaken", reason, url: null });
+  const ledger: Ledger = endOpenRound(loaded.ledger, { kind: "overtaken", reason, url: null });
   return { ...loaded, ledger };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { PullRequest, Sha } from "../../../core/history.ts";
+import type { Sha } from "../../../core/history.ts";
 import { FULL_SHA, oneLine } from "../../../core/text.ts";
+import type { PullRequest } from "../../../triage/ports.ts";
 
 /** Under these, the code in the checkout has no more rights than its author. A new event is refused until it is known. */
 const SAFE_EVENTS = [
@@ -33,8 +34,11 @@ const pushSchema = z.object({
 
 /** The change that the job was testing, as its event describes it. */
 export interface TestedChange {
-  /** Without a pull request the number is 0 and the head is the checkout's commit. */
-  pullRequest: PullRequest;
+  head: Sha;
+  baseName: string;
+  title: string;
+  description: string;
+  pullRequest: PullRequest | null;
   /** What the change is compared with: a branch, or for a push to the default branch, the commit before it. */
   comparedWith: string;
 }
@@ -49,10 +53,13 @@ export function pullRequestOf(event: { name: string; payload: unknown }): Tested
   const pull = event.name === "pull_request" ? pullSchema.safeParse(event.payload).data?.pull_request : null;
   if (!pull) return null;
   const { number, title, body, head, base } = pull;
-  const facts = { number, title, description: body ?? "", head: head.sha, baseBranch: base.ref };
+  const facts = { title, description: body ?? "", head: head.sha };
+  const fromStranger = head.repo?.id !== base.repo?.id;
   return {
-    pullRequest: { ...facts, open: true, draft: false, fromStranger: head.repo?.id !== base.repo?.id },
+    ...facts,
+    baseName: base.ref,
     comparedWith: base.ref,
+    pullRequest: { ...facts, number, baseBranch: base.ref, open: true, draft: false, fromStranger },
   };
 }
 
@@ -60,11 +67,14 @@ export function commitOf(payload: unknown, head: Sha): TestedChange {
   const { ref, before, head_commit, repository } = pushSchema.parse(
     typeof payload === "object" ? { ...payload } : {},
   );
-  const baseBranch = repository.default_branch;
+  const baseName = repository.default_branch;
   const [subject = "", ...rest] = head_commit.message.split("\n");
-  const facts = { title: oneLine(subject, 200), description: rest.join("\n").trim(), head, baseBranch };
   return {
-    pullRequest: { ...facts, number: 0, open: true, draft: false, fromStranger: false },
-    comparedWith: ref === `refs/heads/${baseBranch}` && /[^0]/.test(before) ? before : baseBranch,
+    head,
+    baseName,
+    title: oneLine(subject, 200),
+    description: rest.join("\n").trim(),
+    comparedWith: ref === `refs/heads/${baseName}` && /[^0]/.test(before) ? before : baseName,
+    pullRequest: null,
   };
 }

@@ -1,9 +1,9 @@
-import type { PullRequest } from "../../../core/history.ts";
 import { messageOf } from "../../../core/text.ts";
 import { GitHubError } from "../../../platforms/github/api.ts";
 import { type Claim, claimPull } from "../../../platforms/github/claim.ts";
 import { attemptStart, earlierLeg, findOwnJob } from "../../../platforms/github/legs.ts";
 import { isUnfinished, type Job, latestJobs, listJobs } from "../../../platforms/github/runs.ts";
+import type { PullRequest } from "../../../triage/ports.ts";
 import type { ActionEnvironment } from "../environment.ts";
 import type { TolerantReads } from "./tolerant-reads.ts";
 

@@ -1,16 +1,16 @@
 import { messageOf } from "../../../core/text.ts";
 import { GitHubError } from "../../../platforms/github/api.ts";
-import type { Decision, Step } from "../../../triage/plan.ts";
-import { failedChecks, failuresIn } from "../../../triage/pushes.ts";
+import type { Decision } from "../../../triage/plan.ts";
+import { movesRound } from "../../../triage/plan.ts";
 import { assess } from "../../../triage/situation.ts";
+import type { Look } from "../../../triage/tick.ts";
 import { findCommentUrl } from "../comment-url.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import { type ActionResult, patternOf } from "../result.ts";
-import { type Look, look } from "./look.ts";
+import { type ActionResult, resultOfFacts } from "../result.ts";
+import { look } from "./look.ts";
 import { type Waited, Waiter } from "./wait.ts";
 
 const MOST_FAILURES_IN_A_ROW = 3;
-const ROUND_STEPS: Step["do"][] = ["open-round", "control", "think", "evaluate"];
 const LATE = "Time ran out, and a later run or the sweep goes on from here.";
 
 /** Ticks until nothing is left to wait for, or until the deadline. It never runs the pull request's code. */
@@ -19,10 +19,10 @@ export async function runTriage(environment: ActionEnvironment, number: number):
   const waiter = new Waiter(environment, number);
   let workedOnRound = false;
   let lastLine = "";
-  const onDecision = ({ directive, reason, steps }: Decision): void => {
-    workedOnRound ||= steps.some((step) => ROUND_STEPS.includes(step.do));
-    const line = `#${number} ${directive}: ${reason}`;
-    if (line !== lastLine) log.info(line);
+  const onDecision = (decision: Decision): void => {
+    workedOnRound ||= movesRound(decision);
+    const line = `#${number} ${decision.directive}: ${decision.reason}`;
+    if (line !== lastLine && !movesRound(decision)) log.info(line);
     lastLine = line;
   };
 
@@ -31,8 +31,8 @@ export async function runTriage(environment: ActionEnvironment, number: number):
     const waited = await despiteOutages(environment, () => waiter.after(seen));
     if (waited === "due") continue;
     if (waited === "late") log.info(LATE);
-    const commentUrl = seen.report ? await findCommentUrl(environment, number) : null;
-    return { ...resultOf(seen, waited, workedOnRound), commentUrl };
+    const commentUrl = seen.reported ? await findCommentUrl(environment, number) : null;
+    return { ...resultOfLook(seen, waited, workedOnRound), commentUrl };
   }
 }
 
@@ -52,8 +52,8 @@ async function despiteOutages<T>(environment: ActionEnvironment, work: () => Pro
   }
 }
 
-function resultOf(seen: Look, waited: Waited, workedOnRound: boolean): Omit<ActionResult, "commentUrl"> {
-  const { facts, config, decision, report } = seen;
+function resultOfLook(seen: Look, waited: Waited, workedOnRound: boolean): ActionResult {
+  const { facts, config, decision, reported } = seen;
   const situation = assess(facts, config);
   const end = facts.ledger.rounds.at(-1)?.end;
   // After a round, the last decision is merely to leave the next move to a person.
@@ -61,14 +61,9 @@ function resultOf(seen: Look, waited: Waited, workedOnRound: boolean): Omit<Acti
   const { directive, reason } = isAftermath
     ? { directive: "UNSTUCK" as const, reason: end.reason }
     : decision;
-  return {
-    pullRequest: facts.pullRequest.number,
-    head: facts.pullRequest.head,
+  const result = resultOfFacts(facts, config, {
     directive,
     reason: waited === "late" ? `${reason} ${LATE}` : reason,
-    pattern: patternOf(situation),
-    ledger: facts.ledger,
-    report,
-    failures: failuresIn(failedChecks(facts.history.head)),
-  };
+  });
+  return reported ? result : { ...result, report: "" };
 }

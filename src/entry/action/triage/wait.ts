@@ -1,7 +1,7 @@
 import { GateWatch } from "../../../platforms/github/gate-watch.ts";
 import { openRound } from "../../../triage/rounds.ts";
+import type { Look } from "../../../triage/tick.ts";
 import type { ActionEnvironment } from "../environment.ts";
-import type { Look } from "./look.ts";
 
 const PAUSE_GROWTH = 1.5;
 const LONGEST_PAUSE_FACTOR = 3;
@@ -28,7 +28,9 @@ export class Waiter {
 
   async after(look: Look): Promise<Waited> {
     const { now, sleep, deadline, self } = this.#environment;
-    const { facts, wakeAt, reruns } = look;
+    const { facts, wakeAt, retried } = look;
+    const failed = facts.history.head.checks.filter(({ runId }) => retried.includes(runId));
+    const reruns = new Map(failed.map(({ runId, retries }) => [runId, retries + 1]));
     const { head, open } = facts.pullRequest;
     // With any other token, the end of a re-run starts this workflow again.
     if (reruns.size > 0 && !self.startsCi) this.#reruns = { head, attempts: reruns };

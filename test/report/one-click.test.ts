@@ -1,12 +1,12 @@
 import { createPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asSuggestion, suggestionText } from "../../src/report/suggestion.ts";
+import { asLineEdit, lineEditText } from "../../src/report/one-click.ts";
 import { acceptSuggestion } from "../support/accept-suggestion.ts";
 import { candidate, verified } from "../support/facts.ts";
 
 const suggest = (base: string, before: string, after: string) =>
-  asSuggestion({ path: "f", before, after, executable: false }, [
+  asLineEdit({ path: "f", before, after, executable: false }, [
     { path: "f", status: "modified", hunks: createPatch("f", base, before) },
   ]);
 const numbered = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join("");
@@ -24,7 +24,7 @@ test("accepting a suggestion gives exactly the verified file", () => {
     const suggestion = before === after ? null : suggest("", before, after);
     if (!suggestion) return;
     offered += 1;
-    const body = suggestionText(candidate(verified(1)), suggestion);
+    const body = lineEditText(candidate(verified(1)), suggestion);
     expect(acceptSuggestion(before, body, suggestion.first, suggestion.last)).toBe(after);
   });
   fc.assert(property, { seed: 5, numRuns: 500 });

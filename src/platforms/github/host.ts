@@ -1,35 +1,15 @@
 import { z } from "zod";
-import { CONFIG_PATH, MAX_CONFIG_BYTES } from "../../core/config.ts";
-import { once } from "../../core/memo.ts";
-import type { Subject } from "../../core/ports.ts";
-import { configIn } from "../../core/settings-files.ts";
+import type { PullRequestHost } from "../../triage/ports.ts";
 import { type Api, attempt, orNullOn } from "./api.ts";
 import { createCommit, fetchCommit, fetchRef } from "./commits.ts";
-import { readPersonaFiles, readSettingsFile } from "./files.ts";
-import { HistoryReader } from "./history.ts";
-import type { Logs } from "./logs.ts";
 import { isFork, type Pull, pinHead, pinMerge, toPullRequest } from "./pull.ts";
-import { fetchWatchedRuns, type WatchedRuns } from "./run-groups.ts";
 
-export function gitHubSubject(
-  api: Api,
-  logs: Logs,
-  pull: () => Promise<Pull>,
-): Subject & { watched(): WatchedRuns } {
-  let watched: WatchedRuns = { merged: true, groups: [] };
+/** `ranMerged` says whether CI ran on the merge with the base branch, or on the bare head. */
+export function gitHubHost(api: Api, pull: () => Promise<Pull>, ranMerged: () => boolean): PullRequestHost {
   return {
-    config: once(async () => configIn(await readSettingsFile(api, CONFIG_PATH, MAX_CONFIG_BYTES))),
-
-    personaFiles: once(() => readPersonaFiles(api)),
-
     pullRequest: async () => toPullRequest(await pull()),
 
-    async history(config, everyCheck) {
-      watched = await fetchWatchedRuns(api, await pull(), config);
-      return new HistoryReader(api, logs, await pull()).read(watched.groups, everyCheck);
-    },
-
-    pinTree: async () => (watched.merged ? pinMerge : pinHead)(api, await pull()),
+    pinTree: async () => (ranMerged() ? pinMerge : pinHead)(api, await pull()),
 
     async mergeBase(tree) {
       const merge = await pinMerge(api, await pull());
@@ -38,11 +18,6 @@ export function gitHubSubject(
         ? { state: "up-to-date" }
         : { state: "merged", commit: merge.tree.commit };
     },
-
-    watched: () => watched,
-
-    retry: (runId) =>
-      attempt(() => api.postOnce("/actions/runs/{run_id}/rerun-failed-jobs", { run_id: runId }, z.unknown())),
 
     async apply(head, changes, message) {
       const current = await pull();

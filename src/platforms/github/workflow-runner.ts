@@ -16,7 +16,7 @@ import { auditGateWorkflow } from "./workflows/audit.ts";
 import { gateInputs } from "./workflows/inputs.ts";
 
 /** Runs trials in the repository's gate workflow. An instance lasts one tick, and reads each list once. */
-export function ciRunner(
+export function workflowRunner(
   api: Api,
   logs: Logs,
   pull: () => Promise<Pull>,

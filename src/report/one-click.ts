@@ -1,19 +1,19 @@
 import type { FileChange, FileDiff } from "../core/change.ts";
-import type { Candidate } from "../core/ledger.ts";
-import type { LineRange } from "../core/ports.ts";
 import { backticksAround } from "../core/text.ts";
-import { evidence, heading } from "./ideas.ts";
+import type { CandidateEntry } from "../triage/ledger.ts";
 import { bullets, text } from "./markdown.ts";
+import { evidence, heading } from "./suggestions.ts";
 
-export interface Suggestion extends LineRange {
+/** New text for a range of lines, which a reviewer can accept with one click. */
+export interface LineEdit {
+  path: string;
+  first: number;
+  last: number;
   lines: string[];
 }
 
 /** The change as new text for lines of one hunk of the diff; null unless accepting that gives exactly its result. */
-export function asSuggestion(
-  { path, before, after, encoding }: FileChange,
-  diff: FileDiff[],
-): Suggestion | null {
+export function asLineEdit({ path, before, after, encoding }: FileChange, diff: FileDiff[]): LineEdit | null {
   // GitHub does not say what it makes of other line ends, a byte order mark or a missing last newline.
   const isPlain = (file: string | null): file is string =>
     file?.endsWith("\n") === true && !/[\r\uFEFF]/.test(file);
@@ -50,11 +50,13 @@ export function asSuggestion(
   return null;
 }
 
-export function suggestionText(idea: Candidate, { lines }: Suggestion): string {
+export function lineEditText(suggestion: CandidateEntry, { lines }: LineEdit): string {
   const code = lines.map((line) => `${line}\n`).join("");
   const fence = backticksAround(code, 3);
-  const facts = [evidence(idea), ...idea.caveats.map((caveat) => `⚠️ ${text(caveat)}`)];
-  return [`Lateral's idea ${heading(idea)}`, `${fence}suggestion\n${code}${fence}`, bullets(facts)].join(
-    "\n\n",
-  );
+  const facts = [evidence(suggestion), ...suggestion.caveats.map((caveat) => `⚠️ ${text(caveat)}`)];
+  return [
+    `Lateral's idea ${heading(suggestion)}`,
+    `${fence}suggestion\n${code}${fence}`,
+    bullets(facts),
+  ].join("\n\n");
 }

@@ -1,15 +1,13 @@
 import { z } from "zod";
 import { FULL_SHA, SAFE_URL } from "./text.ts";
 
-export const LEDGER_VERSION = 1;
-
-const count = z.int().nonnegative();
-const sha = z.string().regex(FULL_SHA);
+export const count = z.int().nonnegative();
+export const sha = z.string().regex(FULL_SHA);
 const strings = z.array(z.string());
-/** Links are the one thing written into a comment as they are, so their form is checked on the way in. */
+/** Links are the one thing written into a report as they are, so their form is checked on the way in. */
 const url = z.string().regex(SAFE_URL);
 
-const usageSchema = z.object({
+export const usageSchema = z.object({
   requests: count,
   inputTokens: count,
   outputTokens: count,
@@ -20,8 +18,8 @@ const usageSchema = z.object({
   runnerSeconds: count,
 });
 
-/** The tree that failed, and the commit that the pull request's diff starts from. */
-const treeSchema = z.object({ commit: sha, base: sha, merged: z.boolean() });
+/** The tree that failed, and the commit that the change starts from. */
+export const treeSchema = z.object({ commit: sha, base: sha, merged: z.boolean() });
 
 const runningTrialSchema = z.object({ key: z.string(), startedAt: count });
 
@@ -31,19 +29,15 @@ const verdictSchema = z.object({
   url: url.nullable(),
 });
 
-/** One distinct patch on one tree, with every persona that reached it. */
-const candidateSchema = z.object({
+/** One distinct patch, with every persona that reached it. Once it is verified, it is a suggestion. */
+export const candidateSchema = z.object({
   key: z.string(),
-  round: count,
-  head: sha,
-  baseBranch: z.string(),
-  tree: treeSchema,
   personas: strings,
   title: z.string(),
   diagnosis: z.string(),
   assumption: z.string(),
   paths: strings,
-  /** Dropped once nobody can use it: the verdict went against it and its round is over. */
+  /** Null for a supplied patch, and once nobody can use it: the verdict went against it and its round is over. */
   patch: z.string().nullable(),
   caveats: strings,
   changesExpectations: z.boolean(),
@@ -55,8 +49,6 @@ const candidateSchema = z.object({
   verdict: verdictSchema.nullable(),
   /** What its failed trial printed, for the personas that proposed it. */
   excerpt: z.string().nullable(),
-  /** Given on verification. */
-  number: count.nullable(),
 });
 
 /** How one persona's turn in one generation ended. */
@@ -104,18 +96,14 @@ const findingSchema = z.object({
   notable: z.boolean(),
 });
 
-const roundSchema = z.object({
+export const roundSchema = z.object({
   number: count,
-  automatic: z.boolean(),
   startedAt: count,
-  head: sha,
-  baseBranch: z.string(),
   personas: strings,
   hint: z.string().nullable(),
   target: targetSchema,
   /** False when there is no gate: personas may then think, but nothing can be verified. */
   gated: z.boolean(),
-  tree: treeSchema.nullable(),
   /** The controls that are running. */
   controls: z.array(runningTrialSchema),
   steadiness: steadinessSchema,
@@ -139,36 +127,6 @@ const roundSchema = z.object({
     .nullable(),
 });
 
-/** The answer to the latest command, shown until the head moves. */
-const noticeSchema = z.object({
-  head: sha,
-  kind: z.enum(["status", "help", "reply", "applied"]),
-  text: z.string(),
-});
-
-export const ledgerSchema = z.object({
-  version: z.literal(LEDGER_VERSION),
-  off: z.boolean(),
-  /** An earlier ledger was deleted or damaged, so what it had spent is unknown. */
-  replacesLost: z.boolean(),
-  /** Scratch refs may exist. */
-  scratch: z.boolean(),
-  /** The checks that must pass before the comment shrinks to one line. */
-  redChecks: strings,
-  handledCommands: z.array(count),
-  nextIdeaNumber: count,
-  notice: noticeSchema.nullable(),
-  rounds: z.array(roundSchema),
-  candidates: z.array(candidateSchema),
-  /** What remains of compacted rounds. */
-  folded: z.object({
-    rounds: count,
-    /** One entry for each automatic round that counted. */
-    fingerprints: z.array(z.string().nullable()),
-    usage: usageSchema,
-  }),
-});
-
 export type Usage = z.infer<typeof usageSchema>;
 export type Tree = z.infer<typeof treeSchema>;
 export type RunningTrial = z.infer<typeof runningTrialSchema>;
@@ -179,10 +137,9 @@ export type Target = z.infer<typeof targetSchema>;
 export type Baseline = z.infer<typeof baselineSchema>;
 export type Steadiness = z.infer<typeof steadinessSchema>;
 export type Finding = z.infer<typeof findingSchema>;
-export type Round = z.infer<typeof roundSchema>;
+/** All that a round has learnt and spent. It is plain data, so that a round can be stored and resumed. */
+export type Round = z.infer<typeof roundSchema> & { candidates: Candidate[] };
 export type RoundEnd = NonNullable<Round["end"]>;
-export type Notice = z.infer<typeof noticeSchema>;
-export type Ledger = z.infer<typeof ledgerSchema>;
 
 export function totalUsage(parts: Partial<Usage>[]): Usage {
   const sum = (field: keyof Usage): number => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
@@ -196,18 +153,10 @@ export function totalUsage(parts: Partial<Usage>[]): Usage {
   };
 }
 
-export function emptyLedger(): Ledger {
-  return {
-    version: LEDGER_VERSION,
-    off: false,
-    replacesLost: false,
-    scratch: false,
-    redChecks: [],
-    handledCommands: [],
-    nextIdeaNumber: 1,
-    notice: null,
-    rounds: [],
-    candidates: [],
-    folded: { rounds: 0, fingerprints: [], usage: totalUsage([]) },
-  };
+export function addUsage(round: Round, usage: Partial<Usage>): void {
+  round.usage = totalUsage([round.usage, usage]);
+}
+
+export function isSuggestion(candidate: Candidate): boolean {
+  return candidate.verdict?.kind === "verified";
 }

@@ -1,0 +1,65 @@
+import type { AttemptOutcome, VerdictKind } from "./events.ts";
+import type { Failure, FailureKind, TestCount } from "./failure.ts";
+
+// The library returns these, and the command line prints them with --json. Fields may be added, and none is renamed.
+
+export interface TriageResult {
+  directive: "RETRY" | "WAIT" | "UNSTUCK" | "CONTINUE";
+  /** Null unless the directive is UNSTUCK. */
+  pattern: "spinning" | "oscillation" | "no-drift" | "diminishing-returns" | null;
+  reason: string;
+  pushes: {
+    kind: FailureKind;
+    fingerprint: string | null;
+    failures: Failure[];
+    tests: TestCount | null;
+    excerpt: string;
+  }[];
+}
+
+export interface GateResult {
+  verdict: VerdictKind;
+  reason: string;
+  caveats: string[];
+  warnings: string[];
+}
+
+/** A patch that passed the gate. */
+export interface Suggestion {
+  title: string;
+  personas: string[];
+  diagnosis: string;
+  assumption: string;
+  /** For `git apply`, from the repository's root. */
+  patch: string;
+  caveats: string[];
+}
+
+export interface RunResult {
+  /** CONVERGE when the command passes already. */
+  directive: "CONVERGE" | "UNSTUCK";
+  reason: string;
+  /** What the command fails on. */
+  failures: Failure[];
+  /** Best first. */
+  suggestions: Suggestion[];
+  discarded: { title: string; personas: string[]; verdict: VerdictKind; reason: string }[];
+  /** What the experiments found. One that is not `notable` found nothing amiss. */
+  findings: { persona: string; text: string; notable: boolean }[];
+  /** How each persona's turns ended, with its open questions. */
+  attempts: { persona: string; outcome: AttemptOutcome; detail: string; questions: string[] }[];
+  usage: {
+    requests: number;
+    inputTokens: number;
+    outputTokens: number;
+    /** Runs of a candidate in the gate. */
+    trials: number;
+    /** Every run of the command. */
+    runs: number;
+    runnerSeconds: number;
+  };
+  model: string | null;
+  warnings: string[];
+  /** The same report in Markdown. */
+  comment: string;
+}

@@ -1,0 +1,37 @@
+import type { FileChange, FileDiff } from "./change.ts";
+import type { Check, History, Push } from "./history.ts";
+import type { Tree } from "./round.ts";
+
+/** What a round is given: a red tree, and what is known of how it got there. */
+export interface Task {
+  tree: Tree;
+  /** What the change is for, in its author's words. */
+  title: string;
+  description: string;
+  /** The branch that the change is meant for. */
+  baseName: string;
+  history: History;
+}
+
+/** The task with its diffs read, from which the gate, the briefing and the experiments all start. */
+export interface Dossier extends Omit<Task, "history"> {
+  failed: Check[];
+  /** Oldest first. `changes` is null for the first push known, and where the commit can no longer be read. */
+  pushes: { push: Push; changes: FileDiff[] | null }[];
+  diff: FileDiff[];
+  base: History["base"];
+  /** The test files that the logs point at. */
+  failingTests: { path: string; text: string }[];
+}
+
+/** A candidate as a persona or an experiment hands it in. */
+export interface NewCandidate {
+  title: string;
+  diagnosis: string;
+  /** The belief that the patch gives up. */
+  assumption: string;
+  changes: FileChange[];
+  /** It gets to green by leaving out part of the change. */
+  dropsChange: boolean;
+  caveats?: string[];
+}
