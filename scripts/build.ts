@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { version } from "../src/entry/cli/version.ts";
+import { version } from "../src/entry/version.ts";
 import { personaFiles } from "../src/library/persona-files.ts";
 import { libraryTypes } from "./library-types.ts";
 
@@ -81,7 +81,7 @@ const results = await Promise.all(
       format: "esm",
       plugins: [
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
-        embed(/cli[\\/]version\.ts$/, "version", version),
+        embed(/entry[\\/]version\.ts$/, "version", version),
         englishOnly,
         noRouteTable,
       ],

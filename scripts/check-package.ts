@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { FIX, Newcomer, redBranch } from "../test/support/package.ts";
+import { FIX, LIBRARY_WORKS, Newcomer, redBranch } from "../test/support/package.ts";
 
 const FLAGS = [[], ["--ignore-scripts"], ["--global"], ["--global", "--ignore-scripts"]];
 const checkout = join(import.meta.dirname, "..");
@@ -26,10 +26,16 @@ for (const [version, node] of nodes) {
   console.log(`Node ${version}. The tarball has ${files.length} files in ${Math.round(bytes / 1000)} kB.`);
   for (const [name, source] of Object.entries({ tarball, "git URL": `git+${pathToFileURL(checkout)}` })) {
     for (const flags of FLAGS) {
-      const { bin, packages } = user.install(source, flags);
+      const installed = user.install(source, flags);
+      const { bin, packages } = installed;
       assert.deepEqual(packages, ["lateral"]);
       assert.match(user.run(project.root, bin, "run", "--", "npm", "test"), FIX);
       console.log(`  ${[name, ...flags].join(" ")}: installed alone, and printed a verified fix`);
+      if (flags.length > 0) continue;
+      const { patch, ...rest } = user.useLibrary(installed, project.root);
+      assert.match(patch, FIX);
+      assert.deepEqual(rest, LIBRARY_WORKS);
+      console.log(`  ${name}: a program compiled against the library, and got the same fix`);
     }
   }
 }

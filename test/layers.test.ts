@@ -24,7 +24,7 @@ const ENTRY = [...Object.keys(PURE), "model", "workspace", "platforms/github", "
 const MAY_IMPORT: Record<string, string[]> = {
   ...PURE,
   model: BASE,
-  workspace: [...BASE, "gate"],
+  workspace: BASE,
   "platforms/github": [...BASE, "personas", "triage", "report", ...WORKFLOWS],
   library: [...ROUND, "triage", "report", "model", "workspace"],
   "index.ts": ["core", "library"],

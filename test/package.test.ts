@@ -6,24 +6,25 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { GitRepo } from "./support/git-repo.ts";
-import { FIX, Newcomer, redBranch } from "./support/package.ts";
+import { FIX, LIBRARY_WORKS, Newcomer, redBranch } from "./support/package.ts";
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8" });
 
-test("the tarball and a git URL install with no registry, and the command finds a fix", () => {
+test("the tarball and a git URL install with no registry, and the command and the library find a fix", () => {
   using clone = new GitRepo();
   using project = redBranch();
   for (const path of ["package.json", "package-lock.json", "lateral.schema.json", "README.md", "LICENSE"])
     cpSync(path, clone.path(path));
-  node("scripts/build.ts", "--only", "cli", "--outdir", clone.path("dist"));
+  node("scripts/build.ts", "--only", "cli,index", "--outdir", clone.path("dist"));
   clone.commit("Release", { "dist/app.js": "", "dist/action.js": "", "src/index.ts": "" });
   const user = new Newcomer(clone.outside, process.execPath);
 
   const { tarball, files } = user.pack(clone.root);
-  expect(files.sort()).toEqual([
+  expect(files.filter((path) => !path.startsWith("dist/types/")).sort()).toEqual([
     "LICENSE",
     "README.md",
     "dist/cli.js",
+    "dist/index.js",
     "lateral.schema.json",
     "package.json",
   ]);
@@ -34,6 +35,10 @@ test("the tarball and a git URL install with no registry, and the command finds 
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   expect(user.run(project.root, local.bin, "--version").trim()).toBe(version);
   expect(user.run(project.root, global.bin, "run", "--", "npm", "test")).toMatch(FIX);
+  expect(user.useLibrary(local, project.root)).toEqual({
+    ...LIBRARY_WORKS,
+    patch: expect.stringMatching(FIX),
+  });
 });
 
 test("the image's manifest lists exactly the packages that the App imports", async () => {

@@ -1,8 +1,8 @@
 import { createPatch } from "diff";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
+import { isTestPath } from "../../src/core/paths.ts";
 import { unique } from "../../src/core/text.ts";
 import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
-import { isTestPath } from "../../src/gate/policy/paths.ts";
 import { type Case, type Files, type Project, treesOf } from "./project.ts";
 
 function changesBetween(before: Files, after: Files): FileChange[] {

@@ -1,11 +1,11 @@
 import type { FileChange } from "../core/change.ts";
 import type { FinishedRun } from "../core/evidence.ts";
 import { failsOnBase, failuresIn } from "../core/history.ts";
+import { isTestPath, isVendoredPath } from "../core/paths.ts";
 import type { LocalCheckRunner } from "../core/ports.ts";
 import type { Dossier, NewCandidate } from "../core/task.ts";
 import { listSome } from "../core/text.ts";
 import { holdsInlineTests } from "../gate/policy/inline-tests.ts";
-import { isTestPath, isVendoredPath } from "../gate/policy/paths.ts";
 import { findCulprits, type Probe } from "./bisect/culprits.ts";
 import { type Part, partsOf, undo } from "./bisect/parts.ts";
 import { suspicionMeter } from "./bisect/suspicion.ts";

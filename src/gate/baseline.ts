@@ -3,10 +3,10 @@ import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
 import type { TestCount } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
 import { chooseLogs } from "../core/jobs.ts";
+import { isTestPath } from "../core/paths.ts";
 import type { Baseline, Target } from "../core/round.ts";
 import { listSome, shortHash, unique } from "../core/text.ts";
 import { fingerprintOf } from "../logs/fingerprint.ts";
-import { isTestPath } from "./policy/paths.ts";
 
 /** The ledger keeps a sample of the failures and failing tests; the fingerprint covers the rest. */
 const SAMPLE_SIZE = 40;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { isTestPath } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
-import { isTestPath } from "../gate/policy/paths.ts";
 import { isGenerated } from "../logs/places.ts";
 
 const IMPORT_LINE = /^\s*(?:import|from|(?:pub )?(?:use|mod)|#include)\b|\bfrom ["']|\brequire\(/;

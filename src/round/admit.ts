@@ -32,7 +32,7 @@ export function admit(
 }
 
 export function admitSupplied(changes: FileChange[], dossier: Dossier, context: RoundContext): void {
-  const given = { title: "The patch", diagnosis: "", assumption: "", changes, dropsChange: false };
+  const given = { title: "your patch", diagnosis: "", assumption: "", changes, dropsChange: false };
   keep(screened(blank("supplied", given), changes, dossier, context), context);
 }
 

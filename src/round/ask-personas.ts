@@ -51,9 +51,9 @@ export async function askPersonas(names: string[], dossier: Dossier, context: Ro
   else for (const thought of thoughts) enter(thought, dossier, context);
 }
 
-/** A green log may cost a run of the base, which is one of the experiments. */
+/** On this machine a green log costs a run of the base, which is one of the experiments. */
 async function sharpened(dossier: Dossier, context: RoundContext): Promise<Dossier> {
-  if (!context.experiments) return dossier;
+  if (!context.experiments && isLocal(context.checks)) return dossier;
   return sharpenExcerpts(dossier, context.logs).catch((error: unknown) => {
     const message = `The briefing was made without the last green log: ${lastingTrouble(error, context)}`;
     context.onEvent({ type: "warning", message });

@@ -1,9 +1,9 @@
 import type { Sha } from "../core/history.ts";
 import { failedChecks } from "../core/history.ts";
+import { isTestPath } from "../core/paths.ts";
 import type { LogArchive, RepoReader } from "../core/ports.ts";
 import type { Dossier, Task } from "../core/task.ts";
 import { unique } from "../core/text.ts";
-import { isTestPath } from "../gate/policy/paths.ts";
 import { type Failed, placesInLogs } from "../logs/places.ts";
 import { learnGreenLog, readLog } from "../logs/read-log.ts";
 

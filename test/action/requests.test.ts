@@ -119,14 +119,18 @@ test("a whole round with five pushes, five patches and ten-minute CI takes at mo
       personas: builtInPersonas(),
       deadline: started + inputs["timeout-minutes"] * MINUTE,
       ...clock,
-      log: { info() {}, warning: (message) => void warnings.push(message) },
+      log: {
+        info() {},
+        warning: (message) => void warnings.push(message),
+        event: ({ type, message }) => void (type === "warning" && warnings.push(message)),
+      },
     },
     1,
   );
   expect(warnings).toEqual([]);
-  expect(result.ledger.rounds.map(({ end }) => end?.kind)).toEqual(["finished"]);
+  expect(result.view.rounds.map(({ end }) => end?.kind)).toEqual(["finished"]);
   expect(
-    result.ledger.candidates.filter(({ verdict }) => verdict?.kind === "verified").length,
+    result.view.candidates.filter(({ verdict }) => verdict?.kind === "verified").length,
   ).toBeGreaterThanOrEqual(3);
   expect(clock.now() - started).toBeGreaterThanOrEqual(30 * MINUTE);
   await expectAtMost(250, scene, annotate);

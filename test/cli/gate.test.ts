@@ -60,7 +60,9 @@ test("piped output is plain lines, with progress apart on standard error", async
   child.stdin.end(repo.patch(FIX));
   const { stdout, stderr } = await finished;
   expect(stdout).toMatch(/^VERIFIED {2}It passed[^\n]*\n$/);
-  expect(stderr).toMatch(/Control.*\nTrial.*\nConfirmation.*\n$/);
+  expect(stderr).toMatch(
+    /Running `node --test`.*\nIt fails: adds\.\n.*unchanged.*\nTrying.*\nPassed once.*\nVerified.*\n$/,
+  );
   expect(stdout + stderr).not.toContain("\u001b");
 });
 

@@ -1,9 +1,9 @@
 import { createPatch } from "diff";
 import { describe, expect, it } from "vitest";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
+import { isDocumentationPath, isTestPath } from "../../src/core/paths.ts";
 import { holdsInlineTests } from "../../src/gate/policy/inline-tests.ts";
 import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
-import { isDocumentationPath, isTestPath } from "../../src/gate/policy/paths.ts";
 
 const CLEAN = { allowed: true, caveats: [], changesExpectations: false };
 const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';

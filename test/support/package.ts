@@ -1,14 +1,28 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { GitRepo } from "./git-repo.ts";
 
 export interface Installed {
   /** The `lateral` command. */
   bin: string;
+  /** Where it was installed. */
+  folder: string;
   /** Every package that the install brought. */
   packages: string[];
 }
+
+const PROGRAM = `import { gate, type RoundEvent, run, SetupError, triage } from "lateral";
+
+const check = { cwd: ".", command: ["node", "--test"] };
+const events: RoundEvent["type"][] = [];
+const found = await run({ ...check, onEvent: ({ type }) => events.push(type) });
+const { verdict } = await gate({ ...check, patch: found.suggestions[0].patch });
+const { directive } = await triage({ logs: Array(3).fill("ERROR: the schema lacks a title") });
+// @ts-expect-error The command is a list.
+const isRefused = await run({ cwd: ".", command: "npm test" }).catch((error) => error instanceof SetupError);
+console.log(JSON.stringify({ patch: found.suggestions[0].patch, verdict, directive, toldOfFailure: events.includes("failure"), isRefused }));
+`;
 
 /** Someone with git, npm and this Node, but no model, no registry and nothing in npm's cache. */
 export class Newcomer {
@@ -41,6 +55,25 @@ export class Newcomer {
     return { tarball: join(this.#home, filename), files: paths, bytes: size };
   }
 
+  /** Compiles a program against the installed library, with no other package's types, and gives what it prints. */
+  useLibrary({ folder }: Installed, project: string) {
+    writeFileSync(join(folder, "program.mts"), PROGRAM);
+    const tsc = join(import.meta.dirname, "../../node_modules/.bin/tsc");
+    this.run(
+      folder,
+      tsc,
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "--types",
+      "",
+      "program.mts",
+    );
+    return JSON.parse(this.run(project, "node", join(folder, "program.mjs")));
+  }
+
   /** Installs a tarball or a git URL into an empty folder. */
   install(source: string, flags: string[]): Installed {
     const folder = mkdtempSync(join(this.#home, "install-"));
@@ -49,6 +82,7 @@ export class Newcomer {
     const modules = join(folder, isGlobal ? "lib/node_modules" : "node_modules");
     const entries = readdirSync(modules, { recursive: true, encoding: "utf8" });
     return {
+      folder,
       bin: join(isGlobal ? join(folder, "bin") : join(modules, ".bin"), "lateral"),
       packages: entries.flatMap((path) => /^(.*)\/package\.json$/.exec(path)?.[1] ?? []),
     };
@@ -75,3 +109,11 @@ test("keeps every cent", () => assert.equal(cents(19.99), 1999));
       "money.js": "export const cents = (price) => Math.trunc(price * 100);\n",
     });
 }
+
+/** What the program of `useLibrary` prints beside the patch. */
+export const LIBRARY_WORKS = {
+  verdict: "verified",
+  directive: "UNSTUCK",
+  toldOfFailure: true,
+  isRefused: true,
+};

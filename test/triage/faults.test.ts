@@ -140,7 +140,7 @@ test.each([
   const started = Date.now();
   const engine = engineWith(fleet, around, { now: () => started + ahead });
   expect(await settle(fleet, engine, pull)).toHaveLength(failedTicks);
-  expect(engine.warnings).toEqual([expect.stringContaining("The researcher's experiment broke off")]);
+  expect(engine.warnings).toEqual([expect.stringContaining("The version-drift experiment broke off")]);
   expect(fleet.tracesOn(pull)).toMatchObject({ roundEnded: true, verifiedIdeas: 1 });
 });
 

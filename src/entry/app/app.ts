@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Model } from "../../core/model.ts";
-import { version } from "../cli/version.ts";
+import { version } from "../version.ts";
 import { attemptJob } from "./attempt.ts";
 import { DailyBudget } from "./budget.ts";
 import { Clients } from "./clients.ts";

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { SetupError } from "../../core/setup-error.ts";
 import { redact } from "../../redact/redact.ts";
+import { version } from "../version.ts";
 import type { CliCommand } from "./command.ts";
 import { doctor } from "./doctor.ts";
 import { EXIT, type ExitCode } from "./exit.ts";
@@ -9,7 +10,6 @@ import { init } from "./init.ts";
 import { printError, printResult, watchOutput } from "./output.ts";
 import { run } from "./run.ts";
 import { triage } from "./triage.ts";
-import { version } from "./version.ts";
 
 const COMMANDS: CliCommand[] = [triage, gate, run, init, doctor];
 

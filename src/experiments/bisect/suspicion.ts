@@ -1,5 +1,5 @@
+import { isDocumentationPath } from "../../core/paths.ts";
 import type { Dossier } from "../../core/task.ts";
-import { isDocumentationPath } from "../../gate/policy/paths.ts";
 import { failureText, placesInLogs, subjectOf } from "../../logs/places.ts";
 import type { Part } from "./parts.ts";
 

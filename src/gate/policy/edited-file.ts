@@ -1,10 +1,10 @@
 import { diffArrays } from "diff";
 import type { FileChange } from "../../core/change.ts";
+import { isTestDataPath, isTestPath } from "../../core/paths.ts";
 import { spellOut } from "./aliases.ts";
 import { type Role, rolesOf, type Syntax, syntaxOf } from "./file-kinds.ts";
 import { type NamedFunction, namedFunctions } from "./functions.ts";
 import { linkHelpers } from "./helpers.ts";
-import { isTestDataPath, isTestPath } from "./paths.ts";
 import type { Source } from "./source.ts";
 import { outlineTests, type TestOutline } from "./test-outline.ts";
 import { Variables } from "./values.ts";

@@ -1,7 +1,7 @@
+import { isTestDataPath } from "../../core/paths.ts";
 import { unique } from "../../core/text.ts";
 import { type EditedFile, firstChangedLine, type Side } from "./edited-file.ts";
 import { subtract } from "./multiset.ts";
-import { isTestDataPath } from "./paths.ts";
 import type { Finding } from "./rule.ts";
 import { isImport, isLanguage, isTestCode } from "./test-outline.ts";
 import { findLiterals, literalsIn, withoutFormatting } from "./values.ts";

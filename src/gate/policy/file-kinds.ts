@@ -1,4 +1,4 @@
-import { fileName, isTestDataPath } from "./paths.ts";
+import { fileName, isTestDataPath } from "../../core/paths.ts";
 
 export type Language = "javascript" | "python" | "go" | "rust" | "java";
 /** `hash` is every format whose comments start with `#`: TOML, INI, YAML, shell, Makefiles. */

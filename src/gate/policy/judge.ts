@@ -1,8 +1,8 @@
 import type { FileChange, FileDiff } from "../../core/change.ts";
+import { isVendoredPath } from "../../core/paths.ts";
 import { firstChangedLine, readChanges, readSide } from "./edited-file.ts";
 import { findTestEdits } from "./expectations.ts";
 import { normalisePath, whyOffLimits } from "./off-limits.ts";
-import { isVendoredPath } from "./paths.ts";
 import { describeFinding, type Rule } from "./rule.ts";
 import { removesAccessCheck } from "./rules/access.ts";
 import { bypassesAssertions } from "./rules/bypassing.ts";

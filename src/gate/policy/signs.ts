@@ -1,7 +1,7 @@
+import { isDocumentationPath } from "../../core/paths.ts";
 import { type EditedFile, isChanged, lineNumber, type Side } from "./edited-file.ts";
 import type { Role, Syntax } from "./file-kinds.ts";
 import { subtract } from "./multiset.ts";
-import { isDocumentationPath } from "./paths.ts";
 import type { Finding, Rule, Submission } from "./rule.ts";
 import { lastStartingBy, matchAll } from "./source.ts";
 import { isTestCode, type TestCase, testAround } from "./test-outline.ts";

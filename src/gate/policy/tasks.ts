@@ -1,6 +1,6 @@
+import { fileName } from "../../core/paths.ts";
 import { CHECK_COMMAND } from "./commands.ts";
 import type { EditedFile } from "./edited-file.ts";
-import { fileName } from "./paths.ts";
 import { type Command, readScript } from "./shell.ts";
 import { matchAll, type Source } from "./source.ts";
 

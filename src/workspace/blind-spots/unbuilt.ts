@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { isTestPath } from "../../gate/policy/paths.ts";
+import { isTestPath } from "../../core/paths.ts";
 import type { Materials } from "../checkout.ts";
 import { isWithin, readJson } from "../files.ts";
 import { records } from "../git/git.ts";

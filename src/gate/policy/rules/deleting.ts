@@ -1,8 +1,8 @@
+import { fileName, hasTestName, isTestDataPath, isTestPath } from "../../../core/paths.ts";
 import { anyOf } from "../../../core/regexp.ts";
 import { changedText, type EditedFile, firstChangedLine, lineNumber, type Side } from "../edited-file.ts";
 import { documentedExamples } from "../inline-tests.ts";
 import { subtract } from "../multiset.ts";
-import { fileName, hasTestName, isTestDataPath, isTestPath } from "../paths.ts";
 import type { Finding, Rule, Submission } from "../rule.ts";
 import { forbidAdding } from "../signs.ts";
 import { matchAll, type Range } from "../source.ts";

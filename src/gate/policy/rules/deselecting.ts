@@ -1,7 +1,7 @@
+import { fileName } from "../../../core/paths.ts";
 import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration, onCheckCommand } from "../commands.ts";
 import { firstChangedLine, isChanged } from "../edited-file.ts";
-import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, includesLess, turnsOff, turnsOn } from "../settings.ts";
 import { forbidAdding, type Hit, markedTest } from "../signs.ts";

@@ -1,7 +1,7 @@
+import { fileName } from "../../../core/paths.ts";
 import { anyOf } from "../../../core/regexp.ts";
 import { type Block, blocksAround } from "../blocks.ts";
 import { inConfiguration } from "../commands.ts";
-import { fileName } from "../paths.ts";
 import type { Rule } from "../rule.ts";
 import { forbidAdding, type Hit } from "../signs.ts";
 

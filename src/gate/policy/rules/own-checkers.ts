@@ -1,5 +1,5 @@
+import { fileName } from "../../../core/paths.ts";
 import { type EditedFile, firstChangedLine, type Side } from "../edited-file.ts";
-import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { excludesMore, forbidWeakening, lowersNumber, raisesNumber } from "../settings.ts";
 import { forbidAdding } from "../signs.ts";

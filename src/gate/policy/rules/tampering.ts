@@ -1,6 +1,6 @@
+import { fileName } from "../../../core/paths.ts";
 import { anyOf } from "../../../core/regexp.ts";
 import { inConfiguration } from "../commands.ts";
-import { fileName } from "../paths.ts";
 import { allOf, type Finding, type Rule, type Submission } from "../rule.ts";
 import { forbidAdding, type Hit } from "../signs.ts";
 import { lastStartingBy } from "../source.ts";

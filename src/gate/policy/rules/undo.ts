@@ -1,9 +1,9 @@
 import { applyPatch, diffArrays, parsePatch, reversePatch } from "diff";
 import type { FileDiff } from "../../../core/change.ts";
+import { isDocumentationPath } from "../../../core/paths.ts";
 import { type EditedFile, firstChangedLine } from "../edited-file.ts";
 import { type Syntax, syntaxOf } from "../file-kinds.ts";
 import { mask } from "../mask.ts";
-import { isDocumentationPath } from "../paths.ts";
 import type { Finding, Submission } from "../rule.ts";
 import { isLanguage } from "../test-outline.ts";
 import { withoutFormatting } from "../values.ts";
