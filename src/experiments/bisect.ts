@@ -102,7 +102,7 @@ async function bisect(hunks: Suspect[], checks: LocalCheckRunner, kit: Kit): Pro
       `The check passes without the change to ${place}. The vendored code now behaves differently, so the code that uses it may have to follow.`,
     );
   if (!kit.isAllowed(changes))
-    return found(`The check passes without the change to ${place}, which cannot be left out.`);
+    return found(`The check passes without the change to ${place}. Simply leaving it out would be no fix.`);
   return found(`The check passes without the change to ${place}.`, [candidateFor(culprits, changes)]);
 }
 

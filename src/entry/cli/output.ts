@@ -1,4 +1,4 @@
-import { quotedLines } from "../../report/terminal/failure.ts";
+import { screenful } from "../../report/terminal/failure.ts";
 import { coloured, plain, printable } from "../../report/terminal/style.ts";
 import type { Result } from "./command.ts";
 import { EXIT } from "./exit.ts";
@@ -20,7 +20,7 @@ export function printView(view: Result["view"]): void {
 
 /** `output` is what the user's command printed. */
 export function printError(message: string, output = ""): void {
-  process.stderr.write(`${printable([...quotedLines(output), `lateral: ${message}`].join("\n"))}\n`);
+  process.stderr.write(`${printable([...screenful(output), `lateral: ${message}`].join("\n"))}\n`);
 }
 
 /** A reader that has seen enough, such as `head`, is no fault. A full disk is. */

@@ -2,6 +2,8 @@ import type { RoundEvent } from "../../core/events.ts";
 import type { Failure } from "../../core/failure.ts";
 import { describeLocation } from "../../core/failure.ts";
 import { oneLine } from "../../core/text.ts";
+import { isLibraryFrame } from "../../logs/excerpt/frames.ts";
+import { mentionsLibrary } from "../../logs/normalise.ts";
 import type { Paint } from "./style.ts";
 import { printable, section } from "./style.ts";
 
@@ -15,7 +17,7 @@ export function failureView(
   columns: number,
 ): string {
   const ending = stoppedBecause ? `was stopped, as ${stoppedBecause}.` : "fails.";
-  const output = quotedLines(aroundFirstFailure(excerpt, failures[0]));
+  const output = screenful(excerpt, failures[0]?.message.slice(0, 30));
   return [
     [
       paint("red", printable(`\`${command}\` ${ending}`)),
@@ -25,14 +27,15 @@ export function failureView(
   ].join("\n\n");
 }
 
-/** A screenful. A tool that names no failure usually ends with the cause. */
-function aroundFirstFailure(excerpt: string, failure: Failure | undefined): string {
-  const lines = excerpt.split("\n");
-  const words = failure?.message.slice(0, 30);
-  const at = words ? lines.findIndex((line) => line.includes(words)) : -1;
+/** The lines around `words`, or else the last ones, where a tool that names no failure usually gives the cause. */
+export function screenful(output: string, words = ""): string[] {
+  // Python prints a frame's code and markers on the lines below it.
+  const own = output.replace(/^( +)File ".*(?:\n\1 .*)*/gm, (frame) => (mentionsLibrary(frame) ? "" : frame));
+  const lines = own.split("\n").filter((line) => line !== "" && !isLibraryFrame(line));
+  const at = words === "" ? -1 : lines.findIndex((line) => line.includes(words));
   const last = Math.max(0, lines.length - OUTPUT_LINES);
   const from = at === -1 ? last : Math.min(last, Math.max(0, at - OUTPUT_LINES / 2));
-  return lines.slice(from, from + OUTPUT_LINES).join("\n");
+  return quotedLines(lines.slice(from, from + OUTPUT_LINES).join("\n"));
 }
 
 /** The id of a failure that is neither a test nor has a place in the source may be only a hash. */

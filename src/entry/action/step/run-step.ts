@@ -7,7 +7,7 @@ import { withOwnPersonas } from "../../../personas/personas.ts";
 import { gitHubSettings } from "../../../platforms/github/files.ts";
 import { fetchPull, toPullRequest } from "../../../platforms/github/pull.ts";
 import { viewOfNothing } from "../../../report/round-view.ts";
-import { quotedLines } from "../../../report/terminal/failure.ts";
+import { screenful } from "../../../report/terminal/failure.ts";
 import type { Directive } from "../../../triage/plan.ts";
 import { failureEvent } from "../../../workspace/check-runner.ts";
 import type { Checkout } from "../../../workspace/checkout.ts";
@@ -95,7 +95,7 @@ async function investigate(
     });
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    for (const line of quotedLines(error.output ?? "")) log.info(line);
+    for (const line of screenful(error.output ?? "")) log.info(line);
     log.warning(capitalised(error.message));
     return stop(change, "WAIT", "The command did not get to its checks on a copy of the checkout.");
   }
