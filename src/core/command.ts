@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { commandLine } from "./command-line.ts";
 import { oneLine, unique } from "./text.ts";
 
 export const MAX_HINT_CHARS = 2_000;
@@ -75,27 +76,4 @@ function unknown(word: string, personaNames: string[]): Command {
 function isSlipFor(word: string, name: string): boolean {
   const letters = (text: string): string => [...text].sort().join("");
   return word.length <= name.length + 1 && (distance(word, name) === 1 || letters(word) === letters(name));
-}
-
-/** What follows `/lateral` on the first line that Markdown shows as the author's own plain words. */
-function commandLine(body: string): string | null {
-  let fence: string | null = null;
-  let inHtmlComment = false;
-  for (const line of body.split(/\r\n?|\n/)) {
-    const [, marks = "", info = ""] = /^\s*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}|~{3,})(.*)$/s.exec(line) ?? [];
-    if (fence !== null) {
-      if (marks.startsWith(fence) && info.trim() === "") fence = null;
-      continue;
-    }
-    if (!inHtmlComment && marks !== "" && !(marks.startsWith("`") && info.includes("`"))) {
-      fence = marks;
-      continue;
-    }
-    const command = /^\s*\/lateral(?:\s(.*))?$/is.exec(line);
-    if (command && !inHtmlComment) return (command[1] ?? "").split("<!--")[0]?.trim() ?? "";
-    const opens = line.lastIndexOf("<!--");
-    const closes = line.lastIndexOf("-->");
-    if (opens !== closes) inHtmlComment = opens > closes;
-  }
-  return null;
 }
