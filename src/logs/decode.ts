@@ -1,11 +1,16 @@
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { BINARY, formatOf, NotALogError } from "./decode-format.ts";
-import { repairUtf8 } from "./decode-utf8.ts";
 
-const HEAD_BYTES = 32 * 1024;
+/** The message says what is wrong and what to do, and reads on from the name of the file. */
+export class NotALogError extends Error {}
+
+const GZIP = "1f8b";
+const ENCODING_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 /** A download can gzip what was gzipped already. Deeper than this, the file is a trap. */
 const MAX_GZIP_LAYERS = 3;
+const SAMPLE_CHARS = 32 * 1024;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the codes that terminals and text have no use for
+const CONTROL_CODE = /[\x01-\x06\x0e-\x1a\x1c-\x1f\x7f]/g;
 
 type Chunks = AsyncIterable<Buffer>;
 
@@ -14,47 +19,59 @@ type Chunks = AsyncIterable<Buffer>;
  * damaged or not text; an error of the stream itself is passed on.
  */
 export async function* decodeLog(chunks: Chunks): AsyncGenerator<Buffer> {
-  let hasText = false;
-  let hasControls = false;
-  for await (const chunk of await toUtf8(chunks, MAX_GZIP_LAYERS)) {
-    if (!hasText) {
-      const text = chunk.toString();
-      hasText = /[^\s\p{Cc}]/u.test(text);
-      hasControls ||= /\S/.test(text);
+  const sampler = new TextDecoder();
+  let sample = "";
+  for await (const bytes of toUtf8(chunks, MAX_GZIP_LAYERS)) {
+    // Without its zeros, a log with holes is whole, and UTF-16 without a mark keeps its ASCII.
+    const chunk = bytes.includes(0)
+      ? Buffer.from(bytes.toString("latin1").replace(/\0+/g, ""), "latin1")
+      : bytes;
+    if (sample.length < SAMPLE_CHARS) {
+      sample = (sample + sampler.decode(chunk, { stream: true })).trimStart().slice(0, SAMPLE_CHARS);
+      if (sample.length === SAMPLE_CHARS) requireText(sample);
     }
     yield chunk;
   }
-  if (hasText) return;
-  throw new NotALogError(
-    hasControls ? BINARY : "is empty, or only white space. Save the failed job's log again.",
-  );
+  requireText(sample);
 }
 
-async function toUtf8(chunks: Chunks, gzipLayersLeft: number): Promise<Chunks> {
-  const { head, all } = await peek(chunks);
-  const format = formatOf(head);
-  if (format === "utf-8") return repairUtf8(all);
-  if (format !== "gzip") return transcode(all, format);
-  if (gzipLayersLeft === 0) throw new NotALogError("is gzipped many times over. Unpack it with gunzip.");
-  return toUtf8(gunzip(all), gzipLayersLeft - 1);
+/** Text in a legacy encoding is invalid but has no control codes. Packed data has plenty of both. */
+function requireText(sample: string): void {
+  if (sample === "")
+    throw new NotALogError("is empty, or only white space. Save the failed job's log again.");
+  const share = (pattern: RegExp): number => (sample.match(pattern)?.length ?? 0) / sample.length;
+  if (share(CONTROL_CODE) > 0.02 && share(/\ufffd/g) > 0.1) {
+    throw new NotALogError("is not text. If it is an archive, unpack it, and pass the failed job's log.");
+  }
 }
 
-/** A pipe cannot be read twice, so the first bytes are kept and handed on again. */
-async function peek(chunks: Chunks): Promise<{ head: Buffer; all: Chunks }> {
+async function* toUtf8(chunks: Chunks, gzipLayersLeft: number): Chunks {
+  const { mark, all } = await peek(chunks);
+  if (mark === GZIP) {
+    if (gzipLayersLeft === 0) throw new NotALogError("is gzipped many times over. Unpack it with gunzip.");
+    return yield* toUtf8(gunzip(all), gzipLayersLeft - 1);
+  }
+  const encoding = ENCODING_BY_MARK[mark];
+  // Whoever decodes these bytes gets U+FFFD for the invalid ones. Doing that here too would slow a large log by half.
+  if (encoding === undefined) return yield* all;
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
+
+/** A pipe cannot be read twice, so the first two bytes are kept and handed on again. */
+async function peek(chunks: Chunks): Promise<{ mark: string; all: Chunks }> {
   const iterator = chunks[Symbol.asyncIterator]();
-  const taken: Buffer[] = [];
-  let size = 0;
-  while (size < HEAD_BYTES) {
+  let head = Buffer.alloc(0);
+  while (head.length < 2) {
     const { done, value } = await iterator.next();
     if (done) break;
-    taken.push(value);
-    size += value.length;
+    head = Buffer.concat([head, value]);
   }
   async function* all(): Chunks {
-    yield* taken.splice(0);
+    yield head;
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  return { head: Buffer.concat(taken, Math.min(size, HEAD_BYTES)), all: all() };
+  return { mark: head.toString("hex", 0, 2), all: all() };
 }
 
 async function* gunzip(chunks: Chunks): Chunks {
@@ -67,10 +84,4 @@ async function* gunzip(chunks: Chunks): Chunks {
     const state = code === "Z_BUF_ERROR" ? "truncated" : "damaged";
     throw new NotALogError(`is a ${state} gzip file (${message}). Download it again.`);
   }
-}
-
-async function* transcode(chunks: Chunks, encoding: string): Chunks {
-  const decoder = new TextDecoder(encoding);
-  // There is no last flush, so half a character at the end of a cut file is dropped.
-  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }

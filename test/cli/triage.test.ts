@@ -46,12 +46,12 @@ describe("the program", () => {
     ["triage --json -", /standard input is empty/],
     ["triage --json a.log gone.log", /'gone.log' does not exist\. Check the path/],
     ["triage dist", /'dist' is a directory\. Pass the log files/],
-    ["triage logs.zip", /'logs.zip' is a zip archive\. Unpack it/],
+    ["triage logs.zip", /'logs.zip' is not text\. If it is an archive, unpack it/],
     ["triage loop.log", /'loop.log' cannot be read: too many symbolic links/],
   ])("refuses `%s` in one line", (args, message) => {
     file("a.log", VITEST);
     shell("ln -sfn loop.log loop.log");
-    file("logs.zip", "PK\x03\x04");
+    file("logs.zip", Buffer.concat([Buffer.from("PK\x03\x04"), gzipSync(VITEST)]));
     const run = lateral(args.split(" "));
     expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/^lateral: .*\n$/) });
     expect(run.stderr).toMatch(message);

@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { decodeLog } from "../../src/logs/decode.ts";
+import { GitRepo } from "../support/git-repo.ts";
 import { seeded } from "./helpers.ts";
 
 const LOG = "\x1b[31m✖ naïve 合計 🛒\x1b[0m\r\nError: expected 2 to be 3\n";
@@ -22,8 +24,6 @@ async function decode(bytes: Buffer, chunkBytes = 4096): Promise<string> {
 
 describe.each<[string, (text: string) => Buffer]>([
   ["UTF-8", (text) => Buffer.from(text)],
-  ["UTF-16 LE", little],
-  ["UTF-16 BE", big],
   ["UTF-16 LE with a mark", (text) => little(`\ufeff${text}`)],
   ["UTF-16 BE with a mark", (text) => big(`\ufeff${text}`)],
 ])("a log in %s", (_, encode) => {
@@ -43,18 +43,31 @@ describe.each<[string, (text: string) => Buffer]>([
   });
 });
 
-it("drops bytes that are no part of a UTF-8 log", async () => {
-  expect(await decode(join([0xff, 0xfe], LOG, "a", [0xe9], "b", [0x80, 0xe2, 0x9c]), 2)).toBe(`${LOG}ab`);
+it("marks each byte that is no part of a UTF-8 log", async () => {
+  expect(await decode(join(LOG, "a", [0xe9], "b", [0xe2, 0x9c]), 2)).toBe(`${LOG}a\ufffdb\ufffd`);
 });
 
-it("reads a log that Windows saved as ANSI", async () => {
-  expect(await decode(join("caf", [0xe9, 0x20, 0x9b, 0x20, 0x91], "x", [0x92]))).toBe("café › ‘x’");
+it("keeps the ASCII of a log in a legacy encoding", async () => {
+  const cyrillic = [0xce, 0xf8, 0xe8, 0xe1, 0xea, 0xe0];
+  expect(await decode(join(cyrillic, ": E1"))).toBe(`${"\ufffd".repeat(6)}: E1`);
+});
+
+it.each([little, big])("keeps the ASCII of UTF-16 without a mark (%#)", async (encode) => {
+  expect(await decode(encode(LOG))).toContain("\r\nError: expected 2 to be 3\n");
 });
 
 it("reads a log with a hole of zeros or a burst of noise", async () => {
   expect(await decode(join(Buffer.alloc(100_000), LOG))).toContain(LOG);
   expect(await decode(join(LOG.repeat(20), noise(200), "\n", LOG))).toContain(LOG.repeat(20));
 });
+
+function zipped(): Buffer {
+  using repo = new GitRepo({
+    "1_test.txt": Array.from({ length: 200 }, () => `ok ${random(1e6)}\n`).join(""),
+  });
+  repo.git("archive", "-o", "logs.zip", "HEAD");
+  return readFileSync(repo.path("logs.zip"));
+}
 
 const gzipped = gzipSync(LOG.repeat(5000));
 
@@ -64,11 +77,11 @@ it.each<[string, Buffer, RegExp]>([
   ["white space in UTF-16", little("\ufeff \r\n"), /only white space/],
   ["a lone byte-order mark", little("\ufeff"), /is empty/],
   ["gzipped nothing", gzipSync(""), /is empty/],
-  ["noise", noise(5000), /is binary/],
-  ["gzipped noise", gzipSync(noise(300)), /is binary/],
-  ["zeros", Buffer.alloc(100_000), /is binary/],
-  ["a zip archive", join("PK\x03\x04", LOG), /zip archive\. Unpack it with unzip/],
-  ["a gzipped tar archive", gzipSync(join(Buffer.alloc(257), "ustar\0", LOG)), /tar archive/],
+  ["noise", noise(5000), /is not text/],
+  ["gzipped noise", gzipSync(noise(300)), /is not text/],
+  ["zeros", Buffer.alloc(100_000), /is empty/],
+  ["a zip archive", zipped(), /is not text.*unpack it/],
+  ["an image", readFileSync("docs/comment.png"), /is not text/],
   ["truncated gzip", gzipped.subarray(0, -40), /truncated gzip file.*Download it again/],
   ["gzip with a wrong checksum", join(gzipped.subarray(0, -8), noise(8)), /damaged gzip/],
   ["gzip without end", gzipSync(gzipSync(gzipSync(gzipped))), /gzipped many times/],

@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { LogReading } from "../../core/failure.ts";
 import { SetupError } from "../../core/setup-error.ts";
-import { decodeLog } from "../../logs/decode.ts";
-import { NotALogError } from "../../logs/decode-format.ts";
+import { decodeLog, NotALogError } from "../../logs/decode.ts";
 import { type ReadLogOptions, readLog } from "../../logs/read-log.ts";
 import { describeInput, STANDARD_INPUT, systemProblem } from "./input-file.ts";
 
