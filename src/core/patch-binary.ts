@@ -1,13 +1,11 @@
 import { createHash } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
-import { linesOf, replacementsBetween } from "./patch-lines.ts";
+import { decode, encode } from "@alttiri/base85";
 
 const HEADING = "GIT binary patch\n";
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 /** A row starts with the letter whose place here, counted from 1, is its number of bytes. */
 const ROW_LENGTHS = BASE85.slice(10, 62);
-const MAX_INSERT_BYTES = 0x7f;
-const MAX_COPY_BYTES = 0xffff;
 const MAX_FILE_BYTES = 1 << 26;
 
 /** Bytes to put in, or a range of the old file to keep. */
@@ -25,8 +23,8 @@ export function isBinaryPatch(section: string): boolean {
 
 /** What follows a file's header in git's binary format, for texts with one character per byte. */
 export function binaryPatch(before: string | null, after: string | null): string {
-  const ids = [before, after].map((text) => blobId(text === null ? null : Buffer.from(text, "latin1")));
-  return `index ${ids.join("..")}\n${HEADING}${block(before, after)}${block(after, before)}`;
+  const sides = [before, after].map((text) => (text === null ? null : Buffer.from(text, "latin1")));
+  return `index ${sides.map(blobId).join("..")}\n${HEADING}${sides.map(literalBlock).reverse().join("")}`;
 }
 
 /** Null unless both the old and the new contents are those that the patch names. */
@@ -47,44 +45,21 @@ export function applyBinaryPatch(section: string, before: Buffer | null): Buffer
 /** The first block inserts the added lines; the second, which undoes it, inserts the removed ones. */
 export function binaryLineCount(section: string): number {
   const inserted = blocksIn(section).map((pieces) => Buffer.concat((pieces ?? []).filter(Buffer.isBuffer)));
-  return inserted.reduce((count, bytes) => count + linesOf(bytes.toString("latin1")).length, 0);
+  return inserted.reduce(
+    (count, bytes) => count + (bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g)?.length ?? 0),
+    0,
+  );
 }
 
-function block(from: string | null, to: string | null): string {
-  const [kind, data] = from && to ? ["delta", delta(from, to)] : ["literal", Buffer.from(to ?? "", "latin1")];
-  const packed = deflateSync(data);
+function literalBlock(bytes: Buffer | null): string {
+  const packed = deflateSync(bytes ?? "");
   let rows = "";
   for (let at = 0; at < packed.length; at += ROW_LENGTHS.length) {
-    rows += `${encodeRow(packed.subarray(at, at + ROW_LENGTHS.length))}\n`;
+    const row = packed.subarray(at, at + ROW_LENGTHS.length);
+    const padded = Buffer.concat([row], Math.ceil(row.length / 4) * 4);
+    rows += `${ROW_LENGTHS[row.length - 1]}${encode(padded, BASE85)}\n`;
   }
-  return `${kind} ${data.length}\n${rows}\n`;
-}
-
-function delta(from: string, to: string): Buffer {
-  const before = linesOf(from);
-  const bytes = [...sizeBytes(from.length), ...sizeBytes(to.length)];
-  const sizeOf = (start: number, end: number): number => before.slice(start, end).join("").length;
-  const fileEnd = { start: before.length, end: before.length, lines: [] };
-  let [line, offset] = [0, 0];
-  for (const { start, end, lines } of [...replacementsBetween(before, linesOf(to)), fileEnd]) {
-    for (let left = sizeOf(line, start); left > 0; left -= MAX_COPY_BYTES) {
-      const length = Math.min(left, MAX_COPY_BYTES);
-      // The first byte announces a copy with four bytes of offset and two of length.
-      bytes.push(0xbf, offset, offset >> 8, offset >> 16, offset >> 24, length, length >> 8);
-      offset += length;
-    }
-    const added = Buffer.from(lines.join(""), "latin1");
-    for (let at = 0; at < added.length; at += MAX_INSERT_BYTES) {
-      const part = added.subarray(at, at + MAX_INSERT_BYTES);
-      bytes.push(part.length, ...part);
-    }
-    [line, offset] = [end, offset + sizeOf(start, end)];
-  }
-  return Buffer.from(bytes);
-}
-
-function sizeBytes(size: number): number[] {
-  return size < 0x80 ? [size] : [0x80 | (size & 0x7f), ...sizeBytes(size >> 7)];
+  return `literal ${bytes?.length ?? 0}\n${rows}\n`;
 }
 
 function blocksIn(section: string): (Piece[] | null)[] {
@@ -92,7 +67,9 @@ function blocksIn(section: string): (Piece[] | null)[] {
   return blocks.map((text) => {
     const [title = "", ...rows] = text.trimEnd().split("\n");
     try {
-      const data = inflateSync(Buffer.concat(rows.map(decodeRow)), { maxOutputLength: MAX_FILE_BYTES });
+      // Only the last row is padded, and zlib stops before the padding.
+      const packed = decode(rows.map((row) => row.slice(1)).join(""), BASE85);
+      const data = inflateSync(packed, { maxOutputLength: MAX_FILE_BYTES });
       return title.startsWith("delta ") ? piecesOf(data) : [data];
     } catch {
       // Damaged or oversized data applies to no tree.
@@ -101,6 +78,7 @@ function blocksIn(section: string): (Piece[] | null)[] {
   });
 }
 
+/** Lateral writes no deltas, but stored ledgers hold them. */
 function piecesOf(delta: Buffer): Piece[] {
   let at = 0;
   const next = (): number => delta.readUInt8(at++);
@@ -119,24 +97,4 @@ function piecesOf(delta: Buffer): Piece[] {
     }
   }
   return pieces;
-}
-
-function encodeRow(bytes: Buffer): string {
-  const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
-  let row = ROW_LENGTHS.charAt(bytes.length - 1);
-  for (let at = 0; at < padded.length; at += 4) {
-    const word = padded.readUInt32BE(at);
-    for (let power = 4; power >= 0; power--) row += BASE85.charAt(Math.floor(word / 85 ** power) % 85);
-  }
-  return row;
-}
-
-function decodeRow(row: string): Buffer {
-  const words = row.slice(1).match(/.{5}/g) ?? [];
-  const bytes = Buffer.alloc(4 * words.length);
-  for (const [index, word] of words.entries()) {
-    const value = [...word].reduce((sum, digit) => sum * 85 + BASE85.indexOf(digit), 0);
-    bytes.writeUInt32BE(value, 4 * index);
-  }
-  return bytes.subarray(0, ROW_LENGTHS.indexOf(row.charAt(0)) + 1);
 }

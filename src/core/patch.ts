@@ -1,11 +1,18 @@
 import { isUtf8 } from "node:buffer";
-import { applyPatch, formatPatch, parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import {
+  applyPatch,
+  formatPatch,
+  parsePatch,
+  type StructuredPatch,
+  type StructuredPatchHunk,
+  structuredPatch,
+} from "diff";
 import type { FileChange, Patch, ReadFile } from "./change.ts";
 import { applyBinaryPatch, binaryLineCount, binaryPatch, isBinaryPatch } from "./patch-binary.ts";
-import { hunksOf } from "./patch-hunks.ts";
-import { linesOf, replacementsBetween } from "./patch-lines.ts";
 
 export const MAX_PATCH_CHARS = 20_000;
+/** The time to find the fewest changed lines grows with the square of their number. */
+const MAX_EDIT_LENGTH = 5_000;
 
 type Texts = Pick<FileChange, "before" | "after" | "encoding">;
 
@@ -14,16 +21,52 @@ type Texts = Pick<FileChange, "before" | "after" | "encoding">;
  * encoding shows only its ASCII lines, and gets git's binary format when those are not enough.
  */
 export function toPatch(changes: FileChange[], maxChars: number = MAX_PATCH_CHARS): Patch | null {
+  // More changed lines than this would hardly fit.
+  const maxEditLength = Math.min(Math.ceil(maxChars / 10), MAX_EDIT_LENGTH);
   let patch = "";
   for (const change of changes) {
-    const before = linesOf(change.before ?? "");
-    const replacements = replacementsBetween(before, linesOf(change.after ?? ""));
-    const hunks = hunksOf(before, replacements, change.encoding ? isAscii : () => true);
+    const all = hunksBetween(change.before ?? "", change.after ?? "", maxEditLength);
+    const hunks = change.encoding ? asciiHunks(all) : all;
     patch += formatFile(change, hunks ?? []);
     if (!hunks) patch += binaryPatch(change.before, change.after);
     if (patch.length > maxChars) return null;
   }
   return patch;
+}
+
+function hunksBetween(before: string, after: string, maxEditLength: number): StructuredPatchHunk[] {
+  const fewest = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength });
+  if (fewest) return fewest.hunks;
+  const [removal] = structuredPatch("", "", before, "").hunks;
+  const [addition] = structuredPatch("", "", "", after).hunks;
+  const [oldLines, newLines] = [removal?.oldLines ?? 0, addition?.newLines ?? 0];
+  const lines = [removal, addition].flatMap((hunk) => hunk?.lines ?? []);
+  return [{ oldStart: 1, oldLines, newStart: 1, newLines, lines }];
+}
+
+/** Cuts the hunks at each line of context that is not ASCII. Null when git would need such a line. */
+function asciiHunks(hunks: StructuredPatchHunk[]): StructuredPatchHunk[] | null {
+  const parts: StructuredPatchHunk[] = [];
+  const isChange = (line = ""): boolean => /^[+-]/.test(line);
+  for (let { oldStart, newStart, lines } of hunks) {
+    let part: StructuredPatchHunk | null = null;
+    for (const line of lines) {
+      const [inOld, inNew] = [Number(/^[ -]/.test(line)), Number(/^[ +]/.test(line))];
+      if (isAscii(line)) {
+        part ??= { oldStart, oldLines: 0, newStart, newLines: 0, lines: [] };
+        if (part.lines.push(line) === 1) parts.push(part);
+        part.oldLines += inOld;
+        part.newLines += inNew;
+      } else {
+        // git takes a hunk with no context after it to be at the end of the file.
+        if (isChange(line) || isChange(part?.lines.at(-1))) return null;
+        part = null;
+      }
+      oldStart += inOld;
+      newStart += inNew;
+    }
+  }
+  return parts.filter(({ lines }) => lines.some(isChange));
 }
 
 export function isAscii(text: string): boolean {

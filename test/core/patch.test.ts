@@ -97,12 +97,12 @@ describe("a file that is not UTF-8", () => {
   });
 
   test.each([
-    ["a changed line", "a\ncafé\nb\n", "a\nthé\nb\n", 2],
-    ["the line after a change", "a\né\n", "b\nc\né\n", 3],
+    ["a changed line", "a\ncafé\nb\n", "a\nthé\nb\n", 6],
+    ["the line after a change", "a\né\n", "b\nc\né\n", 5],
     ["a new file", null, "é\nb\n", 2],
     ["a deleted file", "é\n", null, 1],
     ["an emptied file", "é\n", "", 1],
-    ["a long file", `${numbered(40_000, String)}é\n`, `${numbered(40_000, String)}${"è".repeat(300)}\n`, 2],
+    ["a long file", `${numbered(2_000, String)}é\n`, `${numbered(2_000, String)}${"è".repeat(300)}\n`, 4_002],
   ])("gets a binary patch when they are in %s", async (_, before, after, changedLines) => {
     const patch = await roundTrip(before, after);
     expect(patch).toContain("GIT binary patch");
@@ -135,7 +135,7 @@ describe("a file that is not UTF-8", () => {
   test("takes no binary patch that is damaged or made for other contents", async () => {
     const patch = await roundTrip("é\n", "è\n");
     expect(await resolvePatch(patch, reader("ê\n"))).toBeNull();
-    expect(await resolvePatch(patch.replace(/(delta \d+\n.{6})./, "$1~"), reader("é\n"))).toBeNull();
+    expect(await resolvePatch(patch.replace(/(literal \d+\n.{6})./, "$1~"), reader("é\n"))).toBeNull();
   });
 
   test("takes git's own binary patch", async () => {
@@ -146,7 +146,9 @@ describe("a file that is not UTF-8", () => {
     git("init");
     git("add", "a");
     writeFileSync(join(cwd, "a"), after, "latin1");
-    expect(await resolvePatch(git("diff", "--binary"), reader(before))).toMatchObject([{ after }]);
+    const patch = git("diff", "--binary");
+    expect(patch).toContain("\ndelta ");
+    expect(await resolvePatch(patch, reader(before))).toMatchObject([{ after }]);
     expect(await resolvePatch(git("diff"), reader(before))).toBeNull();
   });
 });
@@ -166,5 +168,14 @@ test.each([
   const patch = toPatch([change], 5_000_000);
   expect(changedLineCount(patch)).toBe(changedLines);
   expect(gitApply(patch, { a: before }, "a", "utf8")).toBe(change.after);
+  expect(await resolvePatch(patch, readerOf({ a: before }))).toEqual([change]);
+});
+
+test("past the search's limit, a file is replaced whole", async () => {
+  const [before, after] = ["a", "b"].map((word) => `same\n${numbered(3_000, (index) => word + index)}end`);
+  const change = { path: "a", before, after, executable: false };
+  const patch = toPatch([change], 5_000_000);
+  expect(patch).toContain("@@ -1,3002 +1,3002 @@\n-same\n");
+  expect(gitApply(patch, { a: before }, "a", "utf8")).toBe(after);
   expect(await resolvePatch(patch, readerOf({ a: before }))).toEqual([change]);
 });

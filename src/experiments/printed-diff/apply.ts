@@ -1,10 +1,12 @@
 import { isAscii } from "../../core/patch.ts";
 import { blobId } from "../../core/patch-binary.ts";
-import type { Replacement } from "../../core/patch-lines.ts";
 import { redact } from "../../redact/redact.ts";
 import type { Hunk, PrintedDiff } from "./diff.ts";
 import { RUSTFMT_CONTEXT } from "./rustfmt.ts";
 import { SPELLINGS } from "./spelling.ts";
+
+/** The lines from `start` up to `end` give way to `lines`. */
+type Replacement = { start: number; end: number; lines: string[] };
 
 /**
  * The text after all the diffs, each of which was made from this same text; null unless every one fits exactly.
