@@ -45,6 +45,8 @@ const noRouteTable: Plugin = {
 
 const selfContained: BuildOptions = {
   minify: true,
+  // The package's main file loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -1,3 +1,4 @@
+import { type ParseError, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { oneLine } from "../core/text.ts";
 
@@ -77,32 +78,25 @@ export function parseReply(content: string): ParsedReply {
   };
 }
 
+/** None if the text was cut off inside an object: a draft before it, or a part of it, is not the answer. */
 function jsonObjectsIn(content: string): object[] {
   const objects: object[] = [];
   const opening = /\{\s*"/g;
   for (let tries = 0; tries < MOST_OBJECTS_TRIED; tries++) {
     const start = opening.exec(content)?.index;
     if (start === undefined) break;
-    const end = endOfObject(content, start);
+    const rest = content.slice(start);
+    const errors: ParseError[] = [];
     try {
-      objects.push(JSON.parse(content.slice(start, end)));
-      opening.lastIndex = end;
+      // The library forgives mistakes, so it only says where the object ends.
+      const length = parseTree(rest, errors)?.length ?? 0;
+      objects.push(JSON.parse(rest.slice(0, length)));
+      opening.lastIndex = start + length;
     } catch {
-      // Braces in prose, or a reply that was cut off: the next opening may still be the answer.
+      // After a mistake that is not at the very end, such as braces in prose, the answer may still follow.
+      const [first] = errors;
+      if (first && first.offset + first.length >= rest.length) return [];
     }
   }
   return objects;
-}
-
-function endOfObject(content: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let at = start; at < content.length; at++) {
-    const char = content[at];
-    if (inString && char === "\\") at++;
-    else if (char === '"') inString = !inString;
-    else if (!inString && char === "{") depth++;
-    else if (!inString && char === "}" && --depth === 0) return at + 1;
-  }
-  return content.length;
 }

@@ -12,6 +12,8 @@ describe("a reply", () => {
     ["fenced", `\`\`\`json\n${json}\n\`\`\``],
     ["in prose with braces", `Use {"this" or {that}: here.\n${json}\nDone }`],
     ["after a draft", `{"title": "Draft"}\nBetter:\n${json}`],
+    ["between prose in any script", `答え é 🛒 ${json} {"note": "名"} fertig`],
+    ["after a broken draft", `{"title": "Draft", no, wait\n${json}`],
     ["after thinking", `<think>Maybe {"read": ["x"]}</think>\n${json}`],
   ])("is read %s", (_, content) => {
     expect(parseReply(content)).toMatchObject({
@@ -24,6 +26,10 @@ describe("a reply", () => {
     ["", "no complete JSON object"],
     ["{}", "no complete JSON object"],
     [json.slice(0, -1), "no complete JSON object"],
+    [`{"title": "Draft"}\nBetter:\n${json.slice(0, -9)}`, "no complete JSON object"],
+    [`{"draft": ${json}, "title": "Be`, "no complete JSON object"],
+    [`<think>${json}`, "no complete JSON object"],
+    ['{"title": "Fix", "edits": [],}', "no complete JSON object"],
     ['{"edits": [{"path": "a.js", "search": "x"}]}', "edits.0.replace"],
     ['{"edits": "none"}', "edits"],
     ["x".repeat(400_001), "over 400000 characters"],
