@@ -35,6 +35,7 @@ async function send(route, params, failures, lease = new Lease({ renew: async ()
     async onLimit(time) {
       until = time;
     },
+    longestWaitMs: 65_000,
     beforeWrite: () => lease.confirm(),
   };
   const outcome = patientClient(github, manners, lease.signal)
@@ -66,6 +67,14 @@ test("a long rate limit frees the worker at once", async () => {
   const { outcome, sentAt } = await send("GET /x", {}, [refusal(429, { "retry-after": "900" })]);
   expect(outcome).toEqual(new RateLimited(900_000));
   expect(sentAt).toEqual([0]);
+});
+
+test("a rate limit that keeps coming back is waited out three times", async () => {
+  const limits = Array(9).fill(refusal(429, { "retry-after": "7" }));
+  expect(await send("GET /x", {}, limits)).toEqual({
+    outcome: new RateLimited(28_000),
+    sentAt: [0, 7, 14, 21],
+  });
 });
 
 test("a request that hangs is given up", async () => {

@@ -14,6 +14,8 @@ import type { Settings } from "./settings.ts";
 
 /** A shorter rate limit is over before other processes would hear of it. */
 const SHARED_PAUSE_MS = 5_000;
+/** GitHub often asks for a minute. Anything longer is not worth holding a worker for. */
+const LONGEST_WAIT_MS = 65_000;
 
 /** Makes each job's GitHub client. It keeps to the installation's limits, and writes only while its lease holds. */
 export class Clients {
@@ -62,6 +64,10 @@ export class Clients {
       if (wait > 0) await sleep(wait, undefined, { signal: lease.signal });
       await lease.confirm();
     };
-    return patientClient(client, { limitedUntil, onLimit, beforeWrite }, lease.signal);
+    return patientClient(
+      client,
+      { limitedUntil, onLimit, longestWaitMs: LONGEST_WAIT_MS, beforeWrite },
+      lease.signal,
+    );
   }
 }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { z } from "zod";
 import { errorSchema, isRateLimit, type Params, type Requester } from "./api.ts";
 
 const REQUEST_TIMEOUT_MS = 30_000;
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
-const OUTAGE_PAUSES_MS = [250, 1_000, 4_000];
+const OUTAGE_BACKOFF = { retries: 3, minTimeout: 250, factor: 4 };
 const MOST_LIMIT_WAITS = 3;
-/** GitHub asks for a minute where it names no time. Anything longer is not worth holding a worker for. */
+/** GitHub asks for a minute where it names no time. */
 const UNNAMED_WAIT_MS = 60_000;
-const LONGEST_WAIT_MS = 65_000;
 
 const optionsSchema = z
   .looseObject({ retries: z.number().optional(), parseSuccessResponseBody: z.boolean().optional() })
@@ -29,7 +29,10 @@ export class RateLimited extends Error {
 export interface Manners {
   /** No request is sent before this time. */
   limitedUntil(): number;
-  onLimit(until: number): Promise<void>;
+  onLimit(until: number, refusal: Error): Promise<void>;
+  /** A limit with longer to run throws `RateLimited`. */
+  longestWaitMs: number;
+  onWait?(milliseconds: number): void;
   /** Resolves when a write may go, and throws when it must not. */
   beforeWrite(): Promise<void>;
 }
@@ -42,8 +45,11 @@ export function patientClient(client: Requester, manners: Manners, stop: AbortSi
   async function send(route: string, params: Params): ReturnType<Requester["request"]> {
     const limitedUntil = manners.limitedUntil();
     const wait = limitedUntil - Date.now();
-    if (wait > LONGEST_WAIT_MS) throw new RateLimited(limitedUntil);
-    if (wait > 0) await sleep(wait, undefined, { signal: stop });
+    if (wait > manners.longestWaitMs) throw new RateLimited(limitedUntil);
+    if (wait > 0) {
+      manners.onWait?.(wait);
+      await sleep(wait, undefined, { signal: stop });
+    }
     if (!route.startsWith("GET ")) await manners.beforeWrite();
     stop.throwIfAborted();
 
@@ -70,28 +76,30 @@ export function patientClient(client: Requester, manners: Manners, stop: AbortSi
     }
   }
 
+  function despiteOutages(route: string, params: Params): ReturnType<Requester["request"]> {
+    return pRetry(() => send(route, params), {
+      ...OUTAGE_BACKOFF,
+      retries: optionsSchema.parse(params.request).retries ?? OUTAGE_BACKOFF.retries,
+      signal: stop,
+      onFailedAttempt: () => stop.throwIfAborted(),
+      shouldRetry: ({ error }) => (errorSchema.safeParse(error).data?.status ?? 0) >= 500,
+    });
+  }
+
   return {
-    async request(route, params) {
-      const pauses = optionsSchema.parse(params.request).retries === 0 ? [] : [...OUTAGE_PAUSES_MS];
-      for (let waits = 0; ; ) {
-        try {
-          return await send(route, params);
-        } catch (error) {
-          stop.throwIfAborted();
+    // A request that was refused for a limit had no effect, so even a POST can be repeated. `send` does the waiting.
+    request: (route, params) =>
+      pRetry(() => despiteOutages(route, params), {
+        retries: MOST_LIMIT_WAITS,
+        minTimeout: 0,
+        async onFailedAttempt({ error, retriesLeft }) {
           const failure = errorSchema.safeParse(error).data;
-          // A request that was refused for a limit had no effect, so even a POST can be repeated.
-          if (failure && isRateLimit(failure)) {
-            const until = endOfLimit(failure, Date.now());
-            await manners.onLimit(until);
-            if (++waits > MOST_LIMIT_WAITS) throw new RateLimited(until);
-            continue;
-          }
-          const pause = failure && failure.status >= 500 ? pauses.shift() : undefined;
-          if (pause === undefined) throw error;
-          await sleep(pause, undefined, { signal: stop });
-        }
-      }
-    },
+          if (!failure || !isRateLimit(failure)) throw error;
+          const until = endOfLimit(failure, Date.now());
+          await manners.onLimit(until, error);
+          if (retriesLeft === 0) throw new RateLimited(until);
+        },
+      }),
   };
 }
 
@@ -101,7 +109,7 @@ function downloadLimit(stop: AbortSignal): AbortSignal {
   const timer = setTimeout(
     () => limit.abort(new Error("GitHub did not finish a download in time.")),
     DOWNLOAD_TIMEOUT_MS,
-  );
+  ).unref();
   stop.addEventListener("abort", () => clearTimeout(timer), { once: true });
   return limit.signal;
 }

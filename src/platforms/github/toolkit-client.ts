@@ -1,35 +1,46 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { GitHub, getOctokitOptions } from "@actions/github/lib/utils";
-import { retry } from "@octokit/plugin-retry";
-import { throttling } from "@octokit/plugin-throttling";
 import { z } from "zod";
 import type { Requester } from "./api.ts";
+import { type Manners, patientClient, RateLimited } from "./patient-client.ts";
 
 /** A runner is paid for by the minute, so a longer wait is left to a later run. */
-const LONGEST_WAIT_SECONDS = 120;
-const MOST_WAITS = 2;
-/** The plugin's own list, and the conflicts of the Git Data API, which a repeat cannot cure. */
-const FINAL_STATUSES = [400, 401, 403, 404, 409, 410, 422, 451];
+const LONGEST_WAIT_MS = 120_000;
+const WRITE_GAP_MS = 1_000;
 
 /** The Actions toolkit's client, which follows GITHUB_API_URL and the runner's proxy. */
 export function toolkitClient(token: string, onWait: (message: string) => void): Requester {
-  const waitIfBrief = (seconds: number, _request: unknown, _client: unknown, waits: number): boolean => {
-    const waiting = seconds <= LONGEST_WAIT_SECONDS && waits < MOST_WAITS;
-    if (waiting) onWait(`GitHub's rate limit was reached. Waiting ${seconds} s.`);
-    return waiting;
-  };
   const silent = (): void => undefined;
+  // Octokit would print what a server says straight to the log, where the runner reads commands.
+  const log = { debug: silent, info: silent, warn: silent, error: silent };
   // Pauses between writes are for GitHub's secondary limits, which a server on this machine does not have.
   const isLocal = URL.parse(process.env.GITHUB_API_URL ?? "")?.hostname === "127.0.0.1";
-  const Client = GitHub.plugin(retry, throttling);
-  return new Client(
-    getOctokitOptions(token, {
-      userAgent: "lateral",
-      // Octokit would print what a server says straight to the log, where the runner reads commands.
-      log: { debug: silent, info: silent, warn: silent, error: silent },
-      retry: { doNotRetry: FINAL_STATUSES },
-      throttle: { enabled: !isLocal, onRateLimit: waitIfBrief, onSecondaryRateLimit: waitIfBrief },
-    }),
-  );
+  let limit: { until: number; refusal?: Error } = { until: 0 };
+  let lastWriteAt = 0;
+  const manners: Manners = {
+    limitedUntil: () => limit.until,
+    async onLimit(until, refusal) {
+      limit = { until: Math.max(until, limit.until), refusal };
+    },
+    longestWaitMs: LONGEST_WAIT_MS,
+    onWait: (wait) => onWait(`GitHub's rate limit was reached. Waiting ${Math.ceil(wait / 1_000)} s.`),
+    async beforeWrite() {
+      lastWriteAt = Math.max(Date.now(), lastWriteAt + WRITE_GAP_MS);
+      if (!isLocal) await sleep(Math.max(0, lastWriteAt - Date.now()));
+    },
+  };
+  const { signal: neverStopped } = new AbortController();
+  setMaxListeners(0, neverStopped);
+  const octokit = new GitHub(getOctokitOptions(token, { userAgent: "lateral", log }));
+  const client = patientClient(octokit, manners, neverStopped);
+  return {
+    // The Action has no queue to put a job back in, so it fails with GitHub's own answer.
+    request: (route, params) =>
+      client.request(route, params).catch((error: unknown) => {
+        throw error instanceof RateLimited ? limit.refusal : error;
+      }),
+  };
 }
 
 /** GraphQL's `viewer` answers for an App's token as well as a person's, which no REST route does. */
