@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SetupError } from "../../src/core/setup-error.ts";
 import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
+import { ISOLATED_GIT } from "../stand-in/git/run-git.ts";
 import { GitRepo } from "../support/git-repo.ts";
 
 async function open(cwd: string, base?: string): Promise<Checkout> {
@@ -280,6 +282,112 @@ describe("a patch", () => {
         changes: [EDIT],
       });
     }
+  });
+
+  /** What a script prints in a copy of the working tree, which lies beside another named `old`. */
+  function printed(repo: GitRepo, script: string): Buffer {
+    const setUp = `rm -rf old new; cp -a repo old; cp -a repo new; cd new
+      edit() { for file; do sed s/2/3/ "$file" > ../edited; cat ../edited > "$file"; done; }
+      commit() { git add -A; git -c user.name=T -c user.email=t@example.com commit -qm "$1"; }`;
+    const env = { PATH: process.env.PATH, ...ISOLATED_GIT };
+    return execFileSync("sh", ["-c", `${setUp}\n${script}; true`], { cwd: repo.outside, env });
+  }
+
+  async function expectLandings(repo: GitRepo, folder: string, cases: [script: string, files: object][]) {
+    const { changesFromPatch } = await open(repo.path(folder));
+    for (const [script, files] of cases) {
+      const result = await changesFromPatch(printed(repo, script));
+      const landed = result.changes?.map(({ path, after }) => [path, after]);
+      expect.soft(landed ? Object.fromEntries(landed) : result, script).toEqual(files);
+    }
+  }
+
+  const ODD = 'src/ü "b" c';
+  // The same name and contents in two folders, so that a wrong guess would apply.
+  const TWINS = { a: "1\n2\n", "src/a": "1\n2\n", [ODD]: "2\n", "src/x y": "2", "src/b": "0\n2\n", b: "2\n" };
+  const EDITED = { "src/a": "1\n3\n" };
+
+  test("is read as git writes it", async () => {
+    using repo = new GitRepo(TWINS);
+    const everything = `edit src/a '${ODD}' 'src/x y'; mv src/b src/c; chmod +x a; printf '\\0' > zero; git add -A`;
+    const files = {
+      ...EDITED,
+      [ODD]: "3\n",
+      "src/x y": "3",
+      "src/b": null,
+      "src/c": "0\n2\n",
+      a: TWINS.a,
+      zero: "\0",
+    };
+    const series = "edit src/a b; echo 2 > n; commit One; git mv b c; git rm -q n; edit c a; commit Two";
+    const afterSeries = { ...EDITED, a: "1\n3\n", b: null, c: "3\n" };
+    await expectLandings(repo, "", [
+      [`${everything}; git diff --cached --binary`, files],
+      [`${everything}; git diff --cached --binary --no-prefix`, files],
+      [`${everything}; git -c diff.mnemonicPrefix -c core.quotePath=false diff --cached --binary`, files],
+      [`${everything}; commit 'Fix\n\n--- a note\n@@ here'; git format-patch -1 --stdout`, files],
+      [`${everything}; commit Fix; git show --binary`, files],
+      ["git mv src/b src/c; git diff --cached --no-prefix", { "src/b": null, "src/c": "0\n2\n" }],
+      [`${series}; git format-patch -2 --stdout`, afterSeries],
+      [`${series}; git show HEAD~ HEAD`, afterSeries],
+    ]);
+    await expectLandings(repo, "src", [
+      ["cd src; edit a; git diff", EDITED],
+      ["cd src; edit b; git diff --relative", { "src/b": "0\n3\n" }],
+      ["cd src; git mv 'x y' z; git diff --cached --relative", { "src/x y": null, "src/z": "2" }],
+      ["echo n > 'x y'; git add -A; git diff --cached", { "x y": "n\n" }],
+    ]);
+  });
+
+  test("is read as diff writes it", async () => {
+    using repo = new GitRepo(TWINS);
+    const folders = `edit src/a '${ODD}'; rm b; mkdir d; echo n > d/n; rm -rf .git ../old/.git`;
+    const files = { ...EDITED, [ODD]: "3\n", b: null, "d/n": "n\n" };
+    await expectLandings(repo, "", [
+      ["cp a a.orig; edit a; diff -u a.orig a", { a: "1\n3\n" }],
+      ["cp src/a src/a.orig; edit src/a; diff -u src/a.orig src/a", EDITED],
+      ["cp src/a src/a.new; edit src/a.new; diff -u src/a src/a.new", EDITED],
+      ["edit 'src/x y'; diff -u '../old/src/x y' 'src/x y'", { "src/x y": "3" }],
+      ["echo n > src/n; diff -u /dev/null src/n", { "src/n": "n\n" }],
+      [`${folders}; cd ..; diff -ruN old new`, files],
+      ["edit src/a; diff -ru -x .git ../old .", EDITED],
+    ]);
+    await expectLandings(repo, "src", [["cd src; cp a a.orig; edit a; diff -u a.orig a", EDITED]]);
+  });
+
+  test("keeps each file's line ends, unless changing them is its purpose", async () => {
+    using repo = new GitRepo({ stored: "1\r\n2\r\n", converted: "1\n2\n", mixed: "1\r\n2\n" });
+    repo.git("config", "core.autocrlf", "true");
+    repo.write({ converted: "1\r\n2\r\n" }).git("config", "core.safecrlf", "false");
+    await expectLandings(repo, "", [
+      [
+        "edit stored converted mixed; git diff",
+        { stored: "1\r\n3\r\n", converted: "1\r\n3\r\n", mixed: "1\r\n3\n" },
+      ],
+      [
+        "edit converted; echo 'converted -diff' > .git/info/attributes; git diff --binary",
+        { converted: "1\r\n3\r\n" },
+      ],
+      ["printf '1\\n2\\n' > stored; git diff", { stored: "1\n2\n" }],
+      [
+        "git mv converted moved; printf '4\\r\\n' >> moved; commit One; edit moved; commit Two; git format-patch -2 --stdout",
+        { converted: null, moved: "1\r\n3\r\n4\r\n" },
+      ],
+    ]);
+  });
+
+  test("matches white space within a line exactly", async () => {
+    using repo = new GitRepo({ a: "x  y\r\n2\r\n", b: "1\n2\n" });
+    const hunk = (name: string, lines: string) =>
+      `printf '%b' '--- ${name}\\n+++ ${name}\\n@@ -1,2 +1,2 @@\\n${lines}'`;
+    await expectLandings(repo, "", [
+      [
+        hunk("a", " x y\\n-2\\n+3\\n"),
+        { kind: "invalid", reason: expect.stringContaining("does not apply") },
+      ],
+      [hunk("a", " x  y\\n-2\\n+ \\t3 \\n"), { a: "x  y\r\n \t3 \r\n" }],
+      [hunk("b", " 1\\r\\n-2\\r\\n+3\\r\\n"), { b: "1\n3\n" }],
+    ]);
   });
 
   test("may rename, change modes and hold bytes", async () => {

@@ -1,28 +1,21 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
-import { unique } from "../../core/text.ts";
+import { blobId } from "../../core/patch-binary.ts";
 import { putFile } from "../files.ts";
 import { remove } from "../scratch.ts";
 import { changeBetween, storedVersion, versionIn } from "./file-change.ts";
-import { complaint, type Git, records } from "./git.ts";
+import { complaint, records } from "./git.ts";
 import { isAllCrlf, withCrlf, withLf } from "./line-ends.ts";
 import { obstacleAt } from "./obstacles.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { type Listing, MODE, type Store } from "./store.ts";
+import { commitsIn, patchText, pathsOf, placeOf, type Section, targetOf } from "./supplied-patch.ts";
 
 export type PatchResult =
   | { kind: "changes"; changes: FileChange[] }
   | { kind: "forbidden"; reason: string }
   | { kind: "invalid"; reason: string };
-
-/** One way to take a patch file. Its text has one character for each byte. */
-interface Reading {
-  text: string;
-  flags: string[];
-  /** Applies the patch to CRLF files as if they had LF, and gives them their CRLF back. */
-  ignoresLineEnds: boolean;
-}
 
 /** Lets `git apply` work on copies of the files that the patch names. */
 export async function changesFromPatch(
@@ -33,124 +26,95 @@ export async function changesFromPatch(
 ): Promise<PatchResult> {
   const text = patchText(patch);
   if (text.trim() === "") return invalid("the patch is empty. Save the output of 'git diff' in it.");
-  const outside = targetOutside(text);
+  const commits = commitsIn(text);
+  // Git would drop the first part of such a path, and quietly patch another file.
+  const outside = commits
+    .flat()
+    .map(targetOf)
+    .find((name) => /^(?:\.\.)?\//.test(name));
   if (outside !== undefined) return { kind: "forbidden", reason: `${outside} is outside the repository` };
-  let first: PatchResult | undefined;
-  for (const reading of readingsOf(text, subfolder)) {
-    const folder = mkdtempSync(join(store.scratch, "patch-"));
-    const result = await apply(store, snapshot, reading, folder).finally(() => remove(folder));
-    if (result.kind !== "invalid") return result;
-    first ??= result;
-  }
-  return first ?? invalid("it is not a patch.");
-}
-
-function patchText(patch: Uint8Array): string {
-  const [a, b] = patch;
-  const wide =
-    (a === 0xff && b === 0xfe) || (a && b === 0)
-      ? "utf-16le"
-      : (a === 0xfe && b === 0xff) || (a === 0 && b)
-        ? "utf-16be"
-        : null;
-  const bytes = wide === null ? Buffer.from(patch) : Buffer.from(new TextDecoder(wide).decode(patch));
-  const text = bytes.toString("latin1").replace(/^\xef\xbb\xbf/, "");
-  // An empty line ends a binary patch, and is ignored after any other.
-  const end = hasCrlfHeaders(text) ? "\r\n" : "\n";
-  return (
-    (text.endsWith("\n") ? text : text.replace(/\r$/, "") + end) +
-    (text.includes("\nGIT binary patch") ? end : "")
-  );
-}
-
-function hasCrlfHeaders(text: string): boolean {
-  return /^(?:diff --git|\+\+\+) [^\r\n]*(\r?)/m.exec(text)?.[1] === "\r";
-}
-
-/** Git would drop the first part of such a path, and quietly patch another file. */
-function targetOutside(text: string): string | undefined {
-  const headers = text.matchAll(
-    /(?:^|\n)--- "?([^\t\r\n"]*)(?:[\t\r"][^\n]*)?\n\+\+\+ "?([^\t\r\n"]*)(?:[\t\r"][^\n]*)?\n@@ /g,
-  );
-  const targets = [...headers].map(([, before = "", after = ""]) => (after === "/dev/null" ? before : after));
-  return targets.find((path) => /^(?:\.\.)?\//.test(path));
-}
-
-function readingsOf(text: string, subfolder: string): Reading[] {
-  const exact = { text, ignoresLineEnds: false };
-  const loose = { text: text.replace(/\r{1,2}\n/g, "\n"), ignoresLineEnds: true };
-  const saved = { text: text.replaceAll("\r\n", "\n"), ignoresLineEnds: false };
-  const forms = hasCrlfHeaders(text) ? [saved, loose, exact] : [exact, loose];
-  // As in `git apply`, a plain diff's paths start in the current folder and git's own at the root.
-  const here = subfolder === "" ? [] : [[`--directory=${subfolder}`]];
-  const places = /^diff --git /m.test(text) ? [[], ...here] : [...here, []];
-  return [[], ["-p0"]].flatMap((strip) =>
-    places.flatMap((place) => forms.map((form) => ({ ...form, flags: [...strip, ...place] }))),
-  );
-}
-
-async function apply(
-  store: Store,
-  snapshot: Snapshot,
-  reading: Reading,
-  folder: string,
-): Promise<PatchResult> {
-  const git: Git = store.writer.with({ cwd: folder, env: { GIT_WORK_TREE: folder } });
-  const run = (...args: string[]) =>
-    git.attempt(
-      ["apply", "--whitespace=nowarn", ...reading.flags, ...args],
-      Buffer.from(reading.text, "latin1"),
-    );
-  const [forward, backward, summary] = await Promise.all([
-    run("--numstat", "-z"),
-    run("--numstat", "-z", "-R"),
-    run("--summary"),
-  ]);
-  const counted = [...records(forward.stdout), ...records(backward.stdout)];
-  const paths = unique(
-    counted.map((line) =>
-      line
-        .split("\t")
-        .slice(2)
-        .join("\t")
-        .replace(/^(?:\.\/)+/, ""),
-    ),
-  );
-  if (!forward.ok || paths.length === 0) {
-    const cause = /No valid patches|unrecognized input|^$/.test(forward.stderr)
-      ? ""
-      : ` (${complaint(forward.stderr)})`;
-    return invalid(`it is not a patch${cause}. Pass a unified diff, such as the output of 'git diff'.`);
-  }
 
   const listing = await store.list(snapshot.head);
-  const reason = (await forbiddenPath(paths, listing, snapshot)) ?? specialFile(summary.stdout.toString());
-  if (reason !== null) return { kind: "forbidden", reason };
+  const place = placeOf(commits.flat(), subfolder, listing);
+  const copies = mkdtempSync(join(store.scratch, "patch-"));
+  const git = store.writer.with({ cwd: copies, env: { GIT_WORK_TREE: copies } });
+  const gitApply = (input: string, ...flags: string[]) =>
+    git.attempt(
+      ["apply", "--whitespace=nowarn", `-p${place.strip}`, `--directory=${place.folder}`, ...flags],
+      Buffer.from(input, "latin1"),
+    );
+  try {
+    // What may be written is judged by git's own reading of the names.
+    const [forward, backward, summary] = await Promise.all([
+      gitApply(text, "--numstat", "-z"),
+      gitApply(text, "--numstat", "-z", "-R"),
+      gitApply(text, "--summary"),
+    ]);
+    const counted = [...records(forward.stdout), ...records(backward.stdout)];
+    const paths = new Set(counted.map((line) => line.replace(/^\S+\t\S+\t/, "")));
+    if (!forward.ok || paths.size === 0) {
+      const cause = /No valid patches|unrecognized input|^$/.test(forward.stderr)
+        ? ""
+        : ` (${complaint(forward.stderr)})`;
+      return invalid(
+        `it is not a patch${cause}. Pass a unified diff in UTF-8, such as the output of 'git diff'.`,
+      );
+    }
+    const reason =
+      (await forbiddenPath([...paths], listing, snapshot)) ?? specialFile(summary.stdout.toString());
+    if (reason !== null) return { kind: "forbidden", reason };
 
-  const blobs = await store.blobs(paths.flatMap((path) => listing.entries.get(path)?.sha ?? []));
-  const files = paths.map((path) => {
-    const before = storedVersion(listing.entries.get(path), blobs);
-    const converted = reading.ignoresLineEnds && before !== null && isAllCrlf(before.bytes);
-    if (before)
-      putFile(join(folder, path), converted ? withLf(before.bytes) : before.bytes, before.executable);
-    return { path, before, converted };
-  });
-  const applied = await run();
-  if (!applied.ok)
-    return invalid(
-      `the patch does not apply to the working tree (${complaint(applied.stderr)}). Make it again from the files as they are now.`,
-    );
-  const changes = files.flatMap(({ path, before, converted }) => {
-    const after = versionIn(folder, path);
-    return changeBetween(
+    const blobs = await store.blobs([...paths].flatMap((path) => listing.entries.get(path)?.sha ?? []));
+    const files = [...paths].map((path) => ({
       path,
-      before,
-      after && converted ? { ...after, bytes: withCrlf(after.bytes) } : after,
-    );
-  });
-  return changes.length > 0
-    ? { kind: "changes", changes }
-    : invalid("the patch changes nothing. Pass one that does.");
+      before: storedVersion(listing.entries.get(path), blobs),
+    }));
+    for (const { path, before } of files)
+      if (before) putFile(join(copies, path), before.bytes, before.executable);
+    const convert = (path: string, lineEnds: (bytes: Buffer) => Buffer): void => {
+      const version = versionIn(copies, path);
+      if (version) putFile(join(copies, path), lineEnds(version.bytes), version.executable);
+    };
+
+    // Given several commits at once, git brings back a file that one of them edits and a later one removes.
+    for (const sections of commits) {
+      const matched = sections.map((section) =>
+        matchLineEnds(
+          section,
+          pathsOf(section, place).filter((path) => paths.has(path)),
+          copies,
+        ),
+      );
+      const crlfPaths = matched.flatMap((section) => section.crlfPaths);
+      for (const path of crlfPaths) convert(path, withLf);
+      const applied = await gitApply(matched.map((section) => section.text).join(""));
+      if (!applied.ok)
+        return invalid(
+          `the patch does not apply to the working tree (${complaint(applied.stderr)}). Make it again from the files as they are now.`,
+        );
+      for (const path of crlfPaths) convert(path, withCrlf);
+    }
+    const changes = files.flatMap(({ path, before }) => changeBetween(path, before, versionIn(copies, path)));
+    return changes.length > 0
+      ? { kind: "changes", changes }
+      : invalid("the patch changes nothing. Pass one that does.");
+  } finally {
+    await remove(copies);
+  }
+}
+
+/** Where a section and its file differ in line ends, both are patched with LF, and `crlfPaths` get CRLF back. */
+function matchLineEnds(
+  { header, body, blob }: Section,
+  paths: string[],
+  copies: string,
+): { text: string; crlfPaths: string[] } {
+  const [old] = paths.flatMap((path) => versionIn(copies, path)?.bytes ?? []);
+  const expectsCrlf = /\n[ -][^\n]*\r\n/.test(body);
+  if (old && expectsCrlf && !old.includes("\r"))
+    return { text: header + body.replaceAll("\r\n", "\n"), crlfPaths: [] };
+  const expectsLf = body.startsWith("@@ ") ? !expectsCrlf : old && blob === blobId(withLf(old));
+  return { text: header + body, crlfPaths: old && expectsLf && isAllCrlf(old) ? paths : [] };
 }
 
 /** Why a patch may not write to one of these paths, starting with that path; null if it may. */
