@@ -437,6 +437,7 @@ describe("a patch", () => {
     expect(await verdict(submodule)).toBe("forbidden: m would become a submodule");
     expect(await verdict(" \n")).toMatch(/^invalid: .*empty/);
     expect(await verdict("hello")).toMatch(/^invalid: .*not a patch/);
+    expect(await verdict("diff --git x\nrename to y\n")).toMatch(/^invalid: .*not a patch/);
     expect(await verdict(plain("a/tool", "b/tool"))).toMatch(/^invalid: .*does not apply/);
     expect(await verdict(plain("a/tool", "b/tool").replace("+3\n", ""))).toMatch(/^invalid: .*corrupt/);
   });

@@ -48,11 +48,19 @@ export function commitsIn(text: string): Section[][] {
 }
 
 function sectionOf(header: string, body: string): Section {
-  const text = Buffer.from(header, "latin1").toString();
-  const [, from, to = from] = NO_PREFIX.exec(text) ?? [];
-  const [file] = parsePatch(from === undefined ? text : `--- ${from}\n+++ ${to}\n`);
-  const names = [file?.oldFileName ?? NO_FILE, file?.newFileName ?? NO_FILE];
+  const names = namesIn(Buffer.from(header, "latin1").toString());
   return { header, body, names, blob: /\nindex ([\da-f]+)\.\./.exec(header)?.[1] };
+}
+
+function namesIn(header: string): string[] {
+  const [, from, to = from] = NO_PREFIX.exec(header) ?? [];
+  try {
+    const [file] = parsePatch(from === undefined ? header : `--- ${from}\n+++ ${to}\n`);
+    return [file?.oldFileName ?? NO_FILE, file?.newFileName ?? NO_FILE];
+  } catch {
+    // Git will say what is wrong with this header.
+    return [];
+  }
 }
 
 export function targetOf({ names }: Section): string {
