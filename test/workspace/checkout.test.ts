@@ -365,7 +365,7 @@ describe("a patch", () => {
         { stored: "1\r\n3\r\n", converted: "1\r\n3\r\n", mixed: "1\r\n3\n" },
       ],
       [
-        "edit converted; echo 'converted -diff' > .git/info/attributes; git diff --binary",
+        "edit converted; echo 'converted -diff' > .gitattributes; git diff --binary",
         { converted: "1\r\n3\r\n" },
       ],
       ["printf '1\\n2\\n' > stored; git diff", { stored: "1\n2\n" }],
