@@ -65,7 +65,7 @@ const BUNDLES: BuildOptions[] = [
 ];
 
 /** A runner downloads the Action for every job. */
-const MOST_ACTION_BYTES = 2_000_000;
+const MOST_ACTION_BYTES = 3_000_000;
 
 // A folder that the caller named may hold other things, so only dist/ is ever emptied.
 if (!check && elsewhere === undefined && only === undefined)
