@@ -82,6 +82,27 @@ describe("setting up", () => {
     expect((await open(join(repo.outside, "full"), "main")).baseName).toBe("origin/main");
     expect(await problem(join(repo.outside, "shallow"))).toMatch(/shallow.*--unshallow/);
   });
+
+  test("the base is on any remote: origin, then upstream, then the others", async () => {
+    using repo = new GitRepo({ a: "1" });
+    repo.git("branch", "-m", "topic");
+    const baseName = async (base?: string) => (await open(repo.root, base)).baseName;
+    const addRemote = (remote: string, ...branches: string[]) => {
+      repo.git("remote", "add", remote, repo.root);
+      repo.git("fetch", "-q", remote, ...branches.map((name) => `topic:refs/remotes/${remote}/${name}`));
+    };
+    addRemote("my/fork", "trunk", "develop");
+    expect([await baseName(), await baseName("develop")]).toEqual(["my/fork/trunk", "my/fork/develop"]);
+    repo.git("remote", "set-head", "my/fork", "develop");
+    repo.git("branch", "master");
+    expect(await baseName()).toBe("my/fork/develop");
+    addRemote("upstream", "main");
+    expect([await baseName(), await baseName("main")]).toEqual(["upstream/main", "upstream/main"]);
+    addRemote("origin", "main");
+    expect([await baseName(), await baseName("main")]).toEqual(["origin/main", "origin/main"]);
+    repo.git("branch", "main");
+    expect([await baseName(), await baseName("main")]).toEqual(["main", "main"]);
+  });
 });
 
 describe("the snapshot", () => {

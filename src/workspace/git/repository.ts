@@ -1,7 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import type { Sha } from "../../core/history.ts";
 import { SetupError } from "../../core/setup-error.ts";
-import { clip, oneLine } from "../../core/text.ts";
+import { clip, oneLine, unique } from "../../core/text.ts";
 import { realPathOf } from "../files.ts";
 import { complaint, Git, records, type Setting } from "./git.ts";
 
@@ -81,8 +81,14 @@ export async function findRepository(folder: string): Promise<Repository> {
   };
 }
 
-export async function findBase({ git, tip }: Repository, wanted: string | undefined): Promise<Base> {
-  const names = wanted === undefined ? await defaultBranches(git) : [wanted, `origin/${wanted}`];
+export async function findBase({ git, tip, refs }: Repository, wanted: string | undefined): Promise<Base> {
+  const remotes = unique(["origin", "upstream", ...(await git.text(["remote"])).split("\n")])
+    .map((remote) => `refs/remotes/${remote}/`)
+    .filter((prefix) => refs.includes(` ${prefix}`));
+  const names =
+    wanted === undefined
+      ? await defaultBranches(git, remotes)
+      : [wanted, ...remotes.map((remote) => remote + wanted)];
   for (const name of names) {
     const baseTip = await commitNamed(git, name);
     if (baseTip === null) continue;
@@ -97,8 +103,8 @@ export async function findBase({ git, tip }: Repository, wanted: string | undefi
   }
   throw new SetupError(
     wanted === undefined
-      ? "no default branch was found (origin/HEAD, main, master or trunk). Name the base with --base."
-      : `the base '${oneLine(wanted, 100)}' is not a branch, tag or commit here. Check the name, or fetch it.`,
+      ? "no default branch was found (a remote's HEAD, or main, master or trunk here or on a remote). Name the base with --base."
+      : `the base '${oneLine(wanted, 100)}' is not a branch, tag or commit here, nor a branch of a remote. Check the name, or fetch it.`,
   );
 }
 
@@ -119,10 +125,15 @@ export async function readIntent(
   };
 }
 
-async function defaultBranches(git: Git): Promise<string[]> {
-  const remoteHead = await git.answer(["symbolic-ref", "-q", "refs/remotes/origin/HEAD"]);
-  const usual = DEFAULT_BRANCHES.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]);
-  return remoteHead === null ? usual : [remoteHead, ...usual];
+/** Best first. Where a remote does not say which is its default, the user's branch of a name goes before the remote's. */
+async function defaultBranches(git: Git, remotes: string[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const remote of remotes) {
+    const head = await git.answer(["symbolic-ref", "-q", `${remote}HEAD`]);
+    if (head !== null) names.push(head);
+    names.push(...DEFAULT_BRANCHES.flatMap((name) => [`refs/heads/${name}`, remote + name]));
+  }
+  return unique([...names, ...DEFAULT_BRANCHES.map((name) => `refs/heads/${name}`)]);
 }
 
 function commitNamed(git: Git, name: string): Promise<Sha | null> {
