@@ -77,6 +77,30 @@ describe.for(MODES)("a copy with %s", (mode) => {
     }
   });
 
+  it("comes from a shallow or a blobless clone, and says what the base lacks", async (context) => {
+    using repo = new GitRepo({ a: "first\n" });
+    repo
+      .commit("Base", { a: "base\n" })
+      .branch("pr")
+      .commit("Head", { a: "head\n" })
+      .git("switch", "-q", "main");
+    repo.git("config", "uploadpack.allowFilter", "true");
+    const clone = (cwd: string, flag: string) => {
+      repo.git("clone", "-q", "-b", "pr", "--no-single-branch", flag, `file://${repo.root}`, cwd);
+      return openOn(context, mode, repo, "cat a; git log --format=%s -1; git status -s", { cwd });
+    };
+    const shallow = await clone("../shallow", "--depth=2");
+    expect(await shallow.log()).toBe("head\nHead\n");
+    expect(await shallow.log({}, shallow.checkout.mergeBase)).toBe("base\nBase\n");
+
+    const { log, checkout } = await clone("../blobless", "--filter=blob:none");
+    expect([await log(), await log({ a: "patch\n" })]).toEqual(["head\nHead\n", "patch\nTrial\n"]);
+    const refusal = await log({}, checkout.mergeBase).catch(String);
+    const [, remedy = ""] = /partial clone lacks a of .* Run 'git (.*)'/.exec(refusal) ?? [];
+    repo.git("-C", "../blobless", ...remedy.split(" "));
+    expect(await log({}, checkout.mergeBase)).toBe("base\nBase\n");
+  });
+
   it("shows the patch through workspace links, and guards dependencies that are linked in", async (context) => {
     using repo = new GitRepo({
       "packages/a/index.js": "exports.v = 1",

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FileChange } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
+import { SetupError } from "../../core/setup-error.ts";
+import { listSome, oneLine, shortSha } from "../../core/text.ts";
 import type { Materials } from "../checkout.ts";
 import { putFile } from "../files.ts";
 import { makeGitDir, NO_CONVERSIONS, nulEnded, type Setting } from "../git/git.ts";
 import { diskPath } from "../git/snapshot.ts";
-import type { Listing } from "../git/store.ts";
+import { type Listing, MODE } from "../git/store.ts";
 import { excludes } from "../git/survey.ts";
 
 const DATE_STEP_MS = 0.01;
@@ -41,6 +43,14 @@ export async function writeOutTree(
     env: { GIT_WORK_TREE: tree.folder, GIT_INDEX_FILE: tree.index },
   });
   const entries = [...listing.entries].filter(([, { name }]) => !snapshot.sparse.has(name));
+  const blobs = entries.filter(([, { mode }]) => mode !== MODE.submodule);
+  const present = await store.sizes(blobs.map(([, { sha }]) => sha));
+  const lacking = blobs.filter(([, { sha }]) => !present.has(sha)).map(([path]) => path);
+  if (lacking.length > 0) {
+    throw new SetupError(
+      `this partial clone lacks ${oneLine(listSome(lacking, 2), 200)} of commit ${shortSha(at)}. Run 'git diff --stat ${shortSha(at)}', which fetches what is missing.`,
+    );
+  }
   await git.bytes(["read-tree", commit]);
   await git.bytes(
     ["checkout-index", "-f", "-z", "--stdin"],
