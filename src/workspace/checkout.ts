@@ -3,6 +3,7 @@ import type { Sha } from "../core/history.ts";
 import { once } from "../core/memo.ts";
 import type { RepoReader } from "../core/ports.ts";
 import { changesFromPatch, type PatchResult } from "./git/apply-patch.ts";
+import { gitHasEnded } from "./git/git.ts";
 import { type Merge, mergeBaseTip } from "./git/merge.ts";
 import { localReader } from "./git/reader.ts";
 import { findBase, findRepository, type Repository, readIntent } from "./git/repository.ts";
@@ -35,20 +36,30 @@ export interface Checkout {
   close(): Promise<void>;
 }
 
+export interface CheckoutOptions {
+  cwd: string;
+  base?: string;
+  /** Ends all work on the checkout, which then rejects with its reason. */
+  signal?: AbortSignal;
+}
+
 /** Takes the working tree as a pull request. Nothing is ever written in the user's repository. */
-export async function openCheckout(options: { cwd: string; base?: string }): Promise<Checkout> {
-  const repository = await findRepository(options.cwd);
-  const { root, subfolder } = repository;
-  const base = await findBase(repository, options.base);
-  const scratch = await makeScratch(root);
+export async function openCheckout(options: CheckoutOptions): Promise<Checkout> {
   const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
-  const close = (): Promise<void> => {
-    closing.abort();
-    return removeSoon(scratch);
-  };
+  const signal = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  let scratch: string | undefined;
+  async function close(): Promise<void> {
+    closing.abort(new Error("the run was stopped"));
+    await gitHasEnded(signal);
+    if (scratch !== undefined) await removeSoon(scratch);
+  }
   try {
-    const store = new Store(repository, scratch, closing.signal);
+    const repository = await findRepository(options.cwd, signal);
+    const { root, subfolder } = repository;
+    const base = await findBase(repository, options.base);
+    scratch = await makeScratch(root);
+    const store = new Store(repository, scratch, signal);
     const [snapshot, intent] = await Promise.all([
       takeSnapshot(repository, store),
       readIntent(repository, base.mergeBase),

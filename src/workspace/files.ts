@@ -13,7 +13,7 @@ import { dirname } from "node:path";
 import type { z } from "zod";
 import { unique } from "../core/text.ts";
 
-function orNull<T>(attempt: () => T): T | null {
+export function orNull<T>(attempt: () => T): T | null {
   try {
     return attempt();
   } catch {

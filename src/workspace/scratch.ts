@@ -8,7 +8,8 @@ import { isWithin, namesIn, realPathOf, statOf } from "./files.ts";
 /** The name holds the owner's process namespace and id. */
 const SCRATCH_NAME = /^lateral-scratch-(\d+)-(\d+)-\w{6}$/;
 const DAY_MS = 86_400_000;
-const REMOVAL_WAIT_MS = 2_000;
+const REMOVAL_WAIT_MS = 30_000;
+const SWEEP_WAIT_MS = 2_000;
 
 /** For Lateral's own helpers, which must not hold keys that a command could read from them. */
 export const HELPER_ENV: NodeJS.ProcessEnv = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` };
@@ -20,7 +21,7 @@ export async function makeScratch(root: string): Promise<string> {
   await Promise.all(
     namesIn(parent)
       .filter((name) => isAbandoned(parent, name))
-      .map((name) => removeSoon(join(parent, name))),
+      .map((name) => removeSoon(join(parent, name), SWEEP_WAIT_MS)),
   );
   try {
     return mkdtempSync(join(parent, `lateral-scratch-${processNamespace()}-${process.pid}-`));
@@ -35,10 +36,10 @@ export function remove(...paths: string[]): Promise<void> {
   return startRemoval(paths).done;
 }
 
-/** A large folder goes on being removed after this returns, even if Lateral exits. */
-export async function removeSoon(path: string): Promise<void> {
+/** A huge folder goes on being removed after this returns, even if Lateral exits. */
+export async function removeSoon(path: string, waitMs: number = REMOVAL_WAIT_MS): Promise<void> {
   const { done, letGo } = startRemoval([path]);
-  const timer = setTimeout(letGo, REMOVAL_WAIT_MS);
+  const timer = setTimeout(letGo, waitMs);
   await done;
   clearTimeout(timer);
 }

@@ -98,7 +98,11 @@ async function furnish(
   ];
 
   const closing = new AbortController();
-  const signal = AbortSignal.any([closing.signal, ...(options.signal ? [options.signal] : [])]);
+  const signal = AbortSignal.any([
+    closing.signal,
+    materials.store.signal,
+    ...(options.signal ? [options.signal] : []),
+  ]);
   setMaxListeners(0, signal);
   const leftovers = findLeftovers(root, installed, passEnv);
   // Runs that share a network or a /tmp would take each other's ports and files.
@@ -107,11 +111,20 @@ async function furnish(
   const inFlight = new Set<Promise<unknown>>();
   let logs = 0;
 
+  /** Closing waits for such work, so that nothing writes to the scratch folder once it is removed. */
+  async function tracked<T>(start: () => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    const work = start();
+    inFlight.add(work);
+    return work.finally(() => inFlight.delete(work));
+  }
+
   function workingCopy(folder: CopyFolder): WorkingCopy {
-    async function execute(what: Command): Promise<CommandRun> {
-      const launch = sandbox?.launch(folder, what) ?? (await plainLaunch(root, sites, folder, what));
-      return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
-    }
+    const execute = (what: Command): Promise<CommandRun> =>
+      tracked(async () => {
+        const launch = sandbox?.launch(folder, what) ?? (await plainLaunch(root, sites, folder, what));
+        return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
+      });
     return {
       run: (argv) => execute({ argv, env, folder: subfolder }),
       runTool(argv, from) {
@@ -142,12 +155,7 @@ async function furnish(
     blindSpots: (changed) =>
       unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
     hiddenPathsIn: (output) => sandbox?.hiddenPathsIn(output) ?? [],
-    async withCopy(tree, use) {
-      signal.throwIfAborted();
-      const work = lendCopy(tree, (folder) => use(workingCopy(folder)));
-      inFlight.add(work);
-      return work.finally(() => inFlight.delete(work));
-    },
+    withCopy: (tree, use) => tracked(() => lendCopy(tree, (folder) => use(workingCopy(folder)))),
     async close() {
       closing.abort(new Error("the run was stopped"));
       await Promise.allSettled(inFlight);

@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../core/setup-error.ts";
 import { oneLine } from "../../core/text.ts";
-import { putFile } from "../files.ts";
+import { orNull, putFile } from "../files.ts";
 
 export interface GitOptions {
   cwd?: string;
@@ -11,7 +12,7 @@ export interface GitOptions {
   input?: string | Uint8Array;
   /** Git is stopped once it has printed this much. */
   maxBytes?: number;
-  signal?: AbortSignal;
+  signal: AbortSignal;
 }
 
 export interface GitResult {
@@ -25,6 +26,13 @@ export type Setting = [key: string, value: string];
 /** Makes git take every file as the bytes that it is, whatever `.gitattributes` says. */
 export const NO_CONVERSIONS = "* -text -filter -ident !eol !working-tree-encoding !diff\n";
 
+const running = new Map<Promise<unknown>, AbortSignal>();
+
+/** Resolves when every git that was started under the signal has ended. */
+export async function gitHasEnded(signal: AbortSignal): Promise<void> {
+  await Promise.allSettled([...running].filter(([, under]) => under === signal).map(([closed]) => closed));
+}
+
 /** Git with a fixed folder and environment. */
 export class Git {
   readonly #defaults: GitOptions;
@@ -33,36 +41,44 @@ export class Git {
     this.#defaults = defaults;
   }
 
-  with(options: GitOptions): Git {
+  with(options: Partial<GitOptions>): Git {
     return new Git({ ...this.#defaults, ...options, env: { ...this.#defaults.env, ...options.env } });
   }
 
-  attempt(args: string[], input?: string | Uint8Array): Promise<GitResult> {
+  /** Settles only once git has ended, even when it is aborted. */
+  async attempt(args: string[], input?: string | Uint8Array): Promise<GitResult> {
     const { cwd, env, signal, maxBytes = Number.POSITIVE_INFINITY } = this.#defaults;
-    return new Promise((resolve, reject) => {
-      const child = spawn("git", args, { cwd, env, signal, killSignal: "SIGKILL" });
-      const chunks: Buffer[] = [];
-      let bytes = 0;
-      let stderr = "";
-      child.stdout.on("data", (chunk: Buffer) => {
-        chunks.push(chunk);
-        bytes += chunk.length;
-        if (bytes > maxBytes) child.kill("SIGKILL");
-      });
-      child.stderr.on("data", (chunk: Buffer) => {
-        if (stderr.length < 10_000) stderr += chunk;
-      });
-      child.on("error", (error: NodeJS.ErrnoException) =>
-        reject(
-          error.code === "ENOENT"
-            ? new SetupError("git was not found. Install it, or add it to PATH.")
-            : error,
-        ),
-      );
-      child.on("close", (code) => resolve({ ok: code === 0, stdout: Buffer.concat(chunks), stderr }));
-      // Git may exit without reading its input; the exit code says whether that mattered.
-      child.stdin.on("error", () => undefined).end(input);
+    signal.throwIfAborted();
+    // In a group of its own, so that its filters end with it.
+    const child = spawn("git", args, { cwd, env, detached: true });
+    const kill = (): void => void orNull(() => child.pid && process.kill(-child.pid, "SIGKILL"));
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    let stderr = "";
+    child.stdout.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes > maxBytes) kill();
     });
+    child.stderr.on("data", (chunk: Buffer) => {
+      if (stderr.length < 10_000) stderr += chunk;
+    });
+    // Git may exit without reading its input; the exit code says whether that mattered.
+    child.stdin.on("error", () => undefined).end(input);
+    const closed = once(child, "close");
+    running.set(closed, signal);
+    signal.addEventListener("abort", kill);
+    try {
+      const [code] = await closed;
+      signal.throwIfAborted();
+      return { ok: code === 0, stdout: Buffer.concat(chunks), stderr };
+    } catch (error) {
+      const isMissing = (error as NodeJS.ErrnoException | null)?.code === "ENOENT";
+      throw isMissing ? new SetupError("git was not found. Install it, or add it to PATH.") : error;
+    } finally {
+      signal.removeEventListener("abort", kill);
+      running.delete(closed);
+    }
   }
 
   async bytes(args: string[], input?: string | Uint8Array): Promise<Buffer> {

@@ -34,11 +34,11 @@ export interface Base {
   mergeBase: Sha;
 }
 
-export async function findRepository(folder: string): Promise<Repository> {
+export async function findRepository(folder: string, signal: AbortSignal): Promise<Repository> {
   const cwd = realPathOf(folder);
   if (cwd === null) throw new SetupError(`'${folder}' does not exist. Run Lateral in a git checkout.`);
   const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
-  const git = new Git({ cwd, env });
+  const git = new Git({ cwd, env, signal });
   const found = await git.attempt(["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"]);
   const [root, ...gitDirs] = found.stdout.toString().split("\n");
   if (!found.ok || !root) {

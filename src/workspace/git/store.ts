@@ -43,12 +43,15 @@ export class Store {
   readonly reader: Git;
   readonly writer: Git;
   readonly shallow: string | null;
+  /** Fires when the checkout is aborted or closed. Nothing is written from then on. */
+  readonly signal: AbortSignal;
   readonly #hash: string;
   readonly #time: string;
 
   constructor(repository: Repository, scratch: string, signal: AbortSignal) {
     const gitDir = join(scratch, "store");
     this.scratch = scratch;
+    this.signal = signal;
     this.objects = join(gitDir, "objects");
     this.#hash = repository.hash;
     this.#time = repository.tipTime;
@@ -102,6 +105,7 @@ export class Store {
   }
 
   put(type: "blob" | "commit", content: Uint8Array): Sha {
+    this.signal.throwIfAborted();
     const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
     const sha = createHash(this.#hash).update(object).digest("hex");
     const path = join(this.objects, sha.slice(0, 2), sha.slice(2));
