@@ -4,14 +4,17 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   rmSync,
   type Stats,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { z } from "zod";
 import { unique } from "../core/text.ts";
+
+const MOST_LINKS = 40;
 
 export function orNull<T>(attempt: () => T): T | null {
   try {
@@ -28,6 +31,17 @@ export function statOf(path: string | Buffer): Stats | null {
 
 export function realPathOf(path: string): string | null {
   return orNull(() => realpathSync.native(path));
+}
+
+export function targetOf(link: string): string {
+  return resolve(dirname(link), readlinkSync(link));
+}
+
+/** The symbolic links that an absolute path leads through, first to last. */
+export function linksOn(path: string, most: number = MOST_LINKS): string[] {
+  const link = [...foldersAbove(path), path].find((at) => statOf(at)?.isSymbolicLink());
+  if (link === undefined || most === 0) return [];
+  return [link, ...linksOn(join(targetOf(link), path.slice(link.length)), most - 1)];
 }
 
 export function textOf(path: string): string | null {

@@ -12,6 +12,8 @@ const ESSENTIAL = new Set(["PATH", "HOME"]);
 /** A shorter secret, such as `postgres`, turns up in harmless values too. */
 const TELLING_LENGTH = 12;
 const SETTING = /^([ \t]*(?:export )?([^\s=#<]{1,300}?)[ \t]{0,20}(?:=|: ))(.*)/;
+/** Maven keeps passwords, passphrases and headers for its servers, and passwords for its proxies. */
+const XML_SECRET = /<(servers|password)>[\s\S]*?<\/\1>/g;
 
 function isSecret(name: string, value: string): boolean {
   const assignment = `${name}=${value}`;
@@ -37,14 +39,17 @@ export function scrubEnvironment(env: NodeJS.ProcessEnv, passed: string[]): Reco
 }
 
 /** A settings file such as `.npmrc` or `.env` without its credentials. The rest still tells tools where things are. */
-export function scrubSettings(text: string, passed: string[]): string {
+export function scrubSettings(settings: string, passed: string[]): string {
+  const text = settings.replace(XML_SECRET, "<$1/>");
   const masked = redact(text).split("\n");
   const lines = text.split("\n").map((line, at) => {
     const [, lead = "", name = "", value = ""] = SETTING.exec(line) ?? [];
     if (passed.includes(name)) return line;
     // The setting stays, without a value, so that a script around it still parses.
     const isNamedSecret = SECRET_NAME.test(name) && masked[at] === line && !isPlaceholder(value.trim());
-    return isNamedSecret && value.trim() !== "" ? lead : (masked[at] ?? "");
+    if (!isNamedSecret || value.trim() === "") return masked[at] ?? "";
+    // TOML wants a value of the right type.
+    return lead + (/^(\s*["'[]).*(["'\]])\s*$/.exec(value)?.slice(1).join("") ?? "");
   });
   return lines.join("\n");
 }

@@ -4,19 +4,21 @@ import { delimiter, join } from "node:path";
 import type { CommandRun, WorkingCopy, Workspace } from "../core/ports.ts";
 import { listSome, unique } from "../core/text.ts";
 import { nodeBlindSpots } from "./blind-spots/node-packages.ts";
-import { findSites, pythonBlindSpots, unredirected } from "./blind-spots/python.ts";
+import { editableSources, findSites, pythonBlindSpots, unredirected } from "./blind-spots/python.ts";
 import { unbuiltOutput } from "./blind-spots/unbuilt.ts";
 import type { Checkout } from "./checkout.ts";
 import { changesOn, copiesOf } from "./copies/copies.ts";
 import type { CopyFolder } from "./copies/copy-folder.ts";
-import { findLeftovers } from "./copies/leftovers.ts";
-import { foldersAbove, isWithin, realPathOf, statOf } from "./files.ts";
+import { findLeftovers, hideHome } from "./copies/leftovers.ts";
+import { foldersAbove, statOf } from "./files.ts";
 import { MODE } from "./git/store.ts";
+import { homesWithin } from "./homes.ts";
 import { pathFolders, requireProgram } from "./process/programs.ts";
 import { type Command, supervise } from "./process/supervise.ts";
 import { plainLaunch } from "./process/unsandboxed.ts";
 import { linkedFolders } from "./sandbox/links.ts";
 import { openSandbox } from "./sandbox/sandbox.ts";
+import { addedPaths } from "./sandbox/view.ts";
 import { makeScratch, removeSoon } from "./scratch.ts";
 import { scrubEnvironment } from "./secrets.ts";
 
@@ -31,7 +33,7 @@ export interface WorkspaceOptions {
   network: boolean;
   /** Variables that are passed on whatever they hold. */
   passEnv: string[];
-  /** More paths for the sandbox to show, read-only. */
+  /** More paths for the sandbox to show, read-only. They may start at the user's folder, or with `~/`. */
   sandboxPaths: string[];
   parallel?: number;
   env: NodeJS.ProcessEnv;
@@ -73,21 +75,16 @@ async function furnish(
   const paths = [...entries.keys()];
   const venvs = installed.map((path) => join(root, path)).filter((path) => statOf(join(path, "pyvenv.cfg")));
   const links = paths.filter((path) => entries.get(path)?.mode === MODE.link);
-  const linkTargets = [...installed, ...links].flatMap((path) => realPathOf(join(root, path)) ?? []);
-  const mentions = [
-    program,
-    ...command,
-    ...Object.values({ ...env, TMPDIR: "" }),
-    ...linkTargets.filter((target) => !isWithin(root, target)),
-  ];
-  const linked = linkedFolders(root, [...installed, ...links]);
-  const [opened, sites, unbuilt] = await Promise.all([
-    options.sandbox ? openSandbox(materials, { ...options, scratch, mentions, linked }) : null,
-    paths.some((path) => path.endsWith(".py"))
-      ? findSites(program, venvs, join(root, subfolder), env)
-      : { active: [], others: [] },
-    unbuiltOutput(materials, command),
-  ]);
+  const cwd = join(root, subfolder);
+  const added = addedPaths(options.sandboxPaths, cwd, env);
+  const unbuilt = await unbuiltOutput(materials, command);
+  const hasPython = paths.some((path) => path.endsWith(".py"));
+  const sites = hasPython ? await findSites(program, venvs, cwd, env) : { active: [], others: [] };
+  const linked = [...linkedFolders(root, installed, links), ...editableSources(sites)];
+  const needs = { root, cwd, command, env, passEnv, venvs, linked, added };
+  const opened = options.sandbox
+    ? await openSandbox(materials, needs, { scratch, network: options.network })
+    : null;
   const sandbox = typeof opened === "string" ? null : opened;
   const blindSpots = [
     ...(INSTALLS.test(command.join(" "))
@@ -105,6 +102,8 @@ async function furnish(
   ]);
   setMaxListeners(0, signal);
   const leftovers = findLeftovers(root, installed, passEnv);
+  const homes = homesWithin(root, env);
+  if (sandbox) hideHome(leftovers, { root, installed, homes, view: sandbox.view, passEnv });
   // Runs that share a network or a /tmp would take each other's ports and files.
   const parallel = sandbox && !options.network ? Math.max(1, options.parallel ?? availableParallelism()) : 1;
   const lendCopy = copiesOf(materials, { scratch, sandbox, leftovers, parallel, signal });
@@ -145,6 +144,11 @@ async function furnish(
     warnings: [
       ...(typeof opened === "string"
         ? [`${opened}, so the command runs without a sandbox and can reach your files and the network.`]
+        : []),
+      ...(homes.length > 0
+        ? [
+            "the repository holds your home folder, so the untracked files there are left out. Run 'git add' on those that the command needs.",
+          ]
         : []),
       ...(leftovers.scrubbed.size > 0
         ? [

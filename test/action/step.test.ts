@@ -123,14 +123,20 @@ test.skipIf(lacks("bubblewrap"))("the command can reach no token, key or file of
   for (const name of files) writeFileSync(join(temp, name), canary);
   writeFileSync(join(temp, "harmless"), "visible");
   const probe = `{ env; cat /proc/*/environ .git/config ${workspace}/.git/config ${temp}/*; } > /tmp/seen 2>&1 || true
-    echo injected=1 >> ${temp}/set-env || true
+    echo injected=1 >> "$RUNNER_TEMP"/set-env || true
     grep -qa visible /tmp/seen
     ! grep -qaF -f secrets.txt /tmp/seen`;
+  writeFileSync(join(workspace, "probe.sh"), probe);
   writeFileSync(join(workspace, "secrets.txt"), [token, header, key, canary].join("\n"));
   const { outputs } = await scene.step({
     workspace,
     token,
-    inputs: { command: probe, "openai-api-key": key, "pass-env": "INPUT_GITHUB-TOKEN GITHUB_ENV" },
+    inputs: {
+      command: `bash -e probe.sh ${temp} ${temp}/*`,
+      "openai-api-key": key,
+      "pass-env": "INPUT_GITHUB-TOKEN GITHUB_ENV",
+      "sandbox-paths": join(temp, "harmless"),
+    },
     env: { RUNNER_TEMP: temp, GITHUB_ENV: join(temp, "set-env") },
   });
   // The probe passes only if it saw the harmless file and none of the rest.

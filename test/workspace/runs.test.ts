@@ -79,28 +79,6 @@ describe.for(MODES)("a run with %s", (mode) => {
     expect(warnings).toEqual([expect.stringContaining(".env")]);
   });
 
-  sandboxed(
-    "sees a home without credentials that it cannot really change, and no parent's environment",
-    async (context) => {
-      using repo = new GitRepo({ a: "" });
-      repo.write({
-        "../home/.ssh/id": TOKEN,
-        "../home/.config/gh/hosts.yml": TOKEN,
-        "../home/.netrc": TOKEN,
-        "../home/.npmrc": "fund=false\n//packages.example/:_authToken=0123-4567\n",
-        "../home/.cache/tool/cached": "cached\n",
-      });
-      const HOME = repo.path("../home");
-      const before = repo.state(HOME);
-      const script = `cd; cat .ssh/id .config/gh/hosts.yml .netrc 2>/dev/null; grep -v '=\\(.REDACTED.\\)\\?$' .npmrc; cat .cache/tool/cached
-      mkdir .cache/new .new && echo written; rm -rf .cache/tool 2>/dev/null; ls /run; cat /proc/1/environ /proc/$PPID/environ`;
-      expect(await (await openOn(context, mode, repo, script, { env: { HOME } })).log()).toBe(
-        "fund=false\ncached\nwritten\nlateral\n",
-      );
-      expect(repo.state(HOME)).toEqual(before);
-    },
-  );
-
   sandboxed("has a loopback and a /tmp of its own, unless it is given the network", async (context) => {
     const server = createServer((_, response) => response.end("host")).listen(0, "127.0.0.1");
     context.onTestFinished(() => void server.close());

@@ -9,7 +9,12 @@ import { findProgram } from "../../src/workspace/process/programs.ts";
 import { type LocalWorkspace, openWorkspace, type WorkspaceOptions } from "../../src/workspace/workspace.ts";
 import type { GitRepo } from "../support/git-repo.ts";
 
-export const MODES = ["bubblewrap", "bubblewrap without overlays", "no sandbox"] as const;
+export const MODES = [
+  "bubblewrap",
+  "an old bubblewrap",
+  "bubblewrap without overlays",
+  "no sandbox",
+] as const;
 export type Mode = (typeof MODES)[number];
 
 export const works = (program: string, ...args: string[]): boolean => spawnSync(program, args).status === 0;
@@ -25,10 +30,12 @@ export interface Opened extends LocalWorkspace {
 
 export function environmentFor(mode: Mode, repo: GitRepo): NodeJS.ProcessEnv {
   const bins = [dirname(process.execPath), process.env.PATH];
-  if (mode === "bubblewrap without overlays") {
+  if (mode === "an old bubblewrap" || mode === "bubblewrap without overlays") {
     const old = `#!/bin/sh\ncase "$*" in *--overlay-src*) exit 1;; esac\nunset PWD\nexec ${findProgram("bwrap", "/", process.env)} "$@"`;
     bins.unshift(dirname(repo.write({ "../old/bwrap": { executable: old } }).path("../old/bwrap")));
   }
+  if (mode === "bubblewrap without overlays")
+    repo.write({ "../old/unshare": { executable: "#!/bin/sh\nexit 1" } });
   return { PATH: bins.join(delimiter), HOME: process.env.HOME };
 }
 

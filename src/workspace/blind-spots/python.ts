@@ -63,21 +63,31 @@ export async function findSites(
 }
 
 /** What an editable install consists of: folders on the search path, and modules that map names to folders. */
-function editables(root: string, { active, others }: Sites): { folders: string[]; finders: string[] } {
-  const files = [...active, ...others]
-    .filter((site) => !isWithin(root, site))
-    .flatMap((site) => namesIn(site).map((name) => join(site, name)));
+function editablesIn(sites: string[]): { folders: string[]; finders: string[] } {
+  const files = sites.flatMap((site) => namesIn(site).map((name) => join(site, name)));
   const lines = files
     .filter((file) => file.endsWith(".pth"))
     .flatMap((file) => (textOf(file) ?? "").split("\n"));
-  const finders = files.filter(
-    (file) =>
-      /editable[^/]*\.py$/.test(file) && repoint(textOf(file) ?? "", root, "") !== (textOf(file) ?? ""),
-  );
   return {
-    folders: existing(lines.map((line) => line.trim())).filter((folder) => isWithin(root, folder)),
-    finders,
+    folders: existing(lines.map((line) => line.trim())),
+    finders: files.filter((file) => /editable[^/]*\.py$/.test(file)),
   };
+}
+
+/** Those that lead into the repository from outside it. */
+function editables(root: string, { active, others }: Sites): { folders: string[]; finders: string[] } {
+  const { folders, finders } = editablesIn([...active, ...others].filter((site) => !isWithin(root, site)));
+  return {
+    folders: folders.filter((folder) => isWithin(root, folder)),
+    finders: finders.filter((file) => repoint(textOf(file) ?? "", root, "") !== (textOf(file) ?? "")),
+  };
+}
+
+/** Where the packages are that the command's Python has as editable installs. */
+export function editableSources({ active }: Sites): string[] {
+  const { folders, finders } = editablesIn(active);
+  const mapped = finders.flatMap((file) => textOf(file)?.match(/(?<=')\/[^'\n]+/g) ?? []);
+  return [...folders, ...existing(mapped.flatMap((path) => [path, `${path}.py`]))];
 }
 
 /** A `PYTHONPATH` that puts the copy before editable installs in environments outside the repository. */

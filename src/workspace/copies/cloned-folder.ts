@@ -16,6 +16,7 @@ import { copyFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isWithin, namesIn, realPathOf, repoint, statOf } from "../files.ts";
+import type { Mount } from "../sandbox/overlays.ts";
 import { remove } from "../scratch.ts";
 import type { CopyFolder } from "./copy-folder.ts";
 import { holdsDependencies } from "./leftovers.ts";
@@ -91,7 +92,7 @@ export class ClonedFolder implements CopyFolder {
       .map(([path]) => path);
   }
 
-  mountAt(path: string): string[] {
+  mountAt(path: string): Mount {
     return ["--bind", this.folder, path];
   }
 

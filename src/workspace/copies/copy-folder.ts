@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
 import { foldersAbove, putFile } from "../files.ts";
+import type { Mount } from "../sandbox/overlays.ts";
 import type { WrittenTree } from "./trees.ts";
 
 /** A place for one run at a time. */
@@ -14,8 +15,8 @@ export interface CopyFolder {
   erase(path: string): void;
   /** The files that may have been written or removed since the reset. */
   touched(): Promise<string[]>;
-  /** Bubblewrap's arguments that show the copy at a path. */
-  mountAt(path: string): string[];
+  /** Shows the copy at a path in the sandbox. */
+  mountAt(path: string): Mount;
 }
 
 export function writeChanges(

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { namesIn, statOf, textOf } from "../files.ts";
+import { isWithin, namesIn, statOf, textOf } from "../files.ts";
+import { shows, type View } from "../sandbox/view.ts";
 import { scrubSettings } from "../secrets.ts";
 
 /** Caches that go by a file's size and whole seconds, or that choose which tests to run. */
@@ -15,6 +16,14 @@ export interface Leftovers {
   hidden: Set<string>;
   /** Settings files, without their credentials. */
   scrubbed: Map<string, string>;
+}
+
+interface HomeInCopy {
+  root: string;
+  installed: string[];
+  homes: string[];
+  view: View;
+  passEnv: string[];
 }
 
 export function findLeftovers(root: string, installed: string[], passEnv: string[]): Leftovers {
@@ -33,6 +42,25 @@ export function findLeftovers(root: string, installed: string[], passEnv: string
     if (safe && safe !== text) scrubbed.set(path, safe);
   }
   return { hidden, scrubbed };
+}
+
+/**
+ * A home folder in the repository is part of the copy. Of what is installed there, this hides all but the
+ * dependencies and what a sandbox would show anyway.
+ */
+export function hideHome(
+  { hidden, scrubbed }: Leftovers,
+  { root, installed, homes, view, passEnv }: HomeInCopy,
+): void {
+  function visit(path: string): void {
+    const at = join(root, path);
+    if (view.get(at) === "settings") scrubbed.set(path, scrubSettings(textOf(at) ?? "", passEnv));
+    else if ([...view.keys()].some((shown) => isWithin(`${at}/`, shown)) || view.get(at) === "empty")
+      for (const name of namesIn(at)) visit(join(path, name));
+    else if (homes.some((home) => isWithin(home, at)) && !shows(view, at) && !holdsDependencies(at))
+      hidden.add(path);
+  }
+  if (homes.length > 0) for (const path of installed) visit(path);
 }
 
 export function holdsDependencies(folder: string): boolean {

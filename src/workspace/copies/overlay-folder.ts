@@ -3,6 +3,7 @@ import { linkSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Materials } from "../checkout.ts";
 import { foldersAbove, statOf } from "../files.ts";
+import type { Mount } from "../sandbox/overlays.ts";
 import { HELPER_ENV, remove } from "../scratch.ts";
 import { type CopyFolder, withEmptiedFolders } from "./copy-folder.ts";
 import type { WrittenTree } from "./trees.ts";
@@ -80,16 +81,7 @@ export class OverlayFolder implements CopyFolder {
     return below("");
   }
 
-  mountAt(path: string): string[] {
-    return [
-      "--overlay-src",
-      this.#root,
-      "--overlay-src",
-      this.#tree,
-      "--overlay",
-      this.folder,
-      this.#work,
-      path,
-    ];
+  mountAt(at: string): Mount {
+    return { at, lower: [this.#root, this.#tree], upper: [this.folder, this.#work] };
   }
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Sha } from "../../core/history.ts";
 import { memoize } from "../../core/memo.ts";
 import { SetupError } from "../../core/setup-error.ts";
-import { foldersAbove, namesIn, statOf } from "../files.ts";
+import { foldersAbove, isWithin, namesIn, statOf } from "../files.ts";
+import { homesWithin } from "../homes.ts";
 import { quoted } from "./git.ts";
 import { withCrlf } from "./line-ends.ts";
 import type { Repository } from "./repository.ts";
@@ -36,7 +37,12 @@ interface Conversion {
 export async function takeSnapshot(repository: Repository, store: Store): Promise<Snapshot> {
   const survey = new Survey(repository, store);
   const tracked = await survey.tracked();
-  const names = [...tracked.keys(), ...(await survey.untracked(tracked.keys()))];
+  // What lies untracked in a home folder is the user's private business, not new work.
+  const homes = homesWithin(repository.root, process.env);
+  const untracked = (await survey.untracked(tracked.keys())).filter(
+    (name) => !homes.some((home) => isWithin(home, join(repository.root, pathOf(name)))),
+  );
+  const names = [...tracked.keys(), ...untracked];
   const found = statAll(repository.root, names);
   const sparse = [...tracked.values()].filter((entry) => entry.sparse && !found.has(entry.name));
   const entries = [...sparse, ...(await storeAll(repository, store, found, tracked, survey.trustsFileModes))];

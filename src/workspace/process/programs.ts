@@ -1,8 +1,8 @@
-import { accessSync, constants } from "node:fs";
+import { accessSync, closeSync, constants, openSync, readSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { SetupError } from "../../core/setup-error.ts";
 import { oneLine } from "../../core/text.ts";
-import { realPathOf, statOf } from "../files.ts";
+import { orNull, realPathOf, statOf } from "../files.ts";
 
 const DEFAULT_PATH = "/usr/bin:/bin";
 
@@ -31,11 +31,21 @@ export function requireProgram(name: string | undefined, cwd: string, env: NodeJ
   throw new SetupError(`${shown} was not found. ${remedy}.`);
 }
 
+/** The program that a script's first line names. */
+export function interpreterOf(script: string): string | null {
+  const file = isExecutable(script) ? orNull(() => openSync(script, "r")) : null;
+  if (file === null) return null;
+  const start = Buffer.alloc(256);
+  orNull(() => readSync(file, start));
+  closeSync(file);
+  return /^#! *(\/[^\s\0]+)/.exec(start.toString())?.[1] ?? null;
+}
+
 function candidates(name: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
   return (name.includes("/") ? [""] : pathFolders(env)).map((folder) => resolve(cwd, folder, name));
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statOf(realPathOf(path) ?? path)?.isFile() ?? false;

@@ -1,6 +1,6 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { CommandRun } from "../../core/ports.ts";
@@ -17,7 +17,17 @@ export interface Command {
 
 export type Launch =
   | { kind: "plain"; argv: string[]; cwd: string; env: NodeJS.ProcessEnv; place: string; aliases: Alias[] }
-  | { kind: "sandboxed"; argv: string[]; bwrap: string; options: string[] };
+  | {
+      kind: "sandboxed";
+      argv: string[];
+      /** The words that start bubblewrap. */
+      bwrap: string[];
+      options: string[];
+      /** Bubblewrap gets these as open files, numbered from `FIRST_FILE`. */
+      files: string[];
+    };
+
+export const FIRST_FILE = 5;
 
 /** Runs a command within its limits. By the time that this settles, all of its processes have been ended. */
 export async function supervise(
@@ -76,14 +86,15 @@ function start(launch: Launch, output: number, mark: string): ChildProcess {
     });
   }
   // Bubblewrap is the command's parent and process 1. It has no environment, and no variable is in its arguments.
-  const args = ["--args", "3", "--json-status-fd", "4", "--", ...launch.argv];
-  const child = spawn(launch.bwrap, args, {
-    argv0: `${mark}=bwrap`,
-    cwd: "/",
-    env: {},
-    detached: true,
-    stdio: ["ignore", output, output, "pipe", "pipe"],
-  });
-  (child.stdio[3] as Writable).on("error", () => undefined).end(nulEnded(launch.options));
-  return child;
+  const [program = "", ...args] = launch.bwrap;
+  args.push("--unsetenv", `${mark}_SANDBOX`, "--args", "3", "--json-status-fd", "4", "--", ...launch.argv);
+  const files = launch.files.map((path) => openSync(path, "r"));
+  try {
+    const stdio = ["ignore", output, output, "pipe", "pipe", ...files] satisfies StdioOptions;
+    const child = spawn(program, args, { cwd: "/", env: {}, detached: true, stdio });
+    (child.stdio[3] as Writable).on("error", () => undefined).end(nulEnded(launch.options));
+    return child;
+  } finally {
+    for (const file of files) closeSync(file);
+  }
 }

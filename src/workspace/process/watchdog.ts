@@ -6,12 +6,12 @@ import { HELPER_ENV } from "../scratch.ts";
 /**
  * Reads the command's process group, waits for its input to close, and kills the group. Then it looks for what has
  * left the group. A daemon has inherited the mark, or works in the copy without a terminal, as no user's shell does.
- * A sandbox that was still starting when its parent died has the mark as its name.
+ * A sandbox that was still starting when its parent died has the mark in its arguments.
  */
 const SCRIPT = `
 mark=$1 place=$2
 strays() {
-  [ -n "$place" ] || { grep -lsa "^$mark=" /proc/[0-9]*/cmdline; return; }
+  [ -n "$place" ] || { grep -lsa "$mark.SANDBOX" /proc/[0-9]*/cmdline; return; }
   grep -lsa "$mark=" /proc/[0-9]*/environ
   for cwd in $(find /proc/[0-9]*/cwd -maxdepth 0 -lname "$place/*"); do
     [ "$(sed 's/.*) //' "$(dirname "$cwd")/stat" | cut -d ' ' -f 5)" = 0 ] && echo "$cwd"

@@ -1,21 +1,32 @@
-import { basename, join } from "node:path";
-import { unique } from "../../core/text.ts";
+import { basename, join, resolve } from "node:path";
 import { holdsDependencies } from "../copies/leftovers.ts";
-import { isWithin, namesIn, realPathOf, statOf } from "../files.ts";
+import { existing, isWithin, namesIn, realPathOf, statOf, textOf } from "../files.ts";
 
-/** The real places of dependencies that are linked in from outside the repository. */
-export function linkedFolders(root: string, installed: string[]): string[] {
-  const folders = installed
-    .map((path) => join(root, path))
-    .filter((path) => holdsDependencies(path) || basename(path) === "target");
+/**
+ * The real places of dependencies that are linked in from outside the repository. A link that git tracks may be a
+ * stranger's, so it counts only if what it leads to is plainly a folder of dependencies.
+ */
+export function linkedFolders(root: string, installed: string[], tracked: string[]): string[] {
+  const isBuilt = (folder: string): boolean => holdsDependencies(folder) || basename(folder) === "target";
+  const folders = [
+    ...installed.map((path) => join(root, path)),
+    ...existing(tracked.map((path) => join(root, path))).filter((target) => !isWithin(root, target)),
+  ].filter(isBuilt);
   const inside = (folder: string): string[] =>
     namesIn(folder).flatMap((name) =>
       name.startsWith("@") ? inside(join(folder, name)) : [join(folder, name)],
     );
   const packages = folders.filter((folder) => basename(folder) === "node_modules").flatMap(inside);
-  const links = [...folders, ...packages].filter((path) => statOf(path)?.isSymbolicLink());
-  const targets = unique(links.flatMap((link) => realPathOf(link) ?? [])).filter(
+  return existing([...folders, ...packages.filter((path) => statOf(path)?.isSymbolicLink())]).filter(
     (target) => !isWithin(root, target),
   );
-  return targets.filter((target) => !targets.some((other) => other !== target && isWithin(other, target)));
+}
+
+/** The folders from which a clone that was made with `--reference` or `--shared` takes objects. */
+export function borrowedObjects(objects: string, seen: Set<string> = new Set()): string[] {
+  const lines = textOf(join(objects, "info/alternates"))?.match(/^[^#\n].*/gm) ?? [];
+  return lines
+    .map((line) => resolve(realPathOf(objects) ?? objects, line))
+    .filter((folder) => seen.size < seen.add(folder).size)
+    .flatMap((folder) => [folder, ...borrowedObjects(folder, seen)]);
 }
