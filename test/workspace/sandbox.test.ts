@@ -132,6 +132,29 @@ test.skipIf(lacks("bubblewrap"))(
   },
 );
 
+test.skipIf(lacks("bubblewrap"))(
+  "packages that are linked in are shown, without their keys",
+  async (context) => {
+    using repo = new GitRepo({ "a.py": "", "check.sh": "cd ..; cat */name npm/.env flat/*/name" });
+    const site = "venv/lib/python3/site-packages";
+    repo.write({
+      "node_modules/dep": { link: "../../npm" },
+      "venv/pyvenv.cfg": "",
+      "venv/bin/run": { executable: "#!/bin/sh\nsh check.sh" },
+      [`${site}/a.pth`]: repo.path("../pth"),
+      [`${site}/__editable___b_finder.py`]: `MAPPING = {'b': '${repo.path("../flat/b")}'}`,
+    });
+    plant(repo, {
+      ...Object.fromEntries(
+        ["npm", "pth", "other", "flat/b", "flat/c"].map((name) => [`${name}/name`, `${name}\n`]),
+      ),
+      "npm/.env": "PASSWORD=plain\n",
+    });
+    const { log } = await openOn(context, "bubblewrap", repo, ["venv/bin/run"]);
+    expect(await log()).toMatch(/^npm\npth\nPASSWORD=(\[REDACTED\])?\nflat\/b\n$/);
+  },
+);
+
 function needsOf(repo: GitRepo, { env, ...rest }: Partial<Needs> = {}): Needs {
   const { root, outside } = repo;
   const placed = Object.entries({ HOME: "@/home", PATH: "", ...env }).map(([name, value]) => [
