@@ -8,7 +8,7 @@ import { isWithin, namesIn, realPathOf, statOf } from "./files.ts";
 /** The name holds the owner's process namespace and id. */
 const SCRATCH_NAME = /^lateral-scratch-(\d+)-(\d+)-\w{6}$/;
 const DAY_MS = 86_400_000;
-const REMOVAL_WAIT_MS = 30_000;
+const REMOVAL_WAIT_MS = 10_000;
 const SWEEP_WAIT_MS = 2_000;
 
 /** For Lateral's own helpers, which must not hold keys that a command could read from them. */
