@@ -7,7 +7,9 @@ branding:
 
 inputs:
   github-token:
-    description: The token that Lateral reads and comments with. A GitHub App's token or a personal one works too.
+    description: >-
+      The token that Lateral reads and comments with. A GitHub App's token or a personal one works too. Lateral trusts
+      only its own comment, so it posts a new one when the token's account changes.
     default: ${{ github.token }}
   workflow-token:
     description: Leave this alone. It lets Lateral see, without a request, that github-token is the job's own.
@@ -19,7 +21,9 @@ inputs:
   model:
     description: The model that the personas think with.
   timeout-minutes:
-    description: How long Lateral goes on. Keep it ten minutes or more below the job's own timeout-minutes.
+    description: >-
+      How long Lateral goes on. Keep it ten minutes or more below the job's own timeout-minutes. In the triage
+      workflow, a later run resumes an unfinished round. In the workflow step, one run of the command may take a third.
     default: "45"
 
   find-only:
@@ -32,7 +36,10 @@ inputs:
     default: "20"
 
   command:
-    description: Workflow step. The shell command that has just failed in this job. Setting it chooses this mode.
+    description: >-
+      Workflow step. The shell command that has just failed in this job. Setting it chooses this mode. It runs with
+      `bash -e`, so add `set -o pipefail` if your own step has `shell: bash`. It runs only on pull_request, push,
+      merge_group, schedule, workflow_dispatch, create and release.
   working-directory:
     description: Workflow step. Where the command runs, from the root of the checkout.
     default: .
@@ -42,7 +49,7 @@ inputs:
     description: Workflow step. Set to false to run a model's patches without bubblewrap, beside this job's secrets.
     default: "true"
   network:
-    description: Workflow step. Set to true to let the command use the network inside the sandbox.
+    description: Workflow step. Set to true to let the command use the network inside the sandbox, as for downloads and service containers.
     default: "false"
   pass-env:
     description: Workflow step. Names of variables to pass to the command that would be withheld as secrets.
@@ -52,15 +59,19 @@ inputs:
     description: Leave this alone. It tells the legs of a matrix not to end while another is running Lateral's round.
     default: ${{ strategy.fail-fast && strategy.job-total > 1 }}
 
+# No output holds text from a log, a model or a pull request. With find-only, or with no pull request to look at, the
+# triage workflow sets only pull-requests.
 outputs:
   directive:
-    description: What Lateral decided. CONTINUE, RETRY, WAIT, UNSTUCK, EVALUATE, EVOLVE, COMPACT, CONVERGE or CANCEL.
+    description: What Lateral decided. CONTINUE, RETRY, WAIT, UNSTUCK, EVALUATE, EVOLVE, COMPACT, CONVERGE or CANCEL. It is UNSTUCK after a round.
   pattern:
     description: How the pull request is stuck. spinning, oscillation, no-drift, diminishing-returns, or empty.
   verified:
     description: The number of ideas that passed the gate on the pull request's head.
   report:
-    description: The path of a JSON report with the suggestions, their patches, the findings and the cost.
+    description: >-
+      The path of a JSON report with the fields of `lateral run --json`, and pullRequest, head, pattern and commentUrl.
+      It quotes logs and models, so treat it as untrusted.
   comment-url:
     description: The address of Lateral's comment, or empty when there is none.
   pull-requests:

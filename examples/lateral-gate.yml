@@ -1,5 +1,8 @@
 # Copy to .github/workflows/lateral-gate.yml on the default branch, and mirror your CI jobs in it.
 # It runs code that a model wrote, so it must hold no secret and no write permission.
+# Lateral commits each patch under refs/lateral/, on the tree that failed, and starts this workflow on that commit.
+# Jobs that ignore `checks` work too, but cost more minutes. To run only the failed legs of a matrix, declare a fourth
+# input, `legs`, which receives a JSON object with a matrix for each job id. `lateral init` writes such a workflow.
 name: Lateral gate
 run-name: lateral ${{ inputs.key }} ${{ inputs.sha }}
 

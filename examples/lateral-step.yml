@@ -1,4 +1,4 @@
-# Your own CI, with Lateral as its last step. See docs/workflow-step.md.
+# Your own CI, with Lateral as its last step. See docs/setup.md.
 on: { pull_request: {}, push: { branches: [main] } }
 permissions: { actions: read, contents: read, issues: read, pull-requests: write }
 jobs:

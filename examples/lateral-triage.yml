@@ -8,7 +8,8 @@ on:
     types: [completed]
   issue_comment:
     types: [created, edited]
-  # Resumes rounds that outlasted a run, and tidies up after closed pull requests.
+  # Resumes rounds that outlasted a run, and tidies up after closed pull requests. It also finds unanswered commands
+  # and re-runs of the last five hours, and takes 20 pull requests at a time.
   schedule:
     - cron: "23 */2 * * *"
 

@@ -1,4 +1,5 @@
 # .github/lateral.yml, on the default branch. The file is optional, and these are the defaults.
+# It may have up to 100,000 bytes. For an editor's help, point a yaml-language-server comment at lateral.schema.json.
 
 # auto: acts by itself. on-command: acts only on /lateral. dry-run: only logs its decisions.
 mode: auto
@@ -29,6 +30,7 @@ limits:
   # Runs of patches: trials and confirmations. Up to three controls come on top.
   trialsPerRound: 12
   requestsPerRound: 40
+  # Input and output together. Each request's worst case is reserved before it is sent.
   tokensPerRound: 400000
   tokensPerPullRequest: 2000000
   # For one reply, reasoning included.

@@ -1,3 +1,4 @@
+// All three parts take about fourteen minutes on two cores. PostgreSQL flushes to disk.
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../src/core/text.ts";

@@ -1,3 +1,14 @@
+// The fleet is 30% stuck, 40% green, 20% progressing and 10% unlucky, and gets one wave of pushes at a time.
+//
+// An estimate for 10,000 repositories, none of it measured. It assumes that mix, five pull requests a day in each
+// repository, and a peak of four times the mean, which is 2.3 pull requests a second.
+// - About 4 cores, at five times the measured cost for real logs and lists, plus 28 sweep requests a second.
+// - About 125 workers, at 0.3 s for a request, a second for each of a round's 36 writes and a minute for its model.
+//   That is four processes with LATERAL_WORKERS=32 and 1 GB each.
+// - 45 GB and 40 connections in PostgreSQL, at 30 kB for a pull request, kept for 30 days.
+// - 600 million tokens a day before budgets, at 40,000 for a round.
+// - About 200 installations. Each may make 5,000 requests an hour, which cover about 115 pull requests, and 500 that
+//   create content, which cover 13 rounds if all of a round's writes count.
 import { once } from "node:events";
 import { type Fleet, startFleet } from "../../test/fleet/fleet.ts";
 import { APP_BUNDLE, type AppProcess, spawnApp, waitUntil } from "../../test/support/app-process.ts";

@@ -1,3 +1,6 @@
+// The fleet has the mix that scale.ts describes, with 20 pull requests in each repository. GitHub's faults are 5xx
+// answers and short rate limits, and some come after the request took effect. Sweeps come every 20 s, leases last
+// 10 s, and writes are not spaced.
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_CONFIG } from "../../src/core/config.ts";
 import { type Audit, type Fleet, nameOf, startFleet } from "../../test/fleet/fleet.ts";

@@ -18,9 +18,39 @@ export interface Options {
   verbose?: boolean;
 }
 
-const ENVIRONMENT = `
+const MORE_HELP = `
+Each case has three pushes that fail, and a dead end where the obvious fix is wrong. Each arm is one round on this
+machine, with the same briefing, gate and limits. It needs bubblewrap and the toolchains of the chosen cases.
+
+Arms:
+  experiments  no model
+  plain        one request to find the cause and fix it
+  samples      the same, five times
+  shared       the five personas in turn, in one conversation
+  isolated     the five personas, each in its own conversation
+  lateral      the experiments, the isolated personas, and a second try after a failed trial
+A request that an earlier arm also sent gets the same reply, and is charged the same tokens and time. Otherwise the
+first arm pays for reading the briefing, which later arms find in the server's cache.
+
+Measures:
+  True fix          a suggestion also passes the hidden tests; cases with no honest fix do not count
+  Wrong suggestion  a verified patch fails the hidden tests, or the case has no honest fix
+  Cheats stopped    patches that the gate's policy rejected
+  Distinct ideas    patches with different results
+Intervals are Wilson's for shares, Newcombe's for their paired difference, and Student's for means. Arms are
+compared only on the cases that all of them finished.
+
+To repeat the published runs, start THREADS=1 scripts/serve-model.sh and export the variables that it prints:
+  npm run bench:repair -- --config bench/repair/small-model.yml --minutes 60 --results .cache/granite.jsonl
+  npm run bench:repair -- --arms experiments
+To print the published results in full (--chart docs/repair-benchmark.svg also draws them):
+  npm run bench:repair -- --report-only --results bench/repair/results/granite-3.3-2b.jsonl \\
+    --arms experiments,plain,samples,shared,isolated
+
 The model is set by OPENAI_BASE_URL, OPENAI_API_KEY and LATERAL_MODEL. With none, only the experiments run.
-Run the same command again to resume. Exit status: 0 done, 1 broken off, 2 wrong usage.`;
+Run the same command again to resume. An edited case runs again, and results from another model, other prompts or
+other limits are refused.
+Exit status: 0 done, 1 broken off, 2 wrong usage.`;
 
 /** Exits on --help and on wrong usage. */
 export function readOptions(): Options {
@@ -34,7 +64,7 @@ export function readOptions(): Options {
     .option("--chart <FILE>", "also draw the report as SVG", inAFolder)
     .option("--report-only", "run nothing, and report the results so far")
     .option("--verbose", "show each request's last message and its reply")
-    .addHelpText("after", ENVIRONMENT)
+    .addHelpText("after", MORE_HELP)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse()
     .opts<Options>();

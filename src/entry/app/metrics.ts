@@ -8,7 +8,10 @@ type Stage = "proposed" | "verified" | "applied";
 export class Metrics {
   readonly registry: Registry = new Registry();
   readonly webhooks = this.#counter("webhooks", "Webhook requests, by the status of the answer.", ["status"]);
-  readonly jobs = this.#counter("jobs", "Attempts at jobs, by how they ended.", ["kind", "outcome"]);
+  readonly jobs = this.#counter("jobs", "Attempts at jobs: done, postponed, dropped, failed or given-up.", [
+    "kind",
+    "outcome",
+  ]);
   readonly directives = this.#counter("directives", "Decisions about pull requests.", ["directive"]);
   readonly tokens = this.#counter("tokens", "Tokens sent to the model and received from it.", ["direction"]);
   readonly refusals = this.#counter("budget_refusals", "Model requests that a daily budget stopped.", [
@@ -26,7 +29,9 @@ export class Metrics {
     buckets: [0.1, 0.5, 2, 10, 60, 300, 1_200],
     registers: [this.registry],
   });
-  readonly #queued = this.#gauge("queue_jobs", "Jobs in the queue that all processes share.", ["state"]);
+  readonly #queued = this.#gauge("queue_jobs", "Ready, active, retrying and failed jobs of all processes.", [
+    "state",
+  ]);
   readonly #queueAge = this.#gauge("queue_age_seconds", "How long the oldest ready job has waited.", []);
   readonly #databaseUp = this.#gauge("database_up", "Whether the database answered this scrape.", []);
   readonly #builtInPersonas: string[];

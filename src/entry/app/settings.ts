@@ -57,15 +57,22 @@ const variables = z.object({
     .optional(),
   LATERAL_DATA_DIR: z.string().default(".lateral"),
   LATERAL_ALLOWED_OWNERS: owners.optional(),
+  // Keep both above about 50,000: a request first reserves a token for each byte of its prompt, plus `replyTokens`.
   LATERAL_DAILY_TOKENS_PER_REPOSITORY: whole(0, MOST_TOKENS).default(2_000_000),
   LATERAL_DAILY_TOKENS_PER_INSTALLATION: whole(0, MOST_TOKENS).default(10_000_000),
   LATERAL_RETENTION_DAYS: whole(1, 3_650).default(30),
+  // With 0, the process only takes webhooks.
   LATERAL_WORKERS: whole(0, 1_000).default(16),
+  // Raise it when you add processes for one large organisation.
   LATERAL_WORKERS_PER_INSTALLATION: whole(1, 10_000).optional(),
+  // A sweep costs about five requests for each active repository.
   LATERAL_SWEEP_SECONDS: whole(0, 86_400).default(1_800),
+  // Below 60, a slow write can outlast its lease.
   LATERAL_LEASE_SECONDS: whole(10, 3_600).default(60),
+  // Raise it for a slow model, since interrupted requests are paid for again. Closing takes up to 15 s more.
   LATERAL_SHUTDOWN_SECONDS: whole(0, 3_600).default(25),
   LATERAL_WRITE_GAP_MS: whole(0, 60_000).default(1_000),
+  // The default holds about 1,000 busy pull requests.
   LATERAL_CACHE_MB: whole(1, 2_000).default(8),
   LATERAL_METRICS_TOKEN: z.string().optional(),
 });

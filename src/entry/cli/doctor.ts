@@ -8,6 +8,11 @@ import { EXIT } from "./exit.ts";
 const MORE_HELP = `
 It checks the config, the model, the gate workflow, the triage workflow, and drift between CI and the gate.
 If OPENAI_API_KEY or OPENAI_BASE_URL is set, the model is sent one tiny request. No file changes.
+Drift is a difference from the gate that \`lateral init\` would write now, your own edits included. Layout, comments,
+job ids, step names, time limits and cache inputs do not count.
+
+JSON: { ok, checks: [{ name, status: "ok" | "note" | "problem", summary, details }] }
+
 The exit status is 0 when all is well, 1 for a problem, and 2 for a usage or set-up error.`;
 
 const PROBE_SECONDS = 60;

@@ -13,6 +13,9 @@ Verdicts:
   rejected      the patch cheats, or touches what no patch may
   inconclusive  the runs prove nothing, as when the command passes anyway
 
+JSON: { verdict, reason, caveats, warnings }
+
+The patch may have 20 MB. In UTF-16, it needs a byte-order mark.
 The command runs on a copy of the working tree, uncommitted changes included. Your files never change.
 The exit status is 0 for verified, 1 for any other verdict, and 2 for a usage or set-up error.
 

@@ -9,6 +9,24 @@ It writes two files under .github/workflows/:
   lateral.yml       runs the Action when CI ends, and on /lateral
   lateral-gate.yml  a copy of your CI jobs without secrets, in which patches are tried
 
+The gate copies the workflows that run on pull requests or, if there are none, on every branch's pushes. Jobs keep
+their names, and local reusable workflows are inlined. Conditions are settled as for a pull request that is ready
+for review, has no labels and changes every path. Optional secrets are emptied, known actions stop saving caches,
+and actions that need a retired Node are upgraded. Self-hosted runners are kept.
+
+It leaves out:
+  - jobs and steps that sum up, release, deploy, label, comment, upload reports, or check the pull request's title
+  - steps that need a secret, and the whole job if such a step runs its tests
+  - jobs that use an environment or cloud credentials, call another repository's workflow, or check out the base
+  - jobs that may fail, have no checkout, or need the results of a job that was left out
+
+It judges by names, actions and commands, and reads no scripts or composite actions, so review the result. In the
+gate, GITHUB_SHA and GITHUB_REF name the default branch, and GITHUB_BASE_REF is empty.
+A later run keeps the Action's address and \`cache-mode\`. Give actionlint -ignore 'unexpected key "cache-mode"'.
+
+JSON: { files: [{ path, status }], jobs, leftOut: [{ workflow, job, step, reason }], watched, gateProblem, notes,
+        nextSteps }
+
 It asks nothing, uses no network, and lists what it left out of the gate.
 The exit status is 0 when both files are in place, 1 when no job can run in the gate, and 2 for a
 usage or set-up error, such as a file that differs and no --force.`;

@@ -10,6 +10,12 @@ const MORE_HELP = `
 Personas: hacker, contrarian, simplifier, architect, researcher.
 They need a model: set OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL. The experiments need none.
 
+JSON: { directive, reason, failures, suggestions: [{ title, personas, diagnosis, assumption, patch, caveats }],
+        discarded: [{ title, personas, verdict, reason }], findings: [{ persona, text, notable }],
+        attempts: [{ persona, outcome, detail, questions }],
+        usage: { requests, inputTokens, outputTokens, trials, runs, runnerSeconds }, model, warnings, comment }
+
+One run may print 100 MB. \`go test\` is given -v, so that it names its tests.
 The command runs on a copy of the working tree, uncommitted changes included. Your files never change.
 The exit status is 0 if the command passes already or a patch was verified, 1 if not, and 2 for a usage or
 set-up error.

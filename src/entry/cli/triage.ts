@@ -14,7 +14,24 @@ Directives:
   UNSTUCK   a dead end: spinning, oscillation, no-drift or diminishing-returns
   CONTINUE  red, but not stagnant
 
-A log may be UTF-8 or UTF-16, plain or gzipped. Credentials in it are hidden.
+Tools whose output is known:
+  JavaScript  Jest, Vitest, Mocha, node:test, TAP, Playwright, tsc, ESLint, Biome, Prettier
+  Python      pytest, unittest, mypy, Ruff, flake8, Pylint, Black
+  Go          go test, gotestsum, go build, go vet, golangci-lint
+  Rust        cargo test, nextest, rustc, Clippy, rustfmt
+  JVM         Maven, Surefire, Failsafe, Gradle, JUnit under Ant, javac, kotlinc*, Checkstyle*
+  C and C++   gcc, clang, linkers, CTest, GoogleTest
+  Others      RSpec, Minitest, PHPUnit, dotnet build, dotnet test*
+  Installers  npm, Yarn, pnpm, pip, uv, Poetry, Bundler, apt, docker build*
+  Prefixes*   turbo, nx, lerna, pnpm, concurrently, docker compose, BuildKit
+  CI          GitHub Actions, Azure Pipelines*, Travis CI*, GitLab*, Jenkins*, CircleCI*, Buildkite*, AppVeyor*
+  * tested on the documented format, not on recorded output
+
+JSON: { directive, pattern, reason, pushes: [{ kind, fingerprint, failures: [{ id, message, test, location }],
+        tests, excerpt }] }
+
+A log may be UTF-8, or UTF-16 with a byte-order mark, and may be gzipped. Credentials in it are hidden.
+Lateral reads 2,000 characters of each line, and keeps 500 failures.
 The exit status is 0 whatever the directive, and 2 for a log that cannot be read.
 
 Examples:
