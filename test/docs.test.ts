@@ -28,6 +28,11 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
+test("the whole manual stays under 8,250 words", () => {
+  const words = PAGES.flatMap((page) => read(page).match(/\S+/g) ?? []);
+  expect(words.length).toBeLessThan(8_250);
+});
+
 test("the README lists every page", () => {
   expect(globSync("docs/*.md").filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
 });
