@@ -17,6 +17,14 @@ export interface TriageResult {
   }[];
 }
 
+/** An expected value or a snapshot that a patch changes. The values are cut to 500 characters. */
+export interface Expectation {
+  path: string;
+  line: number;
+  before: string;
+  after: string;
+}
+
 export interface GateResult {
   verdict: VerdictKind;
   reason: string;

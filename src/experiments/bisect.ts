@@ -131,12 +131,11 @@ async function withoutTests(parts: Part[], { reader, dossier }: Kit): Promise<Pa
   for (const [{ path }, inFile] of Map.groupBy(parts, ({ file }) => file)) {
     const file = await reader.read(dossier.tree.commit, path);
     if (file.kind === "unreadable") continue;
-    kept.push(
-      ...inFile.filter(
-        ({ firstLine, lastLine }) =>
-          file.kind === "missing" || !holdsInlineTests(path, file.text, firstLine, lastLine),
-      ),
-    );
+    for (const part of inFile) {
+      const isTest =
+        file.kind === "text" && (await holdsInlineTests(path, file.text, part.firstLine, part.lastLine));
+      if (!isTest) kept.push(part);
+    }
   }
   return kept;
 }
