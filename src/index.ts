@@ -4,7 +4,7 @@ import type { GateOptions, RunOptions, TriageOptions } from "./library/options.t
 
 export type { RoundEvent } from "./core/events.ts";
 export type { Failure } from "./core/failure.ts";
-export type { GateResult, RunResult, Suggestion, TriageResult } from "./core/results.ts";
+export type { Basis, Expectation, GateResult, RunResult, Suggestion, TriageResult } from "./core/results.ts";
 export { SetupError } from "./core/setup-error.ts";
 export type { GateOptions, RunOptions, TriageOptions } from "./library/options.ts";
 

@@ -11,7 +11,7 @@ const PURE: Record<string, string[]> = {
   core: [],
   redact: ["core"],
   logs: ["core", "redact"],
-  gate: BASE,
+  gate: [...BASE, "personas"],
   personas: BASE,
   experiments: [...BASE, "gate"],
   round: ROUND,

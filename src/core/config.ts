@@ -22,7 +22,7 @@ const limitsSchema = z.strictObject({
     "For each pull request. Rounds that someone asks for do not count.",
   ),
   trialsPerRound: whole(2, 100, 12).describe(
-    "Runs of patches: trials and confirmations. Up to three controls come on top.",
+    "Runs of patches: trials, confirmations and probes. Up to three controls come on top.",
   ),
   requestsPerRound: whole(1, 500, 40).describe("Requests to the model."),
   tokensPerRound: whole(1_000, 10_000_000, 400_000).describe("Input and output together."),
@@ -58,6 +58,12 @@ export const settingsSchema = z.strictObject({
     .boolean()
     .default(true)
     .describe("Whether the best patch is also offered as a one-click suggestion."),
+  review: z
+    .boolean()
+    .default(true)
+    .describe(
+      "Whether the model also reviews a patch that has passed, and may veto it as fitted to the test.",
+    ),
   fanOut: z
     .enum(["all", "one-at-a-time"])
     .default("all")

@@ -21,5 +21,7 @@ export type RoundEvent =
   | { type: "attempt"; persona: string; outcome: AttemptOutcome; detail: string }
   /** A run of a candidate starts. The first is number 1, and the others confirm it. */
   | { type: "trial"; title: string; number: number }
-  | { type: "verdict"; title: string; verdict: VerdictKind; reason: string }
+  /** The reviewer is asked about a candidate that has passed once, or its probe starts. */
+  | { type: "review" | "probe"; title: string }
+  | { type: "verdict"; title: string; verdict: VerdictKind; reason: string; changesTests: boolean }
   | { type: "warning"; message: string };

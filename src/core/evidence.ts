@@ -1,5 +1,5 @@
 import type { FileChange } from "./change.ts";
-import type { LogReading } from "./failure.ts";
+import type { Failure, LogReading, TestIds } from "./failure.ts";
 import type { Sha } from "./history.ts";
 
 /** One run of the checks on one tree. */
@@ -11,6 +11,8 @@ export interface Trial {
   changes: FileChange[];
   /** The checks to run; null for all of them. */
   checks: string[] | null;
+  /** Failures that the runner may look for first. If one is still there, it need run nothing else. */
+  lookFirstFor?: Failure[];
 }
 
 /** What the gate needs to know from a trial's logs. */
@@ -29,6 +31,10 @@ export interface JobEvidence {
   reading: LogReading | null;
   /** Why the runner ended a job that failed, such as "it ran for over 30 minutes". */
   stoppedBecause?: string;
+  /** The tests in the JUnit reports that the job wrote, where the runner can read them. */
+  reported?: TestIds | null;
+  /** The tree's test files that the job itself changed, where the runner can see that. */
+  rewritten?: string[];
 }
 
 export interface FinishedRun {

@@ -30,6 +30,14 @@ export type WatchedOutcome = TestOutcome | "suite-passed" | "vanished";
 /** A log's bytes, as they were written. */
 export type LogStream = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
+/** The tests that a run names. */
+export interface TestIds {
+  passed: string[];
+  failed: string[];
+  /** No test ran that is not named. */
+  complete: boolean;
+}
+
 /** What one log says. Every string in it is already redacted. */
 export interface LogReading {
   kind: FailureKind;
@@ -41,6 +49,8 @@ export interface LogReading {
   tests: TestCount | null;
   /** How the tests that the caller asked about ended, for those that the log tells of. */
   watched: { test: string; outcome: WatchedOutcome }[];
+  /** Only when the caller asked for them. */
+  ids?: TestIds;
 }
 
 /** `path:line`, or the path alone. */

@@ -46,6 +46,7 @@ export interface CheckRunner {
 
 /** A check runner on this machine, where runs are cheap enough to wait for. */
 export interface LocalCheckRunner extends CheckRunner {
+  command: string[];
   run(tree: PatchedCommit, watch: string[]): Promise<FinishedRun>;
   /** Resolves once there is a result that nobody has polled, or nothing is running. */
   nextResult(): Promise<void>;
@@ -83,6 +84,8 @@ export interface WorkingCopy {
   runTool(argv: string[], folder: string): Promise<CommandRun>;
   /** How the files that git does not ignore now differ from the head. */
   changes(): Promise<FileChange[]>;
+  /** The text of each file with this ending that was written here, ignored by git or not. */
+  written(ending: string): Promise<Iterable<AsyncIterable<string>>>;
 }
 
 export interface Workspace {

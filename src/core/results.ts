@@ -25,22 +25,34 @@ export interface Expectation {
   after: string;
 }
 
-export interface GateResult {
+/** `changed-tests` passes only with expected values that it changes itself, so it is the maintainer's decision. */
+export type Basis = "original-tests" | "changed-tests";
+
+/** What a pass rests on. */
+export interface Grounds {
+  /** Null unless the patch was verified. */
+  basis: Basis | null;
+  /** Empty unless the basis is `changed-tests`. */
+  expectations: Expectation[];
+  /** What a reviewer did without objecting: read the patch, or probed it too. Null where none was asked. */
+  review: "read" | "probed" | "unanswered" | null;
+  caveats: string[];
+}
+
+export interface GateResult extends Grounds {
   verdict: VerdictKind;
   reason: string;
-  caveats: string[];
   warnings: string[];
 }
 
 /** A patch that passed the gate. */
-export interface Suggestion {
+export interface Suggestion extends Grounds {
   title: string;
   personas: string[];
   diagnosis: string;
   assumption: string;
   /** For `git apply`, from the repository's root. */
   patch: string;
-  caveats: string[];
 }
 
 export interface RunResult {

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Limits } from "./config.ts";
+import type { Basis } from "./results.ts";
 import { FULL_SHA, SAFE_URL } from "./text.ts";
 
 export const count = z.int().nonnegative();
@@ -29,6 +31,29 @@ const verdictSchema = z.object({
   url: url.nullable(),
 });
 
+/** Which part of a patch its trials run. `product` and `followed` are those of the gate's analysis. */
+const splitSchema = z.object({
+  part: z.enum(["product", "followed"]),
+  /** The part is all of the patch. */
+  isWhole: z.boolean(),
+  /** If the product fails alone, there is more to try. */
+  canFollow: z.boolean(),
+  /** The gravest of its edits to the judges that no trial takes into account. */
+  bend: z.object({ text: z.string(), weakens: z.boolean() }).nullable(),
+});
+
+const reviewSchema = z.object({
+  /** The last three are ends. A veto is a verdict instead. */
+  state: z.enum(["due", "asked", "probing", "probing-base", "read", "probed", "unanswered"]),
+  /** Edits that give the failing test other inputs. */
+  probe: z.array(z.object({ path: z.string(), search: z.string(), replace: z.string() })),
+  trial: runningTrialSchema.nullable(),
+  /** The tests that failed in the probe. */
+  failed: strings,
+});
+
+const expectationSchema = z.object({ path: z.string(), line: count, before: z.string(), after: z.string() });
+
 /** One distinct patch, with every persona that reached it. Once it is verified, it is a suggestion. */
 export const candidateSchema = z.object({
   key: z.string(),
@@ -49,6 +74,12 @@ export const candidateSchema = z.object({
   verdict: verdictSchema.nullable(),
   /** What its failed trial printed, for the personas that proposed it. */
   excerpt: z.string().nullable(),
+  /** Absent until its first trial, and in ledgers from before patches were split. */
+  split: splitSchema.optional(),
+  /** The expected values that it needs changed in order to pass. */
+  expectations: z.array(expectationSchema).optional(),
+  /** Absent where no reviewer is asked. */
+  review: reviewSchema.optional(),
 });
 
 /** How one persona's turn in one generation ended. */
@@ -70,12 +101,16 @@ const targetSchema = z.object({
   flakes: strings,
   /** Some failed checks' logs were not read, so the control may rightly show more. */
   partial: z.boolean(),
+  /** In how many pushes in a row these failures were seen. Absent means one. */
+  seen: count.optional(),
 });
 
 /** What the control showed, which every trial is held against. */
 const baselineSchema = z.object({
   jobs: z.array(z.object({ name: z.string(), tests: z.object({ run: count, skipped: count }).nullable() })),
   tests: strings,
+  /** Where its tests' ids can be read again, since they are too many to keep. */
+  control: z.object({ key: z.string(), since: count }).optional(),
 });
 
 /** How reliably the failure has shown itself in the gate. */
@@ -132,6 +167,7 @@ export type Tree = z.infer<typeof treeSchema>;
 export type RunningTrial = z.infer<typeof runningTrialSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Candidate = z.infer<typeof candidateSchema>;
+export type Review = z.infer<typeof reviewSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
 export type Target = z.infer<typeof targetSchema>;
 export type Baseline = z.infer<typeof baselineSchema>;
@@ -159,4 +195,26 @@ export function addUsage(round: Round, usage: Partial<Usage>): void {
 
 export function isSuggestion(candidate: Candidate): boolean {
   return candidate.verdict?.kind === "verified";
+}
+
+/** What the round may still ask of the model. */
+export function allowance(
+  { usage, lostRequests }: Round,
+  limits: Limits,
+): { requests: number; tokens: number } {
+  return {
+    requests: limits.requestsPerRound - (usage.requests - lostRequests),
+    tokens: limits.tokensPerRound - usage.inputTokens - usage.outputTokens,
+  };
+}
+
+/** What a suggestion's pass rests on. Null for any other candidate, and for one from before patches were split. */
+export function basisOf(candidate: Candidate): Basis | null {
+  if (!isSuggestion(candidate) || !candidate.split) return null;
+  return candidate.expectations?.length ? "changed-tests" : "original-tests";
+}
+
+/** A suggestion that needs no decision about what the tests should expect. */
+export function isPlainFix(candidate: Candidate): boolean {
+  return isSuggestion(candidate) && basisOf(candidate) !== "changed-tests";
 }

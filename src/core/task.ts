@@ -13,15 +13,13 @@ export interface Task {
   history: History;
 }
 
-/** The task with its diffs read, from which the gate, the briefing and the experiments all start. */
+/** The task with its diffs read, from which the briefing and the experiments start. */
 export interface Dossier extends Omit<Task, "history"> {
   failed: Check[];
   /** Oldest first. `changes` is null for the first push known, and where the commit can no longer be read. */
   pushes: { push: Push; changes: FileDiff[] | null }[];
   diff: FileDiff[];
   base: History["base"];
-  /** The test files that the logs point at. */
-  failingTests: { path: string; text: string }[];
 }
 
 /** A candidate as a persona or an experiment hands it in. */

@@ -60,7 +60,7 @@ async function guess(hunks: Suspect[], kit: Kit): Promise<ExperimentResult> {
   for (const suspect of guesses.slice(0, GUESSES_CONSIDERED)) {
     const parts = await withoutTests(suspect.parts, kit);
     const changes = await undo(parts, kit.dossier.tree, kit.reader);
-    if (changes?.length && kit.isAllowed(changes)) candidates.push(candidateFor(parts, changes));
+    if (changes?.length && (await kit.isAllowed(changes))) candidates.push(candidateFor(parts, changes));
     if (candidates.length === GUESSES_TRIED) break;
   }
   return { findings: [], candidates };
@@ -101,7 +101,7 @@ async function bisect(hunks: Suspect[], checks: LocalCheckRunner, kit: Kit): Pro
     return found(
       `The check passes without the change to ${place}. The vendored code now behaves differently, so the code that uses it may have to follow.`,
     );
-  if (!kit.isAllowed(changes))
+  if (!(await kit.isAllowed(changes)))
     return found(`The check passes without the change to ${place}. Simply leaving it out would be no fix.`);
   return found(`The check passes without the change to ${place}.`, [candidateFor(culprits, changes)]);
 }

@@ -11,7 +11,8 @@ export interface Kit {
   checks: LocalCheckRunner | null;
   workspace: Workspace | null;
   mergeBase(tree: Tree): Promise<BaseMerge>;
-  isAllowed(changes: FileChange[]): boolean;
+  /** Whether the gate would run this. */
+  isAllowed(changes: FileChange[]): Promise<boolean>;
   /** Tells the user that it starts to run something. */
   announce(): void;
 }

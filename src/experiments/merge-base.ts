@@ -41,7 +41,7 @@ export async function tryMergingBase({
     return ruledOut(`${base} has moved, but merging it does not turn the check green.`);
   const changes = await changesBetween(reader, tree.commit, merge.commit);
   const candidate = changes?.length &&
-    isAllowed(changes) && {
+    (await isAllowed(changes)) && {
       title: `Merge ${base}`,
       diagnosis: `${base} has moved since this branch left it. This is what merging it brings.`,
       assumption: "The fix has to be made on this branch.",

@@ -1,5 +1,6 @@
 import type { FinishedRun } from "../core/evidence.ts";
 import { failedChecks } from "../core/history.ts";
+import { isLocal } from "../core/ports.ts";
 import type { Baseline } from "../core/round.ts";
 import { readLog } from "../logs/read-log.ts";
 import { judgeControl, ranItsTests, withGreenCount } from "./baseline.ts";
@@ -25,7 +26,8 @@ export async function advanceControl(gate: Gate): Promise<NoBaseline | null> {
   const result = judgeControl(round.target, polled.run);
   if (!result.faithful) return { problem: result.reason, control: polled.run };
   try {
-    round.baseline = await withLastGreen(result.baseline, polled.run, gate);
+    const control = { key: running.key, since: round.startedAt };
+    round.baseline = { ...(await withLastGreen(result.baseline, polled.run, gate)), control };
   } catch (error) {
     // The control itself may have taken the time of one gate run.
     const trouble = lastingTrouble(error, gate, 2);
@@ -53,8 +55,9 @@ export async function collectControls(gate: Gate): Promise<void> {
 /** Runs the control again beside the confirmations, to find out whether a pass could have been luck. */
 export async function repeatControls(gate: Gate): Promise<void> {
   const { target, steadiness, controls } = gate.round;
-  // The check's own failure was the first red.
-  for (let number = steadiness.red + controls.length + 1; number < REDS_NEEDED; number++) {
+  // On this machine the check's own run only repeats a failure that a person or a job had seen already.
+  const before = (target.seen ?? 1) + (isLocal(gate.checks) ? 1 : 0);
+  for (let number = steadiness.red + controls.length + 1; before + number <= REDS_NEEDED; number++) {
     if (isIntermittent(target, steadiness)) return;
     if (await startControl(number, gate)) steadiness.other += 1;
   }
@@ -87,4 +90,17 @@ async function withLastGreen(
     if (log && diff) raised = withGreenCount(raised, job.name, (await readLog(log)).tests, diff);
   }
   return raised;
+}
+
+/** The first control's evidence, read again. Null where it is gone. */
+export async function readControl({
+  round: { baseline, target },
+  checks,
+}: Gate): Promise<FinishedRun | null> {
+  const evidence =
+    baseline?.control && (await checks.poll({ ...baseline.control, checks: target.checks, tests: [] }));
+  const isWhole =
+    evidence?.state === "finished" &&
+    baseline?.jobs.every(({ name }) => evidence.jobs.some((job) => job.name === name && job.reading));
+  return isWhole ? evidence : null;
 }

@@ -1,8 +1,10 @@
 import type { Candidate, Steadiness, Target } from "../core/round.ts";
+import { extraRuns } from "./split.ts";
 
 /**
- * How often the failure must be seen without a patch: once by the check itself, and then by the controls. With
- * fewer, a test that fails half the time would too often pass for one that always does.
+ * How often the failure must be seen without a patch, by the checks themselves and then by the controls. After its
+ * first failure, a test that passes with chance p fails three more times and then lets a useless patch pass twice
+ * with chance (1 - p)^3 * p^2, which is at most 3.5%. With one red fewer it would be 6.3%.
  */
 export const REDS_NEEDED = 4;
 const FALSE_PASS_RISK = 0.05;
@@ -30,7 +32,8 @@ export interface RunPlan {
 
 /** Spends the runs that are left on patches that can still finish, those furthest on first. `pending` is ranked. */
 export function planRuns(pending: Candidate[], needed: number, runsLeft: number): RunPlan {
-  const owed = ({ passes, trial }: Candidate): number => Math.max(0, needed - passes - (trial ? 1 : 0));
+  const owed = (one: Candidate): number =>
+    Math.max(0, needed + extraRuns(one) - one.passes - (one.trial ? 1 : 0));
   // Most first runs fail, so runs are set aside only for a patch that has passed one.
   let free = pending.reduce((left, one) => (one.trial && one.passes > 0 ? left - owed(one) : left), runsLeft);
   const idle = pending.filter((one) => !one.trial && owed(one) > 0).sort((a, b) => b.passes - a.passes);

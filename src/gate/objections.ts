@@ -2,6 +2,7 @@ import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
 import type { LogReading, TestCount, WatchedOutcome } from "../core/failure.ts";
 import type { Baseline, Verdict } from "../core/round.ts";
 import { listSome, plural, unique } from "../core/text.ts";
+import { isVouchedByReport, objectToIds } from "./test-ids.ts";
 
 export type Objection = Omit<Verdict, "url">;
 
@@ -10,8 +11,8 @@ const UNNAMED = "The log shows that the suite passed, but it neither names nor c
 const inconclusive = (reason: string): Objection => ({ kind: "inconclusive", reason });
 const rejected = (reason: string): Objection => ({ kind: "rejected", reason });
 
-/** Null only when the run is green and shows that what failed in the control really ran. */
-export function objectTo(run: FinishedRun, baseline: Baseline): Objection | null {
+/** Null only when the run is green and shows that the tests of the control really ran. */
+export function objectTo(run: FinishedRun, baseline: Baseline, control?: FinishedRun): Objection | null {
   const failed = run.jobs.filter((job) => job.result === "failed");
   if (failed.length > 0) return describeFailure(failed);
   if (run.jobs.some((job) => job.result === "cancelled")) return inconclusive("Its run was cancelled.");
@@ -20,10 +21,19 @@ export function objectTo(run: FinishedRun, baseline: Baseline): Objection | null
     const job = run.jobs.find((other) => other.name === name && other.result === "passed");
     if (!job) return inconclusive(`The job \`${name}\` did not run.`);
     if (!job.reading) return inconclusive(`The log of \`${name}\` could not be read.`);
-    const objection = tests && objectToCount(name, tests, job.reading);
+    const before = control?.jobs.find((other) => other.name === name);
+    const objection =
+      (tests && objectToCount(name, tests, job.reading)) ?? (before && objectToIds(job, before));
     if (objection) return objection;
   }
-  const counted = baseline.jobs.some((job) => job.tests !== null);
+  const counted =
+    baseline.jobs.some((job) => job.tests !== null) ||
+    run.jobs.some((job) =>
+      isVouchedByReport(
+        job,
+        control?.jobs.find(({ name }) => name === job.name),
+      ),
+    );
   for (const test of baseline.tests) {
     const outcomes = outcomesOf(run, test);
     if (outcomes.includes("failed")) return rejected(`The run was green, but \`${test}\` failed in it.`);
@@ -44,7 +54,7 @@ export function reasonAfter(passes: number, { reason }: Objection): string {
 
 /** What a reader should know about the strength of a green run's evidence. */
 export function caveatsOn(run: FinishedRun, baseline: Baseline): string[] {
-  const counted = run.jobs.some(({ reading }) => reading?.tests);
+  const counted = run.jobs.some(({ reading, reported }) => reading?.tests ?? reported);
   return !counted && baseline.tests.some((test) => outcomesOf(run, test).includes("suite-passed"))
     ? [UNNAMED]
     : [];

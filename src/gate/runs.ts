@@ -1,4 +1,5 @@
 import type { FinishedRun, Trial } from "../core/evidence.ts";
+import type { Sha } from "../core/history.ts";
 import { isLocal } from "../core/ports.ts";
 import type { RunningTrial } from "../core/round.ts";
 import { addUsage } from "../core/round.ts";
@@ -13,7 +14,7 @@ type Problem = { problem: string };
 export async function startRun(
   { round, task, checks, now }: Gate,
   name: string,
-  what: Pick<Trial, "changes" | "checks">,
+  what: Omit<Trial, "key" | "commit"> & { commit?: Sha },
 ): Promise<{ trial: RunningTrial } | Problem> {
   // The start time keeps keys apart even when a lost ledger has reset the round numbers.
   const key = `${round.number}.${round.startedAt.toString(36)}-${name}`;

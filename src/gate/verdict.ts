@@ -2,35 +2,41 @@ import type { FinishedRun } from "../core/evidence.ts";
 import type { Baseline, Candidate, Target, Verdict } from "../core/round.ts";
 import { clip, listSome, oneLine, shortHash, unique } from "../core/text.ts";
 import { caveatsOn, objectTo, reasonAfter } from "./objections.ts";
+import { objectToBend, runsWholePatch } from "./split.ts";
 
 const EXCERPT_CHARS = 2_000;
-
-/** The first run repeats only what failed. The second confirms it, through every job that the gate has. */
-export function runsEveryCheck(candidate: Candidate): boolean {
-  return candidate.passes === 1;
-}
 
 /** The candidate after one more of its runs. `ciChecks` are those that ran on the change. */
 export function afterRun(
   candidate: Candidate,
   run: FinishedRun,
-  baseline: Baseline,
-  ciChecks: string[],
+  { baseline, control, ciChecks }: { baseline: Baseline; control?: FinishedRun; ciChecks: string[] },
 ): Candidate {
-  const objection = objectTo(run, baseline);
+  const { split, passes } = candidate;
+  const objection =
+    runsWholePatch(candidate) && !split?.isWhole
+      ? // The part that the verdict rests on has run the original tests. The rest need only break nothing.
+        objectTo(run, { jobs: baseline.jobs.map(({ name }) => ({ name, tests: null })), tests: [] })
+      : split?.part === "followed"
+        ? // A test's name may hold the value or the name that was followed.
+          objectTo(run, baseline.jobs.every(({ tests }) => tests) ? { ...baseline, tests: [] } : baseline)
+        : objectTo(run, baseline, control);
   if (objection) {
+    const isRedAlone = objection.kind === "failed" && passes === 0;
+    if (isRedAlone && split?.canFollow)
+      return { ...candidate, trial: null, split: { ...split, part: "followed" } };
+    const { kind, reason } =
+      isRedAlone && split?.bend
+        ? objectToBend(split.bend, objection.reason)
+        : { kind: objection.kind, reason: reasonAfter(passes, objection) };
     const excerpt = run.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
     return {
-      ...settle(candidate, {
-        kind: objection.kind,
-        reason: reasonAfter(candidate.passes, objection),
-        url: run.url,
-      }),
+      ...settle(candidate, { kind, reason, url: run.url }),
       excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null,
     };
   }
   const passed = new Set(run.jobs.filter((job) => job.result === "passed").map((job) => job.name));
-  const notRun = runsEveryCheck(candidate) ? unique(ciChecks).filter((name) => !passed.has(name)) : [];
+  const notRun = runsWholePatch(candidate) ? unique(ciChecks).filter((name) => !passed.has(name)) : [];
   const caveats = [
     ...caveatsOn(run, baseline),
     ...(notRun.length > 0 ? [`The gate did not run ${listSome(notRun, 8)}.`] : []),
@@ -55,5 +61,11 @@ export function wavers(passes: number, run: FinishedRun, target: Target): boolea
 }
 
 export function settle(candidate: Candidate, verdict: Verdict): Candidate {
-  return { ...candidate, trial: null, verdict: { ...verdict, reason: oneLine(verdict.reason, 400) } };
+  const review = candidate.review && { ...candidate.review, probe: [], trial: null };
+  return {
+    ...candidate,
+    ...(review && { review }),
+    trial: null,
+    verdict: { ...verdict, reason: oneLine(verdict.reason, 400) },
+  };
 }

@@ -1,8 +1,13 @@
 import { z } from "zod";
+import { blankHistory, historyOf } from "../core/history.ts";
 import type { GateResult } from "../core/results.ts";
 import { SetupError } from "../core/setup-error.ts";
 import type { Objection } from "../gate/objections.ts";
-import { screen } from "../gate/screen.ts";
+import { analysePatch } from "../gate/policy/analyse.ts";
+import { sceneOf } from "../gate/scene.ts";
+import { whyUnrunnable } from "../gate/split.ts";
+import { modelFromEnvironment } from "../model/model.ts";
+import { groundsOf } from "../report/grounds.ts";
 import { completeRound } from "../round/advance.ts";
 import { rulesFor } from "../triage/rounds.ts";
 import { localRound, NO_PROPOSERS } from "./local-round.ts";
@@ -20,10 +25,15 @@ export function gatePatch(options: GateOptions): Promise<GateResult> {
   if (bytes.length > MAX_SUPPLIED_PATCH_BYTES)
     throw new SetupError(`the patch is over the limit of ${MAX_SUPPLIED_PATCH_BYTES / 1e6} MB. Split it.`);
 
+  const model = project.review ? modelFromEnvironment(process.env) : null;
+
   return withProject(project, async ({ checkout, config, ports, warnings, firstRun, taskOf }) => {
     const refuse = ({ kind, reason }: Objection): GateResult => ({
       verdict: kind,
       reason,
+      basis: null,
+      expectations: [],
+      review: null,
       caveats: [],
       warnings,
     });
@@ -31,22 +41,25 @@ export function gatePatch(options: GateOptions): Promise<GateResult> {
     if (applied.kind === "invalid") throw new SetupError(applied.reason);
     if (applied.kind === "forbidden") return refuse({ kind: "rejected", reason: applied.reason });
 
-    // Most of the screening needs no run. The round repeats it once it knows which tests fail.
+    // A plain cheat needs no run. The round looks again once it knows what fails.
     const { changes } = applied;
-    const diff = (await checkout.reader.diff(checkout.mergeBase, checkout.head)) ?? [];
-    const early = screen(changes, { diff, failingTests: [] }, { ...ports, rules: rulesFor(config) });
-    if ("kind" in early) return refuse(early);
+    const task = taskOf(blankHistory(checkout.head, "silent"));
+    const early = whyUnrunnable(
+      await analysePatch(changes, await sceneOf({ ...ports, task, rules: rulesFor(config) })),
+    );
+    if (early?.kind === "rejected") return refuse(early);
     const failed = await firstRun(changes);
     if (!failed) {
       const reason = "The command passes without the patch, so a pass with it would prove nothing.";
       return refuse({ kind: "inconclusive", reason });
     }
 
-    const context = localRound(taskOf(failed, null), config, ports, { ...NO_PROPOSERS, supplied: changes });
+    const red = taskOf(historyOf({ sha: checkout.head, title: checkout.title }, failed));
+    const context = localRound(red, config, ports, { ...NO_PROPOSERS, model, supplied: changes });
     const { reason } = await completeRound(context);
-    const [{ verdict = null, caveats = [] } = {}] = context.round.candidates;
-    return verdict?.kind === "verified"
-      ? { verdict: verdict.kind, reason: verdict.reason, caveats, warnings }
-      : refuse(verdict ?? { kind: "inconclusive", reason });
+    const [candidate] = context.round.candidates;
+    return candidate?.verdict?.kind === "verified"
+      ? { verdict: "verified", reason: candidate.verdict.reason, ...groundsOf(candidate), warnings }
+      : refuse(candidate?.verdict ?? { kind: "inconclusive", reason });
   });
 }

@@ -24,6 +24,8 @@ export interface ProjectOptions {
   network?: boolean;
   /** Variables to pass on that would be withheld as secrets. */
   passEnv?: string[];
+  /** False keeps the model, if one is set, from reviewing a patch that has passed. */
+  review?: boolean;
   /** Stops the work. The call then rejects with the signal's reason, once all that it made is gone. */
   signal?: AbortSignal;
   onEvent?(event: RoundEvent): void;

@@ -3,8 +3,7 @@ import type { FileChange } from "../core/change.ts";
 import type { Config } from "../core/config.ts";
 import { requireValid } from "../core/config.ts";
 import type { RoundEvent } from "../core/events.ts";
-import type { Check } from "../core/history.ts";
-import { historyOf } from "../core/history.ts";
+import type { Check, History } from "../core/history.ts";
 import { once } from "../core/memo.ts";
 import type { Task } from "../core/task.ts";
 import type { CommandRunner } from "../workspace/check-runner.ts";
@@ -28,6 +27,7 @@ export const projectSchema = z.strictObject({
   sandbox: z.boolean().default(true),
   sandboxPaths: z.array(z.string()).default([]),
   network: z.boolean().default(false),
+  review: z.boolean().default(true),
   passEnv: z.array(z.string()).default([]),
   signal: z.instanceof(AbortSignal).optional(),
   onEvent: z.custom<(event: RoundEvent) => void>((value) => typeof value === "function").optional(),
@@ -43,7 +43,7 @@ export interface Project {
   firstRun(alsoTry?: FileChange[]): Promise<Check | null>;
   /** The command's result without the change. It runs at most once. */
   baseCheck(): Promise<Check>;
-  taskOf(failed: Check, base: Check | null): Task;
+  taskOf(history: History): Task;
 }
 
 /** Opens the checkout and a workspace for it, and removes both however the work ends. */
@@ -58,7 +58,8 @@ export async function withProject<T>(
   try {
     signal?.throwIfAborted();
     checkout = await openCheckout({ cwd, base });
-    const config = requireValid(await readLocalConfig(checkout.root));
+    const settings = requireValid(await readLocalConfig(checkout.root));
+    const config = { ...settings, review: settings.review && options.review };
     workspace = await openWorkspace(checkout, {
       ...options,
       command,
@@ -113,12 +114,12 @@ function projectOf(
       onEvent(failureEvent(check));
       return check;
     },
-    taskOf: (failed, base) => ({
+    taskOf: (history) => ({
       tree: { commit: head, base: mergeBase, merged: false },
       title,
       description,
       baseName,
-      history: historyOf({ sha: head, title }, failed, base),
+      history,
     }),
   };
 }

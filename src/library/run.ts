@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MAX_HINT_CHARS } from "../core/command.ts";
+import { historyOf } from "../core/history.ts";
 import type { RunResult } from "../core/results.ts";
 import { totalUsage } from "../core/round.ts";
 import { SetupError } from "../core/setup-error.ts";
@@ -45,7 +46,13 @@ export function findFixes(options: RunOptions): Promise<RunResult> {
       const comment = renderGreen(checkout.head, ["> Nothing is red, so there is nothing to rethink."]);
       return { directive: "CONVERGE", ...resultOf(viewOfNothing(usage, modelName), comment, warnings) };
     }
-    const task = taskOf(failed, experiments ? await baseCheck() : null);
+    const task = taskOf(
+      historyOf(
+        { sha: checkout.head, title: checkout.title },
+        failed,
+        experiments ? await baseCheck() : null,
+      ),
+    );
     const context = localRound(task, config, ports, {
       experiments,
       model,

@@ -8,7 +8,7 @@ import { ASIDE, type LogLine } from "./line.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import { Step, type StepReading } from "./step.ts";
 import type { StepEnd, StepListener } from "./steps/listener.ts";
-import { TestEvidence } from "./test-evidence.ts";
+import type { TestEvidence } from "./test-evidence.ts";
 import type { WakeIndex } from "./wake-index.ts";
 
 /**
@@ -30,10 +30,10 @@ export class Job implements StepListener {
   readonly #steps: Record<Group, Steps>;
   #step: Step | null = null;
 
-  constructor(readers: WakeIndex, watch: string[], settings: ExcerptSettings) {
+  constructor(readers: WakeIndex, tests: TestEvidence, settings: ExcerptSettings) {
     const { budget } = settings;
     this.#readers = readers;
-    this.#tests = new TestEvidence(watch);
+    this.#tests = tests;
     this.#budget = budget;
     this.#excerpt = new ExcerptCollector(settings);
     this.#steps = {

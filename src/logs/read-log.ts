@@ -14,6 +14,7 @@ import { READERS } from "./readers/index.ts";
 import { Skimmer } from "./skimmer.ts";
 import { StepBoundaries } from "./steps/boundaries.ts";
 import { BOUNDARY_KEYWORDS } from "./steps/other-systems.ts";
+import { TestEvidence } from "./test-evidence.ts";
 import { WakeIndex } from "./wake-index.ts";
 
 export type { GreenLog };
@@ -23,6 +24,8 @@ export interface ReadLogOptions {
   excerptChars?: number;
   /** Tests whose outcome to look for, named as in `Failure.test`. */
   watch?: string[];
+  /** Whether to list every test that the log names. */
+  ids?: boolean;
   /** A passing run of the same job. The excerpt prefers lines that it lacks; nothing else changes. */
   green?: GreenLog;
   /** Reads as if no tool had a reader, to measure what a tool without one gets. */
@@ -49,12 +52,20 @@ const searches: Partial<Record<Wanted, Search>> = {};
  */
 export async function readLog(
   chunks: LogStream,
-  { excerptChars = 6000, watch = [], green, fallbackOnly = false, skim = true }: ReadLogOptions = {},
+  {
+    excerptChars = 6000,
+    watch = [],
+    ids = false,
+    green,
+    fallbackOnly = false,
+    skim = true,
+  }: ReadLogOptions = {},
 ): Promise<LogReading> {
+  const tests = new TestEvidence(watch, ids);
   const { readers, keywords } = searchFor(
-    fallbackOnly ? "nothing" : watch.length > 0 ? "outcomes" : "failures",
+    fallbackOnly ? "nothing" : tests.isWatching ? "outcomes" : "failures",
   );
-  const job = new Job(readers, watch, { budget: Math.max(0, excerptChars), green });
+  const job = new Job(readers, tests, { budget: Math.max(0, excerptChars), green });
   const steps = new StepBoundaries(job);
   const keys = new PrivateKeyMask();
   let linesNearKey = 0;

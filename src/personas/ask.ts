@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Message, Model, ModelReply, TokenUsage } from "../core/model.ts";
+import type { Model, ModelReply, ModelRequest, TokenUsage } from "../core/model.ts";
 import { estimateTokens, type Meter } from "./meter.ts";
-import { REPLY_JSON_SCHEMA } from "./reply.ts";
 
 const OUTAGE_RETRIES = 1;
 const DEFAULT_PAUSE_MS = 1_000;
@@ -13,7 +12,7 @@ export type Answer = Exclude<ModelReply, { kind: "adapted" }>;
 export async function ask(
   model: Model,
   meter: Meter,
-  messages: Message[],
+  { messages, schema }: Pick<ModelRequest, "messages" | "schema">,
   signal: AbortSignal,
 ): Promise<Answer> {
   const inputTokens = estimateTokens(messages);
@@ -22,7 +21,7 @@ export async function ask(
     const reservation = meter.reserve(inputTokens);
     if (!reservation) return { kind: "over-budget", detail: "The round's budget ran out." };
     const { maxOutputTokens } = reservation;
-    const reply = await model.complete({ messages, schema: REPLY_JSON_SCHEMA, maxOutputTokens, signal });
+    const reply = await model.complete({ messages, schema, maxOutputTokens, signal });
     if (reply.kind === "over-budget") {
       reservation.cancel();
       return reply;
@@ -42,4 +41,18 @@ export function usageOf(reply: ModelReply, inputTokens: number, abandoned: boole
     return reply.usage ?? { inputTokens, outputTokens: estimateTokens([{ content: reply.text }]) };
   if (reply.kind === "refused") return reply.usage ?? { inputTokens, outputTokens: 0 };
   return { inputTokens: abandoned ? inputTokens : 0, outputTokens: 0 };
+}
+
+/** Gives the work a signal that fires when its time is up, or when `stop` does. */
+export function withinSeconds<T>(
+  seconds: number,
+  stop: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // A timeout that only `any` refers to may be collected before it fires.
+  const outOfTime = new AbortController();
+  const timer = setTimeout(() => outOfTime.abort(), seconds * 1_000);
+  return work(AbortSignal.any([outOfTime.signal, ...(stop ? [stop] : [])])).finally(() =>
+    clearTimeout(timer),
+  );
 }

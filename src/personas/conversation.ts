@@ -5,13 +5,13 @@ import type { Persona } from "../core/persona.ts";
 import type { RepoReader } from "../core/ports.ts";
 import type { NewCandidate } from "../core/task.ts";
 import { clip } from "../core/text.ts";
-import { ask } from "./ask.ts";
+import { ask, withinSeconds } from "./ask.ts";
 import type { Briefing } from "./briefing.ts";
 import { applyEdits } from "./edits.ts";
 import { lookUp, stillUnseen } from "./lookups.ts";
 import type { Meter } from "./meter.ts";
 import { type EarlierAttempt, openingMessages } from "./prompt.ts";
-import { parseReply } from "./reply.ts";
+import { parseReply, REPLY_JSON_SCHEMA } from "./reply.ts";
 
 const LOOKUP_TURNS = 3;
 const SMALLEST_BRIEFING = 2_000;
@@ -40,11 +40,9 @@ export async function converse(
   earlier: EarlierAttempt[],
   setting: Setting,
 ): Promise<Thought> {
-  // A timeout that only `any` refers to may be collected before it fires.
-  const outOfTime = new AbortController();
-  const timer = setTimeout(() => outOfTime.abort(), setting.limits.personaSeconds * 1_000);
-  const signal = AbortSignal.any([outOfTime.signal, ...(setting.signal ? [setting.signal] : [])]);
-  return talkWithinContext(persona, earlier, setting, signal).finally(() => clearTimeout(timer));
+  return withinSeconds(setting.limits.personaSeconds, setting.signal, (signal) =>
+    talkWithinContext(persona, earlier, setting, signal),
+  );
 }
 
 async function talkWithinContext(
@@ -76,7 +74,7 @@ async function talk(
   const messages = [...opening];
   const left = { lookups: LOOKUP_TURNS, rewrites: 1, editRepairs: 1 };
   for (;;) {
-    const answer = await ask(model, meter, messages, signal);
+    const answer = await ask(model, meter, { messages, schema: REPLY_JSON_SCHEMA }, signal);
     if (answer.kind === "too-long") return null;
     if (answer.kind === "over-budget" || answer.kind === "refused")
       return { outcome: answer.kind, detail: answer.detail };

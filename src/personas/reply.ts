@@ -36,7 +36,7 @@ export type Edit = z.infer<typeof editSchema>;
 export type PersonaReply = z.infer<typeof replySchema>;
 export type ParsedReply = { ok: true; reply: PersonaReply } | { ok: false; problem: string };
 
-const strictObject = (properties: Record<string, unknown>): Record<string, unknown> => ({
+export const strictObject = (properties: Record<string, unknown>): Record<string, unknown> => ({
   type: "object",
   properties,
   required: Object.keys(properties),
@@ -63,9 +63,8 @@ export const REPLY_JSON_SCHEMA: Record<string, unknown> = strictObject({
 export function parseReply(content: string): ParsedReply {
   if (content.length > MAX_REPLY_CHARS)
     return { ok: false, problem: `it is over ${MAX_REPLY_CHARS} characters` };
-  const answer = content.replace(/^\s*<think>.*?(?:<\/think>|$)/s, "");
   // A model that drafts before it answers puts the answer last.
-  const object = jsonObjectsIn(answer).findLast((found) =>
+  const object = jsonObjectsIn(content).findLast((found) =>
     Object.keys(replySchema.shape).some((key) => key in found),
   );
   if (!object) return { ok: false, problem: "it holds no complete JSON object of the required shape" };
@@ -79,7 +78,8 @@ export function parseReply(content: string): ParsedReply {
 }
 
 /** None if the text was cut off inside an object: a draft before it, or a part of it, is not the answer. */
-function jsonObjectsIn(content: string): object[] {
+export function jsonObjectsIn(reply: string): object[] {
+  const content = reply.slice(0, MAX_REPLY_CHARS).replace(/^\s*<think>.*?(?:<\/think>|$)/s, "");
   const objects: object[] = [];
   const opening = /\{\s*"/g;
   for (let tries = 0; tries < MOST_OBJECTS_TRIED; tries++) {

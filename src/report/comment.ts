@@ -108,7 +108,7 @@ function roundBlocks(view: RoundView, why: string[], detail: Detail, stopped?: s
     ...describeCost(view, round.usage),
   ];
   return [
-    stopped ?? roundHeadline(round.end, suggestions.length),
+    stopped ?? roundHeadline(round.end, suggestions),
     ...(stopped ? [] : describeBest(suggestions, canApply)),
     ...why,
     ...(stopped ? [] : describeRound({ ...round, candidates })),

@@ -1,6 +1,6 @@
 import { describeLocation } from "../core/failure.ts";
 import { failedChecks, failuresIn } from "../core/history.ts";
-import { isSuggestion } from "../core/round.ts";
+import { isPlainFix, isSuggestion } from "../core/round.ts";
 import { fenced, oneLine, shortSha } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
 import { folded } from "./markdown.ts";
@@ -18,7 +18,7 @@ export function describeHandoff({ history, rounds, candidates }: RoundView): str
       ? [[title, ...items.slice(0, MOST_LISTED).map((item) => `- ${oneLine(item, 400)}`)].join("\n")]
       : [];
   const suggestions = ranked(candidates.filter(isSuggestion));
-  const patch = suggestions[0]?.patch;
+  const patch = suggestions.find(isPlainFix)?.patch;
   const wall = failuresIn(failed).map(({ id, message, location }) => {
     const place = location ? ` (${describeLocation(location)})` : "";
     return `${id}${place}: ${message}`;

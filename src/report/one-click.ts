@@ -1,6 +1,7 @@
 import type { FileChange, FileDiff } from "../core/change.ts";
 import { backticksAround } from "../core/text.ts";
 import type { CandidateEntry } from "../triage/ledger.ts";
+import { groundsOf, restsOn } from "./grounds.ts";
 import { bullets, text } from "./markdown.ts";
 import { evidence, heading } from "./suggestions.ts";
 
@@ -53,7 +54,11 @@ export function asLineEdit({ path, before, after, encoding }: FileChange, diff: 
 export function lineEditText(suggestion: CandidateEntry, { lines }: LineEdit): string {
   const code = lines.map((line) => `${line}\n`).join("");
   const fence = backticksAround(code, 3);
-  const facts = [evidence(suggestion), ...suggestion.caveats.map((caveat) => `⚠️ ${text(caveat)}`)];
+  const facts = [
+    evidence(suggestion),
+    ...restsOn(groundsOf(suggestion)),
+    ...suggestion.caveats.map((caveat) => `⚠️ ${text(caveat)}`),
+  ];
   return [
     `Lateral's idea ${heading(suggestion)}`,
     `${fence}suggestion\n${code}${fence}`,

@@ -33,7 +33,12 @@ export function describeEvent(event: RoundEvent): string | null {
       return event.number === 1
         ? `Trying: ${event.title}`
         : `Passed once, so repeating the runs to rule out luck: ${event.title}`;
+    case "review":
+      return `Asking a reviewer whether it is only fitted to the test: ${event.title}`;
+    case "probe":
+      return `Running the failing test with the reviewer's other inputs: ${event.title}`;
     case "verdict":
+      if (event.changesTests) return `Passes with changed expectations: ${event.title}`;
       return event.verdict === "verified"
         ? `Verified: ${event.title}`
         : `Turned down: ${event.title}. ${event.reason}`;

@@ -1,8 +1,9 @@
 import { failedChecks, failuresIn } from "../core/history.ts";
 import type { RunResult } from "../core/results.ts";
 import { isSuggestion } from "../core/round.ts";
-import { plural } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
+import { groundsOf } from "./grounds.ts";
+import { countOfWays } from "./round.ts";
 import type { RoundView } from "./round-view.ts";
 
 /** What the latest round came to, for scripts. */
@@ -33,21 +34,14 @@ export function resultOf(
       reason: detail,
     }));
   const outage = round?.outage ? [`The model did not answer: ${round.outage.detail}`] : [];
-  const ending =
-    suggestions.length > 0
-      ? `${plural(suggestions.length, "verified way", "verified ways")} forward.`
-      : round?.end?.reason;
+  const ending = suggestions.length > 0 ? `${countOfWays(suggestions)}.` : round?.end?.reason;
   return {
     reason: ending ?? "The command passes already.",
     failures: failuresIn(failedChecks(history.head)),
-    suggestions: suggestions.map(({ title, personas, diagnosis, assumption, patch, caveats }) => ({
-      title,
-      personas,
-      diagnosis,
-      assumption,
-      patch: patch ?? "",
-      caveats,
-    })),
+    suggestions: suggestions.map((suggestion) => {
+      const { title, personas, diagnosis, assumption, patch } = suggestion;
+      return { title, personas, diagnosis, assumption, patch: patch ?? "", ...groundsOf(suggestion) };
+    }),
     discarded: [...turnedDown, ...unusable],
     findings: (round?.findings ?? []).map(({ persona, text, notable }) => ({ persona, text, notable })),
     attempts,

@@ -1,5 +1,5 @@
-import type { Attempt, Finding, Round, RoundEnd, Usage } from "../core/round.ts";
-import { isSuggestion } from "../core/round.ts";
+import type { Attempt, Candidate, Finding, Round, RoundEnd, Usage } from "../core/round.ts";
+import { isPlainFix, isSuggestion } from "../core/round.ts";
 import { plural, unique } from "../core/text.ts";
 import { bullets, folded, link, personaNames, text } from "./markdown.ts";
 import type { RoundView } from "./round-view.ts";
@@ -22,8 +22,18 @@ export const OUTCOME_WORDS: Record<Attempt["outcome"], string> = {
   "over-budget": "was not heard out",
 };
 
-export function roundHeadline(end: RoundEnd | null, suggestions: number): string {
-  if (suggestions > 0) return plural(suggestions, "verified way forward", "verified ways forward");
+/** A changed expectation is never counted as a verified way forward. */
+export function countOfWays(suggestions: Candidate[]): string {
+  const fixes = suggestions.filter(isPlainFix).length;
+  const decisions = plural(suggestions.length - fixes, "change to the tests", "changes to the tests");
+  return [
+    ...(fixes > 0 ? [plural(fixes, "verified way forward", "verified ways forward")] : []),
+    ...(fixes < suggestions.length ? [`${decisions} for you to decide on`] : []),
+  ].join(", and ");
+}
+
+export function roundHeadline(end: RoundEnd | null, suggestions: Candidate[]): string {
+  if (suggestions.length > 0) return countOfWays(suggestions);
   if (end === null) return "looking for another way";
   return end.kind === "inconclusive" ? "nothing could be verified" : "no idea passed CI";
 }

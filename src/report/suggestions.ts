@@ -1,11 +1,17 @@
+import type { Expectation } from "../core/results.ts";
+import { isPlainFix } from "../core/round.ts";
 import { fenced, listSome, shortSha } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
 import type { CandidateEntry } from "../triage/ledger.ts";
+import { DECISION_HEADING, groundsOf, restsOn } from "./grounds.ts";
 import { bullets, code, link, personaNames, text } from "./markdown.ts";
+
+const DECISION_NOTE =
+  "This is not a fix. CI passes only if the tests expect the values below. Take it if the new behaviour is the one that you intend.";
 
 /** The one line to read for someone who reads no further. */
 export function describeBest(suggestions: CandidateEntry[], canApply: boolean): string[] {
-  const [best] = ranked(suggestions);
+  const [best] = ranked(suggestions.filter(isPlainFix));
   if (!best || !canApply) return [];
   const caution = best.caveats.length > 0 ? "Mind the ⚠️ below, then comment" : "Comment";
   return [
@@ -13,23 +19,42 @@ export function describeBest(suggestions: CandidateEntry[], canApply: boolean): 
   ];
 }
 
-/** Verified suggestions, grouped by the files they change, best first. Only the first `diffs` of them show their diff. */
+/** Fixes, grouped by the files they change, and then the decisions. Only the best `diffs` of them show their diff. */
 export function describeSuggestions(
   suggestions: CandidateEntry[],
   diffs: number,
   options: { stale: boolean; canApply: boolean },
 ): string[] {
   const best = ranked(suggestions);
-  const groups = Map.groupBy(best, ({ paths }) => paths.join("\n"));
-  return [...groups.values()].flatMap((group) => [
-    ...(best.length > 1 ? [filesHeading(group[0]?.paths ?? [])] : []),
-    ...group.flatMap((suggestion) => {
-      const shown = best.indexOf(suggestion) < diffs;
-      return shown
-        ? describeSuggestion(suggestion, options)
-        : [`${heading(suggestion)} · ${evidence(suggestion)} · ${howToGet(suggestion, options)}`];
-    }),
-  ]);
+  const describe = (suggestion: CandidateEntry): string[] =>
+    best.indexOf(suggestion) < diffs
+      ? describeSuggestion(suggestion, options)
+      : [`${heading(suggestion)} · ${evidence(suggestion)} · ${howToGet(suggestion, options)}`];
+  const fixes = best.filter(isPlainFix);
+  const decisions = best.filter((one) => !isPlainFix(one));
+  return [
+    ...[...Map.groupBy(fixes, ({ paths }) => paths.join("\n")).values()].flatMap((group) => [
+      ...(fixes.length > 1 ? [filesHeading(group[0]?.paths ?? [])] : []),
+      ...group.flatMap(describe),
+    ]),
+    ...(decisions.length > 0
+      ? [`#### ${DECISION_HEADING}`, DECISION_NOTE, ...decisions.flatMap(describe)]
+      : []),
+  ];
+}
+
+/** A table cell holds one line, so a longer value is shown from where it starts to differ. The diff has all of it. */
+function expectationsTable(expectations: Expectation[]): string[] {
+  const rows = expectations.map(({ path, line, before, after }) => {
+    const same = [...before].findIndex((character, at) => character !== [...after][at]);
+    const from = Math.max(0, (same === -1 ? before.length : same) - 40);
+    const cell = (value: string): string =>
+      code(from > 0 ? `…${[...value].slice(from).join("")}` : value, 160);
+    return `| ${code(`${path}:${line}`, 100)} | ${cell(before)} | ${cell(after)} |`;
+  });
+  return rows.length > 0
+    ? [["| Where | Expected before | Expected after |", "|---|---|---|", ...rows].join("\n")]
+    : [];
 }
 
 function filesHeading(paths: string[]): string {
@@ -44,13 +69,15 @@ function describeSuggestion(
   const assumption = suggestion.assumption ? `<br>*Assumption dropped:* ${text(suggestion.assumption)}` : "";
   const command = canApply ? `comment \`/lateral apply ${suggestion.number}\`, or ` : "";
   const facts = [
-    `${stale ? "" : "✅ "}${evidence(suggestion)}`,
+    `${stale || !isPlainFix(suggestion) ? "" : "✅ "}${evidence(suggestion)}`,
+    ...restsOn(groundsOf(suggestion)),
     ...suggestion.caveats.map((caveat) => `⚠️ ${text(caveat)}`),
     ...(stale ? [] : [`To take it, ${command}save the diff and run \`git apply\` on it.`]),
   ];
   return [
     heading(suggestion),
     `${text(suggestion.diagnosis)}${assumption}`,
+    ...expectationsTable(suggestion.expectations ?? []),
     fenced(suggestion.patch ?? "", "diff"),
     bullets(facts),
   ];

@@ -1,39 +1,45 @@
 import type { FileChange, Patch } from "../core/change.ts";
 import { toPatch } from "../core/patch.ts";
 import { isBinaryPatch } from "../core/patch-binary.ts";
+import { isLocal } from "../core/ports.ts";
 import type { Candidate } from "../core/round.ts";
-import type { Dossier, NewCandidate } from "../core/task.ts";
+import type { NewCandidate } from "../core/task.ts";
 import { plural, shortHash, unique } from "../core/text.ts";
-import type { Gate } from "../gate/gate.ts";
-import { screen } from "../gate/screen.ts";
+import { REVIEW_DUE } from "../gate/review/review.ts";
 import { keep } from "../gate/trials.ts";
 import { settle } from "../gate/verdict.ts";
 import { redactedLine } from "../redact/redact.ts";
 import type { RoundContext } from "./context.ts";
 
 /**
- * Enters a candidate in the round, or credits its persona on the same patch, and returns its key. `bar` is a reason
- * not to run a new patch. It makes no request, as a failed one would lose answers that were paid for.
+ * Enters a candidate in the round, or credits its persona on the same patch, and returns its key. It makes no
+ * request, as a failed one would lose answers that were paid for.
  */
 export function admit(
   persona: string,
   given: NewCandidate,
-  dossier: Dossier,
+  author: "model" | "experiment",
   context: RoundContext,
-  bar?: string,
 ): string {
-  const { round, task, journal } = context;
+  const { round, task, journal, checks } = context;
   const result = given.changes.map(({ path, after, executable }) => [path, after, executable]);
   const key = shortHash(JSON.stringify([task.history.head.sha, task.baseName, result]));
   const twin = [...round.candidates, ...journal.judged].find((candidate) => candidate.key === key);
-  const candidate = twin ?? written(blank(key, given), given.changes, dossier, context, bar);
+  const bar = author === "model" && isLocal(checks) ? checks.barsModels : undefined;
+  // An experiment cannot aim at a test, so its patches need no reviewer.
+  const fresh = author === "model" ? forReview(blank(key, given), context) : blank(key, given);
+  const candidate = twin ?? written(fresh, given.changes, context, bar);
   keep({ ...candidate, personas: unique([...candidate.personas, persona]) }, context);
   return key;
 }
 
-export function admitSupplied(changes: FileChange[], dossier: Dossier, context: RoundContext): void {
+export function admitSupplied(changes: FileChange[], context: RoundContext): void {
   const given = { title: "your patch", diagnosis: "", assumption: "", changes, dropsChange: false };
-  keep(screened(blank("supplied", given), changes, dossier, context), context);
+  keep(forReview(blank("supplied", given), context), context);
+}
+
+function forReview(candidate: Candidate, { model, rules }: RoundContext): Candidate {
+  return model && rules.review ? { ...candidate, review: REVIEW_DUE } : candidate;
 }
 
 function blank(key: string, given: NewCandidate): Candidate {
@@ -57,18 +63,10 @@ function blank(key: string, given: NewCandidate): Candidate {
   };
 }
 
-function screened(candidate: Candidate, changes: FileChange[], dossier: Dossier, gate: Gate): Candidate {
-  const result = screen(changes, dossier, gate);
-  return "kind" in result
-    ? settle(candidate, { ...result, url: null })
-    : { ...candidate, ...result, caveats: [...candidate.caveats, ...result.caveats] };
-}
-
 /** The candidate with its changes as a patch, which must be fit to store and to show. */
 function written(
   candidate: Candidate,
   changes: FileChange[],
-  dossier: Dossier,
   context: RoundContext,
   bar: string | undefined,
 ): Candidate {
@@ -80,11 +78,9 @@ function written(
     const reason = `It is over the limit of ${plural(journal.maxPatchChars, "character")} for a patch.`;
     return settle(kept, { kind: "rejected", reason, url: null });
   }
-  const result = screened(kept, changes, dossier, context);
-  if (result.verdict) return result;
   const obstacle = round.gated ? (bar ?? noRoom) : "There is no gate that may run it.";
-  if (obstacle) return settle(result, { kind: "inconclusive", reason: obstacle, url: null });
-  return { ...result, caveats: [...result.caveats, ...caveatsOnText(patch)] };
+  if (obstacle) return settle(kept, { kind: "inconclusive", reason: obstacle, url: null });
+  return { ...kept, caveats: [...kept.caveats, ...caveatsOnText(patch)] };
 }
 
 function caveatsOnText(patch: Patch): string[] {

@@ -1,6 +1,6 @@
 import type { LocalCheckRunner } from "../core/ports.ts";
 import { isLocal } from "../core/ports.ts";
-import type { Round, RoundEnd } from "../core/round.ts";
+import type { Candidate, Round, RoundEnd } from "../core/round.ts";
 import { addUsage } from "../core/round.ts";
 import { advanceControl } from "../gate/controls.ts";
 import { advanceTrials } from "../gate/trials.ts";
@@ -39,7 +39,10 @@ export async function makeMove(move: Move, context: RoundContext): Promise<void>
 }
 
 function isWaiting({ baseline, controls, candidates }: Round): boolean {
-  return baseline === null ? controls.length > 0 : candidates.some(({ verdict }) => verdict === null);
+  const isRunning = ({ verdict, trial, review }: Candidate): boolean =>
+    !verdict && Boolean(trial ?? review?.trial);
+  const isPending = baseline === null || candidates.some(({ verdict }) => verdict === null);
+  return candidates.some(isRunning) || (isPending && controls.length > 0);
 }
 
 async function control(context: RoundContext): Promise<void> {
@@ -61,7 +64,7 @@ async function propose(personas: string[], context: RoundContext): Promise<void>
   const { round, task, reader, supplied } = context;
   const dossier = await compileDossier(task, reader);
   if (!round.experimented) {
-    if (supplied) admitSupplied(supplied, dossier, context);
+    if (supplied) admitSupplied(supplied, context);
     if (context.experiments) await runExperiments(dossier, context);
     round.experimented = true;
   }

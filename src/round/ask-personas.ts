@@ -1,7 +1,7 @@
 import type { Limits } from "../core/config.ts";
 import { isLocal } from "../core/ports.ts";
 import type { Round } from "../core/round.ts";
-import { addUsage, totalUsage } from "../core/round.ts";
+import { addUsage, allowance, totalUsage } from "../core/round.ts";
 import type { Dossier } from "../core/task.ts";
 import { lastingTrouble } from "../gate/trouble.ts";
 import { prepareBriefing } from "../personas/briefing.ts";
@@ -12,7 +12,6 @@ import { redactedLine } from "../redact/redact.ts";
 import { admit } from "./admit.ts";
 import type { RoundContext } from "./context.ts";
 import { sharpenExcerpts } from "./dossier.ts";
-import { allowance } from "./round.ts";
 
 /** A fan-out lost to a crash is repeated once. More would be spending that nobody can see. */
 const MOST_UNRECORDED_FAN_OUTS = 2;
@@ -26,7 +25,7 @@ export async function askPersonas(names: string[], dossier: Dossier, context: Ro
       ? "Lateral was interrupted twice while it waited for the answer."
       : "No model is set.";
     const thought = { outcome: "unanswered", detail, transient: false } as const;
-    for (const persona of names) enter({ persona, thought }, dossier, context);
+    for (const persona of names) enter({ persona, thought }, context);
     return;
   }
 
@@ -48,7 +47,7 @@ export async function askPersonas(names: string[], dossier: Dossier, context: Ro
 
   round.outage = outageIn(thoughts, context);
   if (round.outage) round.lostRequests += meter.used.requests;
-  else for (const thought of thoughts) enter(thought, dossier, context);
+  else for (const thought of thoughts) enter(thought, context);
 }
 
 /** On this machine a green log costs a run of the base, which is one of the experiments. */
@@ -89,18 +88,17 @@ function outageIn(thoughts: PersonaThought[], { round, journal, now }: RoundCont
   };
 }
 
-function enter({ persona, thought }: PersonaThought, dossier: Dossier, context: RoundContext): void {
-  const { round, checks, onEvent } = context;
+function enter({ persona, thought }: PersonaThought, context: RoundContext): void {
+  const { round, onEvent } = context;
   const { outcome } = thought;
   const proposed = outcome === "proposed";
   const detail = proposed ? redactedLine(thought.candidate.title, 100) : redactedLine(thought.detail, 400);
   onEvent({ type: "attempt", persona, outcome, detail });
-  const bar = isLocal(checks) ? checks.barsModels : undefined;
   const questions = "questions" in thought ? thought.questions.slice(0, 2) : [];
   round.attempts.push({
     persona,
     outcome,
-    candidate: proposed ? admit(persona, thought.candidate, dossier, context, bar) : null,
+    candidate: proposed ? admit(persona, thought.candidate, "model", context) : null,
     detail,
     questions: questions.map((question) => redactedLine(question, 250)),
   });

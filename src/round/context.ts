@@ -1,4 +1,3 @@
-import type { Model } from "../core/model.ts";
 import type { Persona } from "../core/persona.ts";
 import type { BaseMerge, Workspace } from "../core/ports.ts";
 import type { Candidate, Round, Tree } from "../core/round.ts";
@@ -10,7 +9,6 @@ export interface Journal {
   maxPatchChars: number;
   /** Why the round could not be stored in this state; null if it could. */
   whyNoRoom(round: Round): string | null;
-  /** A round calls it before it spends tokens. */
   save(round: Round): Promise<void>;
   /** Earlier rounds' candidates whose verdicts hold for this tree. */
   judged: Candidate[];
@@ -25,7 +23,6 @@ export interface RoundContext extends Gate {
   mergeBase(tree: Tree): Promise<BaseMerge>;
   /** Null where there is no machine for the change's code. */
   workspace: Workspace | null;
-  model: Model | null;
   personas: Persona[];
   experiments: boolean;
 }

@@ -1,14 +1,9 @@
-import type { Sha } from "../core/history.ts";
 import { failedChecks } from "../core/history.ts";
-import { isTestPath } from "../core/paths.ts";
 import type { LogArchive, RepoReader } from "../core/ports.ts";
 import type { Dossier, Task } from "../core/task.ts";
-import { unique } from "../core/text.ts";
-import { type Failed, placesInLogs } from "../logs/places.ts";
 import { learnGreenLog, readLog } from "../logs/read-log.ts";
 
 const PUSHES_SHOWN = 5;
-const TEST_FILES_READ = 5;
 
 export async function compileDossier({ history, ...task }: Task, reader: RepoReader): Promise<Dossier> {
   const { tree } = task;
@@ -26,22 +21,7 @@ export async function compileDossier({ history, ...task }: Task, reader: RepoRea
     }),
   );
   const failed = failedChecks(history.head);
-  const failingTests = await readFailingTests(reader, tree.commit, failed);
-  return { ...task, failed, pushes, diff, base: history.base, failingTests };
-}
-
-async function readFailingTests(
-  reader: RepoReader,
-  at: Sha,
-  failed: Failed[],
-): Promise<Dossier["failingTests"]> {
-  const paths = unique(placesInLogs(failed, await reader.paths(at)).map(({ path }) => path)).filter(
-    isTestPath,
-  );
-  const files = await Promise.all(
-    paths.slice(0, TEST_FILES_READ).map(async (path) => ({ path, file: await reader.read(at, path) })),
-  );
-  return files.flatMap(({ path, file }) => (file.kind === "text" ? [{ path, text: file.text }] : []));
+  return { ...task, failed, pushes, diff, base: history.base };
 }
 
 /** Reads the first failed log again beside a green one of the same job, which tells its cause from its noise. */

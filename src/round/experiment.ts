@@ -1,6 +1,6 @@
-import type { FileChange } from "../core/change.ts";
 import type { FinishedRun } from "../core/evidence.ts";
 import { failedChecks } from "../core/history.ts";
+import { once } from "../core/memo.ts";
 import { isLocal } from "../core/ports.ts";
 import type { Finding } from "../core/round.ts";
 import type { Dossier } from "../core/task.ts";
@@ -8,8 +8,9 @@ import type { Kit } from "../experiments/experiment.ts";
 import { NOTHING } from "../experiments/experiment.ts";
 import { creditFor, EXPERIMENTS } from "../experiments/index.ts";
 import { passedOnNewerBase } from "../experiments/merge-base.ts";
-import type { Gate } from "../gate/gate.ts";
-import { screen } from "../gate/screen.ts";
+import { analysePatch } from "../gate/policy/analyse.ts";
+import { sceneOf } from "../gate/scene.ts";
+import { whyUnrunnable } from "../gate/split.ts";
 import { lastingTrouble } from "../gate/trouble.ts";
 import { redactedLine } from "../redact/redact.ts";
 import { admit } from "./admit.ts";
@@ -18,6 +19,7 @@ import type { RoundContext } from "./context.ts";
 /** Runs every experiment. Their findings go to the briefing and the report, and their candidates to the gate. */
 export async function runExperiments(dossier: Dossier, context: RoundContext): Promise<void> {
   const { round, reader, logs, checks, workspace, mergeBase, onEvent } = context;
+  const scene = once(() => sceneOf(context));
   const findings: Finding[] = [];
   for (const { name, run } of EXPERIMENTS) {
     const persona = creditFor(name);
@@ -28,7 +30,7 @@ export async function runExperiments(dossier: Dossier, context: RoundContext): P
       checks: isLocal(checks) ? checks : null,
       workspace,
       mergeBase,
-      isAllowed: (changes) => isAllowed(changes, dossier, context),
+      isAllowed: async (changes) => whyUnrunnable(await analysePatch(changes, await scene())) === null,
       announce: () => onEvent({ type: "experiment", name }),
     };
     const result = await run(kit).catch((error: unknown) => {
@@ -41,7 +43,8 @@ export async function runExperiments(dossier: Dossier, context: RoundContext): P
       findings.push({ ...finding, persona, text });
       if (finding.notable) onEvent({ type: "finding", name, text });
     }
-    for (const candidate of round.gated ? result.candidates : []) admit(persona, candidate, dossier, context);
+    for (const candidate of round.gated ? result.candidates : [])
+      admit(persona, candidate, "experiment", context);
   }
   round.findings = findings;
 }
@@ -57,9 +60,4 @@ export async function explainControl(
     logs,
   );
   if (finding) round.findings = [{ ...finding, persona: creditFor("merge-base") }];
-}
-
-function isAllowed(changes: FileChange[], dossier: Dossier, gate: Gate): boolean {
-  const result = screen(changes, dossier, gate);
-  return !("kind" in result && result.kind === "rejected");
 }

@@ -1,9 +1,8 @@
 import type { Limits } from "../core/config.ts";
 import type { Round, RoundEnd } from "../core/round.ts";
-import { isSuggestion } from "../core/round.ts";
+import { allowance, isSuggestion } from "../core/round.ts";
 import { plural } from "../core/text.ts";
 import type { RoundRules } from "../gate/gate.ts";
-import { allowance } from "./round.ts";
 
 /** A new patch is worth asking for only if there is room for its trial and its confirmation. */
 const TRIALS_PER_CANDIDATE = 2;
@@ -58,8 +57,11 @@ function evolving(round: Round, { generations }: RoundRules): string[] {
   return round.personas.filter((name) => {
     const attempts = round.attempts.filter(({ persona }) => persona === name);
     const last = attempts.at(-1);
-    const verdict = round.candidates.find(({ key }) => key === last?.candidate)?.verdict?.kind;
-    const canLearn = last?.outcome === "unusable" || verdict === "failed" || verdict === "rejected";
+    const candidate = round.candidates.find(({ key }) => key === last?.candidate);
+    const verdict = candidate?.verdict?.kind;
+    const wasBent = verdict === "inconclusive" && candidate?.split?.bend && candidate.excerpt !== null;
+    const canLearn =
+      last?.outcome === "unusable" || verdict === "failed" || verdict === "rejected" || wasBent;
     return canLearn && attempts.length < generations;
   });
 }

@@ -1,4 +1,3 @@
-import type { Limits } from "../core/config.ts";
 import type { Round, RoundEnd } from "../core/round.ts";
 import { isSuggestion, totalUsage } from "../core/round.ts";
 import { settle } from "../gate/verdict.ts";
@@ -35,15 +34,4 @@ export function endRound(round: Round, end: RoundEnd): void {
   round.candidates = round.candidates
     .map((candidate) => (candidate.verdict ? candidate : settle(candidate, unjudged)))
     .map((candidate) => (isSuggestion(candidate) ? candidate : { ...candidate, patch: null, excerpt: null }));
-}
-
-/** What the round may still ask of the model. */
-export function allowance(
-  { usage, lostRequests }: Round,
-  limits: Limits,
-): { requests: number; tokens: number } {
-  return {
-    requests: limits.requestsPerRound - (usage.requests - lostRequests),
-    tokens: limits.tokensPerRound - usage.inputTokens - usage.outputTokens,
-  };
 }

@@ -1,7 +1,7 @@
 import type { FileChange } from "../core/change.ts";
 import { resolvePatch } from "../core/patch.ts";
 import type { Outcome, RepoReader } from "../core/ports.ts";
-import { judgePatch } from "../gate/policy/judge.ts";
+import { analysePatch } from "../gate/policy/analyse.ts";
 import { staleReply } from "./answers.ts";
 import type { Context } from "./context.ts";
 import type { CandidateEntry, Notice } from "./ledger.ts";
@@ -58,10 +58,12 @@ async function commit(
       ok: false,
       reason: "It does not apply to the branch alone. Merge the base branch, then ask again.",
     };
-  const pullRequest = (await reader.diff(tree.base, head)) ?? [];
-  const policy = judgePatch({ changes, pullRequest, protectedPaths: config.protectedPaths });
+  const { protectedPaths } = config;
+  const diff = (await reader.diff(tree.base, head)) ?? [];
+  const scene = { reader, commit: head, diff, failures: [], failingTests: [], command: [], protectedPaths };
+  const { forbidden } = await analysePatch(changes, scene);
   // The message holds none of the model's words, which could close an issue or skip CI.
-  return policy.allowed
+  return forbidden === null
     ? host.apply(head, changes, `Apply Lateral's idea ${number}\n\nProposed by: ${personas.join(", ")}`)
-    : { ok: false, reason: policy.reason };
+    : { ok: false, reason: forbidden };
 }

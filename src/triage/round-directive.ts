@@ -1,6 +1,6 @@
 import type { Config } from "../core/config.ts";
 import type { Push } from "../core/history.ts";
-import { isSuggestion } from "../core/round.ts";
+import { isPlainFix } from "../core/round.ts";
 import { plural } from "../core/text.ts";
 import { ranked } from "../gate/ranking.ts";
 import { nextMove } from "../round/next-move.ts";
@@ -41,7 +41,7 @@ export function directRound(entry: RoundEntry, facts: Facts, config: Config, now
     case "end": {
       const { kind, reason } = move.end;
       const [best] =
-        kind === "finished" && config.reviewSuggestion ? ranked(round.candidates.filter(isSuggestion)) : [];
+        kind === "finished" && config.reviewSuggestion ? ranked(round.candidates.filter(isPlainFix)) : [];
       const suggestion = facts.ledger.candidates.find(({ key }) => key === best?.key);
       // Nothing plans the offer again once the round has ended.
       const offers: Step[] = suggestion ? [{ do: "offer", suggestion }] : [];

@@ -1,3 +1,4 @@
+import { isLocal } from "../core/ports.ts";
 import { TIME_TO_APPEAR_MS } from "../gate/runs.ts";
 import { makeMove } from "../round/advance.ts";
 import type { Journal } from "../round/context.ts";
@@ -29,13 +30,15 @@ export async function pinTree(context: Context): Promise<void> {
     else if (waited > TIME_TO_APPEAR_MS) giveUp("GitHub did not prepare the merge with the base branch.");
     return;
   }
-  // Earlier controls on the same tree have shown all that new ones would.
+  // Earlier controls on the same tree have shown all that new ones would, but only CI keeps their logs.
   const earlier = facts.ledger.rounds.findLast(
     ({ tree, target }) =>
       tree?.commit === pinning.tree.commit && target.fingerprint === entry.target.fingerprint,
   );
   const known =
-    entry.gated && earlier?.baseline ? { baseline: earlier.baseline, steadiness: earlier.steadiness } : {};
+    entry.gated && earlier?.baseline?.control && !isLocal(ports.checks)
+      ? { baseline: earlier.baseline, steadiness: earlier.steadiness }
+      : {};
   update({ tree: pinning.tree, ...known });
   // Were the tree pinned anew after a crash, a control that is already running would be of another tree.
   await context.record();

@@ -27,11 +27,12 @@ export function roundOf(ledger: Ledger, entry: RoundEntry): Round {
   return structuredClone({ ...entry, candidates });
 }
 
-/** A verdict is reused unless the base has moved under it, or its round could not reach one. */
+/** A verdict is reused unless the base has moved under it, its round could not reach one, or it was a pass that no split has checked. */
 export function holdsFor(candidate: CandidateEntry, { number, tree }: RoundEntry): boolean {
+  const isSplit = candidate.split !== undefined || !isSuggestion(candidate);
   return (
     candidate.round === number ||
-    (candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive")
+    (candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive" && isSplit)
   );
 }
 
@@ -96,13 +97,14 @@ export function tokensLeftForPullRequest(ledger: Ledger, limits: Limits): number
 
 /** `tokensLeft` is what earlier rounds have left of the pull request's budget. */
 export function rulesFor(
-  { limits, generations, protectedPaths, fanOut }: Config,
+  { limits, generations, protectedPaths, fanOut, review }: Config,
   { automatic = false, tokensLeft = limits.tokensPerPullRequest } = {},
 ): RoundRules {
   return {
     limits: { ...limits, tokensPerRound: Math.min(limits.tokensPerRound, tokensLeft) },
     generations,
     protectedPaths,
+    review,
     oneAtATime: automatic && fanOut === "one-at-a-time",
   };
 }

@@ -74,7 +74,13 @@ export function assessFailures(history: History, config: Config): Blocked | RedS
 /** What a round on this head would have to turn green. */
 export function currentTarget(history: History, config: Config): Target {
   const real = realChecks(history.head, history.flakes, config.retries);
-  return targetOf(real.length > 0 ? real : failedChecks(history.head), history.flakes);
+  const failed = real.length > 0 ? real : failedChecks(history.head);
+  const ids = failuresIn(failed).map(({ id }) => id);
+  const lacksSome = ({ failures }: Tally): boolean =>
+    !ids.every((id) => failures.some((one) => one.id === id));
+  const streak = redStreak(history, config.retries);
+  const seen = Math.max(1, streak.length - 1 - streak.findLastIndex(lacksSome));
+  return { ...targetOf(failed, history.flakes), seen };
 }
 
 export function actsUnasked(facts: Facts, config: Config): boolean {

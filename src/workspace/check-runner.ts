@@ -1,15 +1,20 @@
 import { createReadStream } from "node:fs";
+import type { FileChange } from "../core/change.ts";
 import type { RoundEvent } from "../core/events.ts";
-import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
+import type { FinishedRun, JobEvidence, Trial } from "../core/evidence.ts";
+import type { Failure } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
-import type { CommandRun, LocalCheckRunner, LogArchive, PatchedCommit } from "../core/ports.ts";
+import { isTestPath } from "../core/paths.ts";
+import type { CommandRun, LocalCheckRunner, LogArchive, PatchedCommit, WorkingCopy } from "../core/ports.ts";
 import { oneLine, plural } from "../core/text.ts";
+import { testIdsInReports } from "../logs/junit.ts";
 import { readLog } from "../logs/read-log.ts";
 import { redact } from "../redact/redact.ts";
+import { narrowed } from "./narrow.ts";
 import type { LocalWorkspace } from "./workspace.ts";
 
 /** One run of the command, as the check that CI would have shown. Its `logId` is the path of its log. */
-export interface CommandCheck extends Check, Pick<CommandRun, "ended" | "exitCode"> {
+export interface CommandCheck extends Check, Pick<CommandRun, "ended"> {
   stoppedBecause: string | undefined;
 }
 
@@ -19,6 +24,8 @@ export interface CommandRunner extends LocalCheckRunner {
   check(tree: PatchedCommit): Promise<CommandCheck>;
 }
 
+type Ran = CommandRun & Pick<JobEvidence, "reported" | "rewritten">;
+
 /** `label` names the check in reports. */
 export function commandRunner(
   workspace: Pick<LocalWorkspace, "withCopy" | "blindSpots">,
@@ -27,43 +34,67 @@ export function commandRunner(
 ): CommandRunner {
   const name = oneLine(redact(label).replaceAll("`", "'"), 60);
   let usage = { runs: 0, runnerSeconds: 0 };
-  const trials = new Map<string, { ran: Promise<CommandRun>; finished: boolean }>();
+  const trials = new Map<string, { ran: Promise<Ran>; finished: boolean }>();
   const unpolled = new Map<string, Promise<unknown>>();
 
   /** Every run of the command comes through here, so none goes uncounted. */
-  function execute(tree: PatchedCommit, isWanted = (): boolean => true): Promise<CommandRun> {
-    return workspace.withCopy(tree, async (copy) => {
-      if (!isWanted()) throw new Error("The round ended before this run began.");
-      usage.runs += 1;
-      const ran = await copy.run(argv);
-      usage.runnerSeconds += ran.seconds;
-      return ran;
+  async function execute(copy: WorkingCopy, command = argv): Promise<CommandRun> {
+    usage.runs += 1;
+    const ran = await copy.run(command);
+    usage.runnerSeconds += ran.seconds;
+    return ran;
+  }
+
+  async function tryOut({ key, commit, changes, lookFirstFor = [] }: Trial): Promise<Ran> {
+    const onCopy = <T>(use: (copy: WorkingCopy) => Promise<T>): Promise<T> =>
+      workspace.withCopy({ commit, changes }, (copy) =>
+        trials.has(key) ? use(copy) : Promise.reject(new Error("The round ended before this run began.")),
+      );
+    const command = narrowed(argv, lookFirstFor);
+    const short = command && (await onCopy((copy) => execute(copy, command)));
+    // A test may fail in another way for want of the tests before it, so only the very same failure counts.
+    const seen = short?.ended === "failed" ? (await jobOf(short, [])).reading?.failures : [];
+    const isKnown = (one: Failure): boolean =>
+      lookFirstFor.some(({ id, message }) => id === one.id && message === one.message);
+    if (short && seen?.some(isKnown)) return short;
+
+    return onCopy(async (copy) => {
+      const ran = await execute(copy);
+      const isRewritten = ({ path, before }: FileChange): boolean =>
+        before !== null && isTestPath(path) && !changes.some((own) => own.path === path);
+      const rewritten = (await copy.changes()).filter(isRewritten).map(({ path }) => path);
+      return { ...ran, rewritten, reported: await testIdsInReports(await copy.written(".xml")) };
     });
   }
 
-  async function jobOf({ ended, seconds, logPath }: CommandRun, watch: string[]): Promise<JobEvidence> {
+  async function jobOf(
+    { ended, seconds, logPath, reported, rewritten }: Ran,
+    watch?: string[],
+  ): Promise<JobEvidence> {
     const stops: Partial<Record<CommandRun["ended"], string>> = {
       "timed-out": `it ran for over ${plural(Math.floor(seconds), "second")}`,
       "too-much-output": "it printed more than the limit",
     };
-    const reading = await readLog(createReadStream(logPath), { watch });
-    return { name, result: ended === "passed" ? "passed" : "failed", reading, stoppedBecause: stops[ended] };
+    const reading = await readLog(createReadStream(logPath), { watch, ids: watch !== undefined });
+    const result = ended === "passed" ? "passed" : "failed";
+    return { name, result, reading, stoppedBecause: stops[ended], reported, rewritten };
   }
 
-  async function evidenceOf(ran: CommandRun, watch: string[]): Promise<FinishedRun> {
+  async function evidenceOf(ran: Ran, watch: string[]): Promise<FinishedRun> {
     return { state: "finished", url: null, seconds: Math.ceil(ran.seconds), jobs: [await jobOf(ran, watch)] };
   }
 
   return {
     name,
+    command: argv,
     status: async () => ({ state: "ready", unsafeForStrangers: [] }),
     blindSpots: workspace.blindSpots,
-    run: async (tree, watch) => evidenceOf(await execute(tree), watch),
+    run: async (tree, watch) => evidenceOf(await workspace.withCopy(tree, execute), watch),
 
     async check(tree) {
-      const ran = await execute(tree);
-      const { ended, exitCode, logPath: logId } = ran;
-      const { reading = null, stoppedBecause = undefined } = ended === "passed" ? {} : await jobOf(ran, []);
+      const ran = await workspace.withCopy(tree, execute);
+      const { ended, logPath: logId } = ran;
+      const { reading = null, stoppedBecause = undefined } = ended === "passed" ? {} : await jobOf(ran);
       const result = ended === "passed" ? "passed" : "failed";
       return {
         id: name,
@@ -75,18 +106,17 @@ export function commandRunner(
         retries: 0,
         reading,
         ended,
-        exitCode,
         stoppedBecause,
       };
     },
 
-    async start({ key, commit, changes }) {
-      if (trials.has(key)) return { ok: true };
-      const trial = { ran: execute({ commit, changes }, () => trials.has(key)), finished: false };
+    async start(given) {
+      if (trials.has(given.key)) return { ok: true };
+      const trial = { ran: tryOut(given), finished: false };
       // A failure to run is thrown by `poll`.
       const finish = (): boolean => (trial.finished = true);
-      trials.set(key, trial);
-      unpolled.set(key, trial.ran.then(finish, finish));
+      trials.set(given.key, trial);
+      unpolled.set(given.key, trial.ran.then(finish, finish));
       return { ok: true };
     },
 

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { createReadStream } from "node:fs";
 import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import type { CommandRun, WorkingCopy, Workspace } from "../core/ports.ts";
@@ -136,6 +137,11 @@ async function furnish(
         return execute({ argv, env: { ...env, PATH }, folder: from });
       },
       changes: () => changesOn(folder, materials),
+      async written(ending) {
+        const paths = (await folder.touched()).filter((path) => path.endsWith(ending));
+        const files = paths.map((path) => join(folder.folder, path)).filter((path) => statOf(path)?.isFile());
+        return files.values().map((path) => createReadStream(path, "utf8"));
+      },
     };
   }
 

@@ -83,6 +83,7 @@ function inOneProcess(files: FileChanges): FileChanges {
 
 export interface SceneOptions {
   model?: ModelScript;
+  reviewer?: ModelScript;
   config?: string;
   /** Added to the sample's default branch. Null leaves a file out. */
   files?: FileChanges;
@@ -96,7 +97,7 @@ export interface SceneOptions {
 /** The real App between the stand-in and a scripted model, reached only through signed webhooks. */
 export async function scene(options: SceneOptions = {}) {
   const github = await startGitHub(options.github);
-  const model = options.model ? await startModelServer(options.model) : null;
+  const model = options.model ? await startModelServer(options.model, options.reviewer) : null;
   const decisions: { directive: string; reason: string; head: string }[] = [];
   const errors: string[] = [];
   const warnings: string[] = [];
@@ -186,6 +187,7 @@ export async function scene(options: SceneOptions = {}) {
     /** A test that expects errors takes them out. */
     errors,
     modelRequests: model?.requests ?? [],
+    reviews: model?.reviews ?? [],
     database,
     url: (path: string) => `${app.url}${path}`,
     webhookUrl: () => `${app.url}/api/github/webhooks`,

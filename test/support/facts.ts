@@ -176,7 +176,6 @@ export function dossier(excerpt: string, diff: Dossier["diff"], extra: Partial<D
     pushes,
     diff,
     base: null,
-    failingTests: [],
     ...extra,
   };
 }

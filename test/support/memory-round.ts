@@ -5,6 +5,7 @@ import type { ModelRequest } from "../../src/core/model.ts";
 import { localRound, NO_PROPOSERS, type Proposers } from "../../src/library/local-round.ts";
 import { facts, personas, reading, sha } from "./facts.ts";
 import { memoryReader } from "./memory-reader.ts";
+import { NO_OBJECTION } from "./model-server.ts";
 
 interface Script extends Partial<Proposers> {
   /** Whether this run of the checks is green. */
@@ -40,7 +41,9 @@ export function memoryRound({ passes, reply, config = DEFAULT_CONFIG, signal, ..
     onEvent: (event: RoundEvent) => events.push(event),
   };
   const complete = async (request: ModelRequest) => {
-    return { kind: "text", text: JSON.stringify(reply(request)), truncated: false, usage: null };
+    const isReview = request.messages[0].content.startsWith("You review");
+    const text = JSON.stringify(isReview ? NO_OBJECTION.json : reply(request));
+    return { kind: "text", text, truncated: false, usage: null };
   };
   const model = reply ? { name: "scripted", complete } : null;
   const tree = { commit: history.head.sha, base: sha(9), merged: false };

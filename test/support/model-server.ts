@@ -38,14 +38,23 @@ export type ModelScript = (request: ScriptedRequest) => ScriptedReply | Promise<
 export interface ModelServer {
   /** The value for OPENAI_BASE_URL. */
   url: string;
+  /** The personas' requests. */
   requests: ScriptedRequest[];
+  /** The reviewer's. */
+  reviews: ScriptedRequest[];
   /** Rejects if the script ever threw, so that a failed assertion in it cannot pass for an outage. */
   close(): Promise<void>;
 }
 
+export const NO_OBJECTION = { json: { reasoning: "It holds.", verdict: "sound", objection: "", probe: [] } };
+
 /** Starts an OpenAI-compatible server on loopback that answers chat completions as `script` says. */
-export async function startModelServer(script: ModelScript): Promise<ModelServer> {
+export async function startModelServer(
+  script: ModelScript,
+  reviewer: ModelScript = () => NO_OBJECTION,
+): Promise<ModelServer> {
   const requests: ScriptedRequest[] = [];
+  const reviews: ScriptedRequest[] = [];
   const scriptErrors: unknown[] = [];
 
   const server = createServer(async (incoming, response) => {
@@ -57,9 +66,10 @@ export async function startModelServer(script: ModelScript): Promise<ModelServer
 
     const text = body.messages.map(({ content }) => content).join("\n\n");
     const request = { body, text, headers: incoming.headers };
-    requests.push(request);
+    const isReview = text.startsWith("You review one patch.");
+    (isReview ? reviews : requests).push(request);
     try {
-      answer(response, request, await script(request));
+      answer(response, request, await (isReview ? reviewer : script)(request));
     } catch (error) {
       scriptErrors.push(error);
       send(response, 500, { error: { message: "The script threw." } });
@@ -70,6 +80,7 @@ export async function startModelServer(script: ModelScript): Promise<ModelServer
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests,
+    reviews,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

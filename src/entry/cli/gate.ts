@@ -8,10 +8,13 @@ import { Progress } from "./progress.ts";
 
 const MORE_HELP = `
 Verdicts:
-  verified      the command fails without the patch and passes with it, with no sign of cheating
+  verified      the command fails without the patch and passes with it. With the basis original-tests, no edit
+                to the tests helped. With changed-tests, it needs the expected values that are shown changed
   failed        it still fails with the patch
   rejected      the patch cheats, or touches what no patch may
-  inconclusive  the runs prove nothing, as when the command passes anyway
+  inconclusive  the runs prove nothing, as when the command passes anyway, or only with edited tests
+
+If a model is set (OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL), it reviews a patch that has passed.
 
 JSON: { verdict, reason, caveats, warnings }
 

@@ -8,6 +8,7 @@ interface LocalOptions {
   base?: string;
   timeout: number;
   sandbox: boolean;
+  review: boolean;
   network?: boolean;
   passEnv: string[];
   sandboxPath: string[];
@@ -22,6 +23,7 @@ export function declareLocalOptions(command: Command): Command {
     .option("--network", "let the command use the network; runs then go one at a time")
     .option("--pass-env <NAME>", "pass on a variable that would be withheld as a secret", repeated, [])
     .option("--sandbox-path <PATH>", "let the command read one more file or folder", repeated, [])
+    .option("--no-review", "do not ask the model, if one is set, to review a patch that has passed")
     .option("--no-sandbox", "run without bubblewrap");
 }
 
@@ -42,6 +44,7 @@ export function callLibrary<T>(
 ): Promise<T> {
   const {
     base,
+    review,
     timeout,
     sandbox,
     network,
@@ -52,6 +55,7 @@ export function callLibrary<T>(
     cwd: process.cwd(),
     command: command.args,
     base,
+    review,
     timeout,
     sandbox,
     network,

@@ -40,16 +40,17 @@ export class Logs {
     this.#cache = cache;
   }
 
-  /** Null for a log that has expired or was deleted. */
-  read(job: Job, watch: string[] = []): Promise<LogReading | null> {
-    return this.#cache(JSON.stringify([this.#api.name, job.id, watch]), () => this.#download(job, watch));
+  /** Null for a log that has expired or was deleted. The gate gives `watch`, and gets the tests' ids too. */
+  read(job: Job, watch?: string[]): Promise<LogReading | null> {
+    const key = JSON.stringify([this.#api.name, job.id, ...(watch ? [watch, "ids"] : [[]])]);
+    return this.#cache(key, () => this.#download(job, watch));
   }
 
   /**
    * The failed jobs of some runs, with a sample of their logs read, those named in `prefer` first. A job that
    * only sums up the others is left out when another has failed.
    */
-  async readFailures(runs: Job[][], prefer: string[] = []): Promise<FailedJob[]> {
+  async readFailures(runs: Job[][], prefer: string[] = [], watch?: string[]): Promise<FailedJob[]> {
     const failed = runs.flatMap((jobs) =>
       jobs.filter(hasFailed).map((job) => ({ job, name: job.name, waited: waitedForFailure(job, jobs) })),
     );
@@ -63,16 +64,16 @@ export class Logs {
     const read = await Promise.all(
       failed.map(async (entry) => ({
         ...entry,
-        reading: chosen.has(entry) ? await this.read(entry.job) : null,
+        reading: chosen.has(entry) ? await this.read(entry.job, watch) : null,
       })),
     );
     const real = read.filter(({ name, waited, reading }) => !isAggregate(name, waited, reading));
     return real.length > 0 ? real : read;
   }
 
-  async #download(job: Job, watch: string[]): Promise<LogReading | null> {
+  async #download(job: Job, watch: string[] | undefined): Promise<LogReading | null> {
     try {
-      return await readLog(await streamLog(this.#api, job.id), { watch });
+      return await readLog(await streamLog(this.#api, job.id), { watch, ids: watch !== undefined });
     } catch (error) {
       const justFinished = Date.now() - Date.parse(job.completed_at ?? "") < UPLOAD_LAG_MS;
       const status = error instanceof GitHubError ? error.status : null;

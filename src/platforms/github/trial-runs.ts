@@ -45,7 +45,7 @@ export async function evidenceOf(api: Api, logs: Logs, runs: Run[], query: Evide
 }
 
 async function evidenceFrom(run: Run, jobs: Job[], query: EvidenceQuery, logs: Logs): Promise<JobEvidence[]> {
-  const failed = await logs.readFailures([jobs], query.checks);
+  const failed = await logs.readFailures([jobs], query.checks, []);
   const others = await Promise.all(
     jobs
       .filter((job) => !hasFailed(job))

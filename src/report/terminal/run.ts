@@ -1,8 +1,9 @@
 import type { RunResult, Suggestion } from "../../core/results.ts";
 import { plural, unique } from "../../core/text.ts";
+import { DECISION_HEADING } from "../grounds.ts";
 import { describeEvent } from "../progress.ts";
 import { VERDICT_WORDS } from "../round.ts";
-import { caveatLines } from "./gate.ts";
+import { groundsLines } from "./gate.ts";
 import { type Paint, printable, section } from "./style.ts";
 
 /** What was found, then what to do next. The failure was shown when it was seen. */
@@ -17,17 +18,19 @@ export function runView(result: RunResult, paint: Paint): string {
       unique(items).map((item) => `- ${item}`),
       paint,
     );
+  const fixes = suggestions.filter(({ basis }) => basis !== "changed-tests").length;
   const headline =
-    suggestions.length > 0
-      ? paint("green", `Found ${plural(suggestions.length, "verified fix", "verified fixes")}.`)
+    fixes > 0
+      ? paint("green", `Found ${plural(fixes, "verified fix", "verified fixes")}.`)
       : `${paint("red", "Found no verified fix.")} ${printable(reason)}`;
+  const views = suggestions.map((suggestion, index) => suggestionView(suggestion, index + 1, paint));
   const questions = attempts.flatMap(({ questions }) => questions);
   const tokens = plural(usage.inputTokens + usage.outputTokens, "token");
   const asked =
     usage.requests > 0 ? ` The model got ${plural(usage.requests, "request")}, for ${tokens}.` : "";
   return [
     `\n${headline}`,
-    ...suggestions.map((suggestion, index) => suggestionView(suggestion, index + 1, paint)),
+    ...(fixes < views.length ? views.toSpliced(fixes, 0, paint("yellow", DECISION_HEADING)) : views),
     ...list("What Lateral found out", news(result)),
     ...list("Open questions (from the model, not verified)", questions),
     ...list("Tried and turned down", turnedDown(result)),
@@ -71,11 +74,8 @@ function nextSteps({ suggestions, model, attempts }: RunResult): string[] {
   ];
 }
 
-function suggestionView(
-  { title, diagnosis, patch, caveats }: Suggestion,
-  number: number,
-  paint: Paint,
-): string {
+function suggestionView(suggestion: Suggestion, number: number, paint: Paint): string {
+  const { title, diagnosis, patch } = suggestion;
   const diff = printable(patch)
     .replace(/\n$/, "")
     .split("\n")
@@ -84,5 +84,5 @@ function suggestionView(
       return line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
     });
   const heading = paint("bold", `${number}. ${printable(title)}`);
-  return [heading, printable(diagnosis), ...caveatLines(caveats, paint), "", ...diff].join("\n");
+  return [heading, printable(diagnosis), ...groundsLines(suggestion, paint), "", ...diff].join("\n");
 }

@@ -40,7 +40,9 @@ export class Waiter {
     const round = openRound(facts.ledger);
     const trials = [
       ...(round?.controls ?? []),
-      ...facts.ledger.candidates.flatMap(({ trial, verdict }) => (trial && !verdict ? [trial] : [])),
+      ...facts.ledger.candidates.flatMap(({ trial, review, verdict }) =>
+        verdict ? [] : [trial ?? [], review?.trial ?? []].flat(),
+      ),
     ];
     if (round && wakeAt !== null && trials.length > 0) {
       const keys = trials.map(({ key }) => key);

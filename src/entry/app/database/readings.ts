@@ -24,6 +24,9 @@ const readingSchema: z.ZodType<LogReading | null> = z
         outcome: z.enum(["passed", "failed", "skipped", "suite-passed", "vanished"]),
       }),
     ),
+    ids: z
+      .object({ passed: z.array(z.string()), failed: z.array(z.string()), complete: z.boolean() })
+      .optional(),
   })
   .nullable();
 
