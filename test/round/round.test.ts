@@ -25,6 +25,7 @@ test("a round tells of its progress in order", async () => {
     { type: "trial", number: 2 },
     { type: "control", number: 2 },
     { type: "control", number: 3 },
+    { type: "review", title: "Use one" },
     { type: "verdict", title: "Use one", verdict: "verified" },
   ]);
 });
@@ -47,12 +48,13 @@ test.each([
 test("a round that is stored and read back after every move ends as one that never was", async () => {
   const script = { passes: isPatched, asked: ["hacker", "architect"], reply: () => FIX };
   const [straight, resumed] = [memoryRound(script), memoryRound(script)];
+  resumed.round.startedAt = straight.round.startedAt;
   await completeRound(straight);
   while (!resumed.round.end) {
     resumed.round = JSON.parse(JSON.stringify(resumed.round));
     await makeMove(nextMove(resumed.round, resumed.rules, 0), resumed);
   }
-  expect(resumed.round).toEqual({ ...straight.round, startedAt: resumed.round.startedAt });
+  expect(resumed.round).toEqual(straight.round);
   expect(resumed.round.candidates).toMatchObject([{ personas: ["hacker", "architect"], passes: 2 }]);
 });
 
@@ -71,4 +73,31 @@ test("cancelling stops the model's request, runs nothing more, and keeps the cou
   await expect(completeRound(context)).rejects.toThrow("Enough.");
   expect(request.signal.aborted).toBe(true);
   expect(context.round.usage).toMatchObject({ requests: 1, trials: 0, runs: 1 });
+});
+
+test.each([
+  [1, 5],
+  [2, 4],
+  [3, 3],
+])("a winner against a failure that was seen in %i pushes costs %i runs", async (seen, runs) => {
+  const context = memoryRound({ passes: isPatched, supplied: [CHANGE] });
+  context.round.target.seen = seen;
+  await completeRound(context);
+  expect(context.round).toMatchObject({ usage: { runs }, candidates: [{ verdict: { kind: "verified" } }] });
+});
+
+test("a crash while the reviewer is asked is charged for, and the reviewer is not paid again", async () => {
+  const script = { passes: isPatched, reply: () => FIX };
+  const context = memoryRound(script);
+  const saved = [];
+  context.journal = { ...context.journal, save: async (round) => void saved.push(structuredClone(round)) };
+  await completeRound(context);
+  const heir = { ...context, round: saved.at(-1) };
+  context.events.length = 0;
+  await completeRound(heir);
+  expect(heir.round).toMatchObject({
+    usage: { requests: 2 },
+    candidates: [{ review: { state: "unanswered" } }],
+  });
+  expect(context.events.map(({ type }) => type)).toEqual(["verdict"]);
 });
