@@ -47,11 +47,6 @@ export function objectTo(run: FinishedRun, baseline: Baseline, control?: Finishe
   return null;
 }
 
-/** `passes` is how many runs the patch had passed before this one. */
-export function reasonAfter(passes: number, { reason }: Objection): string {
-  return passes > 0 ? `It passed at first, but not when run again. ${reason}` : reason;
-}
-
 /** What a reader should know about the strength of a green run's evidence. */
 export function caveatsOn(run: FinishedRun, baseline: Baseline): string[] {
   const counted = run.jobs.some(({ reading, reported }) => reading?.tests ?? reported);

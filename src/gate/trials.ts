@@ -85,7 +85,7 @@ async function judge(candidate: Candidate, gate: Gate, reads: Reads): Promise<Ca
     : undefined;
   if (control === null)
     return inconclusive(candidate, "The control's log, which says what must pass, is gone.");
-  steadiness.wavered ||= wavers(candidate.passes, polled.run, target);
+  steadiness.wavered ||= wavers(candidate, polled.run, target);
   const ciChecks = gate.task.history.head.checks
     .filter(({ result }) => result !== "silent")
     .map(({ name }) => name);

@@ -1,7 +1,8 @@
 import type { FinishedRun } from "../core/evidence.ts";
 import type { Baseline, Candidate, Target, Verdict } from "../core/round.ts";
 import { clip, listSome, oneLine, shortHash, unique } from "../core/text.ts";
-import { caveatsOn, objectTo, reasonAfter } from "./objections.ts";
+import type { Objection } from "./objections.ts";
+import { caveatsOn, objectTo } from "./objections.ts";
 import { objectToBend, runsWholePatch } from "./split.ts";
 
 const EXCERPT_CHARS = 2_000;
@@ -13,14 +14,13 @@ export function afterRun(
   { baseline, control, ciChecks }: { baseline: Baseline; control?: FinishedRun; ciChecks: string[] },
 ): Candidate {
   const { split, passes } = candidate;
-  const objection =
-    runsWholePatch(candidate) && !split?.isWhole
-      ? // The part that the verdict rests on has run the original tests. The rest need only break nothing.
-        objectTo(run, { jobs: baseline.jobs.map(({ name }) => ({ name, tests: null })), tests: [] })
-      : split?.part === "followed"
-        ? // A test's name may hold the value or the name that was followed.
-          objectTo(run, baseline.jobs.every(({ tests }) => tests) ? { ...baseline, tests: [] } : baseline)
-        : objectTo(run, baseline, control);
+  const objection = runsTheRest(candidate)
+    ? // The part that the verdict rests on has run the original tests. The rest need only break nothing.
+      objectTo(run, { jobs: baseline.jobs.map(({ name }) => ({ name, tests: null })), tests: [] })
+    : split?.part === "followed"
+      ? // A test's name may hold the value or the name that was followed.
+        objectTo(run, baseline.jobs.every(({ tests }) => tests) ? { ...baseline, tests: [] } : baseline)
+      : objectTo(run, baseline, control);
   if (objection) {
     const isRedAlone = objection.kind === "failed" && passes === 0;
     if (isRedAlone && split?.canFollow)
@@ -28,7 +28,7 @@ export function afterRun(
     const { kind, reason } =
       isRedAlone && split?.bend
         ? objectToBend(split.bend, objection.reason)
-        : { kind: objection.kind, reason: reasonAfter(passes, objection) };
+        : { kind: objection.kind, reason: reasonAfter(candidate, objection) };
     const excerpt = run.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
     return {
       ...settle(candidate, { kind, reason, url: run.url }),
@@ -51,13 +51,24 @@ export function afterRun(
 }
 
 /** The very failure that a patch had got past is back, so it comes and goes by itself. */
-export function wavers(passes: number, run: FinishedRun, target: Target): boolean {
+export function wavers(candidate: Candidate, run: FinishedRun, target: Target): boolean {
   const again = run.jobs.filter(({ name, result, reading }) => {
     if (result !== "failed") return false;
     if (target.failures.length === 0) return target.checks.includes(name);
     return reading?.failures.some(({ id }) => target.failures.includes(shortHash(id)));
   });
-  return passes > 0 && again.length > 0;
+  return candidate.passes > 0 && !runsTheRest(candidate) && again.length > 0;
+}
+
+/** The run has edits to the judges that the one before it lacked. */
+function runsTheRest(candidate: Candidate): boolean {
+  return runsWholePatch(candidate) && !candidate.split?.isWhole;
+}
+
+function reasonAfter(candidate: Candidate, { reason }: Objection): string {
+  if (runsTheRest(candidate))
+    return `It passes the original tests, but not with its own edits to them. ${reason}`;
+  return candidate.passes > 0 ? `It passed at first, but not when run again. ${reason}` : reason;
 }
 
 export function settle(candidate: Candidate, verdict: Verdict): Candidate {

@@ -137,7 +137,7 @@ test("without --persona the best fit is asked, with the findings in its briefing
   expect(server.requests).toHaveLength(2);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^\n`node --test` fails\.\n- adds.*-1 !== 5.*Found 1 verified fix.*\+export const sum.*The model did not answer.*What to do next.*git apply.*ran 8 times/s,
+    /^\n`node --test` fails\.\n- adds.*-1 !== 5.*Found 1 verified fix.*\+export const sum.*The model did not answer.*What to do next.*git apply.*ran 7 times/s,
   );
   // The suggestion says the one finding that matters, and the others found nothing.
   expect(stdout).not.toMatch(/found out|has not moved|passes without/);

@@ -53,8 +53,8 @@ test("a run tells of the failure first, and counts every run of the command", as
   const { options, runs } = counting(brokenBranch(), TEST.join(" "));
   const events = [];
   const result = await run({ ...options, onEvent: (event) => events.push(event) });
-  expect(result).toMatchObject({ failures: [{ test: "adds" }], suggestions: [{}], usage: { runs: 8 } });
-  expect(runs()).toBe(8);
+  expect(result).toMatchObject({ failures: [{ test: "adds" }], suggestions: [{}], usage: { runs: 7 } });
+  expect(runs()).toBe(7);
   expect(events.slice(0, 2)).toMatchObject([
     { type: "first-run" },
     { type: "failure", failures: [{ test: "adds" }], excerpt: expect.stringContaining("-1 !== 5") },
