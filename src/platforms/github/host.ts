@@ -22,6 +22,9 @@ export function gitHubHost(api: Api, pull: () => Promise<Pull>, ranMerged: () =>
     async apply(head, changes, message) {
       const current = await pull();
       if (isFork(current)) return { ok: false, reason: "Lateral cannot push to a fork. Use `git apply`." };
+      // The commit would start CI with the secrets that Dependabot's own commits do not get.
+      if (toPullRequest(current).fromStranger)
+        return { ok: false, reason: "Lateral does not push to Dependabot's branches. Use `git apply`." };
       const ref = `heads/${current.head.ref}`;
       // The pull request shows a push later than its branch does.
       const tip = await orNullOn([404], fetchRef(api, ref));
