@@ -15,6 +15,8 @@ gateWorkflow: lateral-gate.yml
 protectedPaths: []
 # Whether the best patch is also offered as a one-click review suggestion.
 reviewSuggestion: true
+# Whether the model also reviews a patch that has passed, and may veto it as fitted to the test.
+review: true
 # all: an automatic round asks every persona at once. one-at-a-time: best fit first, until an idea passes.
 fanOut: all
 # Pushes that must show "spinning" or "no-drift" (2 to 5).
@@ -27,7 +29,7 @@ generations: 2
 limits:
   # For each pull request. Rounds that someone asks for do not count.
   automaticRounds: 3
-  # Runs of patches: trials and confirmations. Up to three controls come on top.
+  # Runs of patches: trials, confirmations and probes. Up to three controls come on top.
   trialsPerRound: 12
   requestsPerRound: 40
   # Input and output together. Each request's worst case is reserved before it is sent.

@@ -171,3 +171,13 @@ test.each([
   expect(app.lastDirective()).toBe("UNSTUCK");
   expect([app.writes(), app.modelRequests]).toEqual([[], []]);
 });
+
+test("nothing is committed to Dependabot's branch", async () => {
+  const app = await scene({ model: () => replacing(ROUNDED) });
+  const pull = await app.redOnce({ author: "dependabot[bot]" });
+  const { head } = pull;
+  await app.say(pull, "/lateral hacker");
+  await app.say(pull, "/lateral apply 1");
+  expect(app.comment(pull)).toContain("Lateral does not push to Dependabot's branches.");
+  expect(pull.head).toBe(head);
+});

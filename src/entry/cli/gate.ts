@@ -16,7 +16,7 @@ Verdicts:
 
 If a model is set (OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL), it reviews a patch that has passed.
 
-JSON: { verdict, reason, caveats, warnings }
+JSON: { verdict, reason, basis, expectations: [{ path, line, before, after }], review, caveats, warnings }
 
 The patch may have 20 MB. In UTF-16, it needs a byte-order mark.
 The command runs on a copy of the working tree, uncommitted changes included. Your files never change.

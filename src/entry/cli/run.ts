@@ -10,7 +10,8 @@ const MORE_HELP = `
 Personas: hacker, contrarian, simplifier, architect, researcher.
 They need a model: set OPENAI_API_KEY, or OPENAI_BASE_URL and LATERAL_MODEL. The experiments need none.
 
-JSON: { directive, reason, failures, suggestions: [{ title, personas, diagnosis, assumption, patch, caveats }],
+JSON: { directive, reason, failures,
+        suggestions: [{ title, personas, diagnosis, assumption, patch, basis, expectations, review, caveats }],
         discarded: [{ title, personas, verdict, reason }], findings: [{ persona, text, notable }],
         attempts: [{ persona, outcome, detail, questions }],
         usage: { requests, inputTokens, outputTokens, trials, runs, runnerSeconds }, model, warnings, comment }
