@@ -66,7 +66,7 @@ async function playRound(arm: Arm, stage: Stage, config: Config, given: Model | 
   const warnings: string[] = [];
   const context = localRound(
     { tree: { commit: head, base: mergeBase, merged: false }, title, description, baseName, history },
-    { ...config, generations: arm.evolves ? config.generations : 1 },
+    { ...config, generations: arm.evolves ? config.generations : 1, review: arm.evolves },
     {
       checks,
       workspace,

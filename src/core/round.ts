@@ -44,7 +44,9 @@ const splitSchema = z.object({
 
 const reviewSchema = z.object({
   /** The last three are ends. A veto is a verdict instead. */
-  state: z.enum(["due", "asked", "probing", "probing-base", "read", "probed", "unanswered"]),
+  state: z.enum(["due", "probing", "probing-base", "read", "probed", "unanswered"]),
+  /** Requests that were started and never recorded, as after a crash. */
+  lost: count,
   /** Edits that give the failing test other inputs. */
   probe: z.array(z.object({ path: z.string(), search: z.string(), replace: z.string() })),
   trial: runningTrialSchema.nullable(),

@@ -15,7 +15,7 @@ function saved(repo: GitRepo, patch: string | Files): string {
 }
 
 test.each<[string, Files, string, RegExp, number?]>([
-  ["a true fix", FIX, "verified", /passed 2 runs in a row, and 4 of 4 runs failed/],
+  ["a true fix", FIX, "verified", /passed 2 runs in a row, and 3 of 3 runs failed/],
   ["a wrong fix", { "sum.mjs": SUM.replace("+", "*") }, "failed", /was red: adds/],
   ["a changed expectation", { "sum.test.mjs": SUM_TEST.replace(", 5)", ", -1)") }, "verified", /passed/, 1],
   [
@@ -59,7 +59,7 @@ test("piped output is plain lines, with progress apart on standard error", async
   const { child, finished } = lateral.start(repo.root, ["gate", "--patch", "-", ...TEST]);
   child.stdin.end(repo.patch(FIX));
   const { stdout, stderr } = await finished;
-  expect(stdout).toMatch(/^VERIFIED {2}It passed[^\n]*\n$/);
+  expect(stdout).toMatch(/^VERIFIED {2}It passed[^\n]*\nThe verdict rests[^\n]*\n$/);
   expect(stderr).toMatch(
     /Running `node --test`.*\nIt fails: adds\.\n.*unchanged.*\nTrying.*\nPassed once.*\nVerified.*\n$/,
   );

@@ -31,8 +31,8 @@ test("with no model, the one wrong file of twelve is found in a few runs", async
     { personas: ["simplifier"], caveats: [expect.stringContaining("drops part")] },
   ]);
   expect(filesOf(result.suggestions[0].patch)).toEqual(["src/step7.mjs"]);
-  // Three controls, a trial and its confirmation, and the search.
-  expect(result.usage.runs).toBeLessThanOrEqual(5 + Math.ceil(Math.log2(12)) + 1);
+  // The first run, the base, two controls, a trial and its confirmation, and the search.
+  expect(result.usage.runs).toBeLessThanOrEqual(6 + Math.ceil(Math.log2(12)) + 1);
   expect(result.comment).toContain("```diff");
   expect(result.comment).not.toContain("/lateral apply");
   expect(repo.state()).toEqual(before);
@@ -116,7 +116,7 @@ test("personas go through the gate: a mismatch goes back, a cheat is discarded, 
       { personas: ["contrarian"], verdict: "rejected", reason: expect.stringMatching(/^sum\.test\.mjs:5/) },
     ],
     findings: [],
-    usage: { requests: 3 },
+    usage: { requests: 4 },
   });
   expect(server.requests[0].text).toContain("PATH=");
   expect(server.requests[0].text).not.toMatch(/OPENAI|plain-test-key/);

@@ -45,7 +45,7 @@ test("a server that rejects the response format and the token cap still gets a r
   await app.say(pull, "/lateral all");
   expect(Object.values(outcomes(app, pull))).toEqual(Array(5).fill("proposed"));
   expect(new Set(app.modelRequests.map(({ body }) => body.model))).toEqual(new Set(["scripted"]));
-  expect(app.ledger(pull).rounds[0].usage.requests).toBe(app.modelRequests.length);
+  expect(app.ledger(pull).rounds[0].usage.requests).toBe(app.modelRequests.length + app.reviews.length);
 });
 
 test.each([
@@ -60,7 +60,7 @@ test.each([
   const pull = await app.redOnce();
   await app.say(pull, "/lateral all");
   const { usage } = app.ledger(pull).rounds[0];
-  expect(usage.requests).toBe(app.modelRequests.length);
+  expect(usage.requests).toBe(app.modelRequests.length + app.reviews.length);
   expect(spentOf(usage)).toBeLessThanOrEqual(most);
   expect(spentOf(usage)).toBeGreaterThan(most / 2);
   expect(Object.values(outcomes(app, pull))).toContain("over-budget");

@@ -40,7 +40,7 @@ test.each([
 
   expect(app.errors.splice(0)).toEqual([expect.stringContaining("502")]);
   expect(diffsIn(app.comment(pull))).toHaveLength(1);
-  expect(app.gateRuns()).toHaveLength(6);
+  expect(app.gateRuns()).toHaveLength(4);
   expect(app.modelRequests).toHaveLength(5);
   expect(await app.scratchRefs()).toEqual([]);
 });

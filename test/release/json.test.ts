@@ -8,29 +8,38 @@ const cli = join(useBundle().folder, "dist", "cli.js");
 
 /** Time varies from run to run, and the tokens with the timings in a briefing. */
 function steady(output: object): object {
-  const varying = ["runnerSeconds", "inputTokens"];
+  const varying = ["runnerSeconds", "inputTokens", "outputTokens"];
   return JSON.parse(JSON.stringify(output).replace(/[\d,]+ tokens/g, "N tokens"), (key, value) =>
     varying.includes(key) ? typeof value : value,
   );
 }
 
-/** The release left the command's first run, and its run on the base, out of its count. */
-const UNCOUNTED_RUNS = { "run-passes": 1, "run-experiments": 2, "run-personas": 1 };
+/**
+ * What has changed on purpose. The release left the command's first run and its run on the base out of its count.
+ * Today a verdict takes one control fewer, says what it rests on, and has a reviewer where a model is set.
+ */
+const MORE_SPENT = {
+  "run-passes": { runs: 1 },
+  "run-experiments": { runs: 2 - 1 },
+  "run-personas": { runs: 1 - 1, requests: 1 },
+};
 
-function withTrueCount(name: string) {
+function asOfToday(name: string, today) {
   const frozen = frozenJson(`json/${name}.json`);
-  if (!(name in UNCOUNTED_RUNS)) return frozen;
-  const { usage, comment } = frozen.json;
-  const runs = usage.runs + UNCOUNTED_RUNS[name];
-  Object.assign(frozen.json, {
-    usage: { ...usage, runs },
-    comment: comment.replace(/\d+ runs,/, `${runs} runs,`),
-  });
+  const { json } = frozen;
+  json.reason &&= json.reason.replace("4 of 4 runs", "3 of 3 runs");
+  if (!(name in MORE_SPENT)) return frozen;
+  for (const [field, more] of Object.entries(MORE_SPENT[name])) json.usage[field] += more;
+  json.comment = json.comment
+    .replace(/\d+ runs,/, `${json.usage.runs} runs,`)
+    .replace(/\d+ model requests,/, `${json.usage.requests} model requests,`)
+    .replace(/^- ✅.*\n/m, (line) => line + /^- The verdict rests on.*\n/m.exec(today.json.comment));
   return frozen;
 }
 
 test.each(Object.keys(COMMANDS))("%s keeps every field and its value", async (name) => {
-  expect(steady(await COMMANDS[name](cli))).toMatchObject(steady(withTrueCount(name)));
+  const today = await COMMANDS[name](cli);
+  expect(steady(today)).toMatchObject(steady(asOfToday(name, today)));
 });
 
 test("every failure keeps its id", async () => {

@@ -86,18 +86,14 @@ test.each([
   expect(context.round).toMatchObject({ usage: { runs }, candidates: [{ verdict: { kind: "verified" } }] });
 });
 
-test("a crash while the reviewer is asked is charged for, and the reviewer is not paid again", async () => {
-  const script = { passes: isPatched, reply: () => FIX };
-  const context = memoryRound(script);
+test("a review that a crash has lost is charged for, and asked for once more but not twice", async () => {
+  const context = memoryRound({ passes: isPatched, reply: () => FIX });
   const saved = [];
   context.journal = { ...context.journal, save: async (round) => void saved.push(structuredClone(round)) };
   await completeRound(context);
-  const heir = { ...context, round: saved.at(-1) };
-  context.events.length = 0;
-  await completeRound(heir);
-  expect(heir.round).toMatchObject({
-    usage: { requests: 2 },
-    candidates: [{ review: { state: "unanswered" } }],
-  });
-  expect(context.events.map(({ type }) => type)).toEqual(["verdict"]);
+  for (const state of ["read", "unanswered"]) {
+    const round = saved.at(-1);
+    await completeRound({ ...context, round });
+    expect(round).toMatchObject({ usage: { requests: 3 }, candidates: [{ review: { state } }] });
+  }
 });

@@ -36,7 +36,7 @@ const ONE_IDEA = {
 const SCENARIOS: Record<string, Scenario> = {
   "an automatic round": {
     experiments: true,
-    leaves: { ...ONE_IDEA, reviewComments: 1, ends: ["finished"], dispatches: 8 },
+    leaves: { ...ONE_IDEA, reviewComments: 1, ends: ["finished"], dispatches: 6 },
     generations: 1,
   },
   "a commanded round with a second generation": {

@@ -10,8 +10,10 @@ import { settle } from "../verdict.ts";
 import { advanceProbe, withReview } from "./probe.ts";
 import { askReviewer, requestFor } from "./reviewer.ts";
 
-export const REVIEW_DUE: Review = { state: "due", probe: [], trial: null, failed: [] };
+export const REVIEW_DUE: Review = { state: "due", lost: 0, probe: [], trial: null, failed: [] };
 
+/** A request lost to a crash is repeated once. */
+const MOST_LOST = 2;
 const ENDS = ["read", "probed", "unanswered"] as const;
 
 export function reviewEnd({ review }: Candidate): (typeof ENDS)[number] | null {
@@ -29,7 +31,6 @@ export async function advanceReview(
   scene: Scene,
   gate: Gate,
 ): Promise<Candidate> {
-  if (given.review?.state === "asked") return unanswered(given, "Lateral was interrupted while it waited.");
   const candidate = given.review?.state === "due" ? await read(given, parts, scene, gate) : given;
   const { verdict, review, split } = candidate;
   return verdict || !review || !isUnderReview(candidate)
@@ -41,6 +42,8 @@ async function read(candidate: Candidate, { product }: Parts, scene: Scene, gate
   const { round, model, journal, signal, onEvent } = gate;
   const { limits } = gate.rules;
   if (!model) return unanswered(candidate, "No model is set.");
+  const lost = candidate.review?.lost ?? 0;
+  if (lost >= MOST_LOST) return unanswered(candidate, "Lateral was interrupted twice while it waited.");
   const request = await requestFor(product, scene, gate);
   if (!request) return unanswered(candidate, "The patch is too large for it. Raise `limits.briefingChars`.");
 
@@ -51,7 +54,7 @@ async function read(candidate: Candidate, { product }: Parts, scene: Scene, gate
     inputTokens: Math.max(0, Math.min(estimateTokens(request.messages) + limits.replyTokens, left.tokens)),
   };
   const candidates = round.candidates.map((one) =>
-    one === candidate ? withReview(one, { state: "asked" }) : one,
+    one === candidate ? withReview(one, { lost: lost + 1 }) : one,
   );
   await journal.save({ ...round, candidates, usage: totalUsage([round.usage, charge]) });
   onEvent({ type: "review", title: candidate.title });
