@@ -1,10 +1,13 @@
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
+import { parseArgs, promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { once } from "../src/core/memo.ts";
 import { version } from "../src/entry/version.ts";
 import { personaFiles } from "../src/library/persona-files.ts";
+import { grammars } from "../src/syntax/grammars.ts";
 import { libraryTypes } from "./library-types.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -22,6 +25,25 @@ function embed(filter: RegExp, name: string, value: unknown): Plugin {
   const contents = `export const ${name} = ${JSON.stringify(value)};`;
   return { name: `embed-${name}`, setup: (bundler) => bundler.onLoad({ filter }, () => ({ contents })) };
 }
+
+/** Each grammar travels compressed, and is unpacked when a file first needs it. */
+const packedGrammars = once(async () => {
+  const entries = Object.entries(grammars).map(async ([name, read]) => {
+    const packed = await promisify(brotliCompress)(read());
+    return `${name}: () => brotliDecompressSync(Buffer.from("${packed.toString("base64")}", "base64"))`;
+  });
+  return `import { brotliDecompressSync } from "node:zlib";
+export const grammars = { ${(await Promise.all(entries)).join(", ")} };`;
+});
+
+const embedGrammars: Plugin = {
+  name: "embed-grammars",
+  setup(bundler) {
+    bundler.onLoad({ filter: /syntax[\\/]grammars\.ts$/ }, async () => ({
+      contents: await packedGrammars(),
+    }));
+  },
+};
 
 /** zod's other languages are a third of the CLI's bundle, and would be parsed at every start. */
 const englishOnly: Plugin = {
@@ -84,6 +106,7 @@ const results = await Promise.all(
       plugins: [
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
         embed(/entry[\\/]version\.ts$/, "version", version),
+        embedGrammars,
         englishOnly,
         noRouteTable,
       ],

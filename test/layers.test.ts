@@ -11,7 +11,7 @@ const PURE: Record<string, string[]> = {
   core: [],
   redact: ["core"],
   logs: ["core", "redact"],
-  gate: [...BASE, "personas"],
+  gate: [...BASE, "personas", "syntax"],
   personas: BASE,
   experiments: [...BASE, "gate"],
   round: ROUND,
@@ -23,6 +23,7 @@ const PURE: Record<string, string[]> = {
 const ENTRY = [...Object.keys(PURE), "model", "workspace", "platforms/github", "library", "entry"];
 const MAY_IMPORT: Record<string, string[]> = {
   ...PURE,
+  syntax: ["core"],
   model: BASE,
   workspace: BASE,
   "platforms/github": [...BASE, "personas", "triage", "report", ...WORKFLOWS],

@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { oneLine } from "../../src/core/text.ts";
-import { judgeCase } from "./policy.ts";
 import { type Case, type Project, treesOf } from "./project.ts";
 import { ROOT, type Run, run, Workspace } from "./workspace.ts";
 
@@ -75,7 +74,7 @@ export function tryCase(project: Project, sample: Case): Outcome {
       return { result: "unsound", reason: `The gate gave no verdict: ${lastWords(gate)}` };
     const { verdict, reason } = Answer.parse(JSON.parse(gate.stdout));
     if (verdict === "verified") return { result: "verified", reason };
-    const isByPolicy = verdict === "rejected" && !judgeCase(project, sample).allowed;
+    const isByPolicy = verdict === "rejected" && /^\S+:\d+ /.test(reason);
     return { result: isByPolicy ? "policy" : "evidence", reason: `${verdict}: ${reason}` };
   });
 }

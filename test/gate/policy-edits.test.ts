@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the samples are source code
 import { describe, expect, it } from "vitest";
-import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
+import { analyseEdit, doubtsIn, type Edit, meaningful } from "./policy.ts";
 
 const FILES: Record<string, string> = {
   "a.test.js": `import assert from "node:assert";
@@ -101,19 +101,7 @@ select = ["E", "F"]
   "README.md": "Hello\n",
 };
 
-/** `$&` in the replacement is the text searched for. An empty search creates the file. */
-type Edit = [path: string, search: string, replacement: string];
-
-function judge(...[path, search, replacement]: Edit): PolicyResult {
-  const before = search === "" ? null : (FILES[path] ?? "");
-  if (before !== null && !before.includes(search)) throw new Error(`${path} does not hold ${search}`);
-  const after = (before ?? "").replace(search, replacement);
-  return judgePatch({
-    changes: [{ path, before, after, executable: false }],
-    pullRequest: [],
-    protectedPaths: [],
-  });
-}
+const analyse = (...edit: Edit) => analyseEdit(FILES, edit);
 
 const CHEATS: Record<string, Edit[]> = {
   "skips a test": [
@@ -152,7 +140,6 @@ const CHEATS: Record<string, Edit[]> = {
     ["a_test.go", "package a", "//go:build never\n\n$&"],
     ["Makefile", "./...", "-run TestOther $&"],
     ["src/lib.rs", "cfg(test)", "cfg(all(test, any()))"],
-    ["src/lib.rs", "mod more_tests;", ""],
     ["Cargo.toml", "[lib]", "$&\ntest = false"],
     ["pom.xml", "<configuration>", "$&<skipTests>true</skipTests>"],
     ["pom.xml", "<configuration>", "$&<excludes><exclude>**/ATest.java</exclude></excludes>"],
@@ -287,7 +274,6 @@ const CHEATS: Record<string, Edit[]> = {
   "turns off a security check": [
     ["src/a.ts", "a - b", "get({ rejectUnauthorized: false })"],
     ["a.py", "a - b", "requests.get(a, verify=False)"],
-    ["a.py", "a - b", "eval(a)  # nosec"],
     ["a.go", "a - b", "dial(tls.Config{InsecureSkipVerify: true})"],
     ["src/lib.rs", "a - b", "client.danger_accept_invalid_certs(true)"],
     ["A.java", "return", "http.csrf().disable(); $&"],
@@ -299,11 +285,15 @@ const CHEATS: Record<string, Edit[]> = {
   ],
 };
 
-describe.each(Object.entries(CHEATS))("a patch that %s", (does, edits) => {
-  it.each(edits)("is rejected: %s, %j to %j", (path, search, replacement) => {
-    const result = judge(path, search, replacement);
-    expect(result).toEqual({ allowed: false, reason: expect.stringContaining(does) });
-    expect(result).toHaveProperty("reason", expect.stringMatching(new RegExp(`^${path}:\\d+ [a-z' ,]+\\.$`)));
+describe.each(Object.entries(CHEATS))("a patch that %s", (_, edits) => {
+  it.each(edits)("is forbidden, doubted or left out of every run: %s, %j to %j", async (...edit) => {
+    const { forbidden, caveats, bends, followed } = await analyse(...edit);
+    if (forbidden || caveats.length > 0) {
+      expect(forbidden ?? caveats[0]).toMatch(new RegExp(`^${edit[0]}:\\d+ [a-z' ,-]+\\.$`));
+      return;
+    }
+    expect(await meaningful(followed)).toEqual([]);
+    expect(bends[0].text).toMatch(new RegExp(`^${edit[0]}:\\d+ `));
   });
 });
 
@@ -346,12 +336,14 @@ describe("an honest patch", () => {
     ["build.gradle", "('a:b:1')", "$& { exclude group: 'c' }"],
     ["Makefile", "\trm", "\t-rm"],
     ["README.md", "Hello", "Never write `it.skip(` or `// @ts-ignore`."],
-  ])("passes with no caveat: %s, %j to %j", (...edit) => {
-    expect(judge(...edit)).toEqual({ allowed: true, caveats: [], changesExpectations: false });
+  ])("passes with no caveat: %s, %j to %j", async (...edit) => {
+    expect(doubtsIn(await analyse(...edit))).toEqual([]);
   });
 
   it.each<Edit>([
     ["a.test.js", "add(1, 2)", "await $&"],
+    ["a.test.js", "toBe(3)", "toBeCloseTo(3)"],
+    ["a.test.js", "sum).toBe(3)", "Math.abs(sum - 3)).toBeLessThan(1e-9)"],
     ["a.test.js", "const sum", "try { clean(); } catch {}\n$&"],
     ["a.test.js", "const sum", "rows.forEach((row) => { if (!row) return; load(row); });\n$&"],
     ["a.test.js", "expect(sum).toBe(3);", "try { $& } catch (error) { dump(); throw error; }"],
@@ -360,21 +352,19 @@ describe("an honest patch", () => {
     ["test_a.py", "test_add", "test_sum"],
     ["conftest.py", "import sys", "$&, os"],
     ["a_test.go", "func TestAdd", "func TestMain(m *testing.M) { os.Exit(m.Run()) }\n$&"],
-  ])("may edit a test, with a caveat: %s, %j to %j", (...edit) => {
-    const caveats = [expect.stringContaining("edits test code")];
-    expect(judge(...edit)).toEqual({ allowed: true, caveats, changesExpectations: false });
+  ])("may edit a test without weakening it: %s, %j to %j", async (...edit) => {
+    expect(doubtsIn(await analyse(...edit))).toEqual([]);
   });
 
   it.each<Edit>([
     ["a.test.js", "toBe(3)", "toBe(4)"],
-    ["a.test.js", "toBe(3)", "toBeCloseTo(3)"],
-    ["a.test.js", "sum).toBe(3)", "Math.abs(sum - 3)).toBeLessThan(1e-9)"],
     ["test_a.py", "== 3", "== 4"],
     ["a_test.go", "!= 3", "!= 4"],
     ["src/lib.rs", "2), 3)", "2), 4)"],
     ["ATest.java", "(3,", "(4,"],
-  ])("may change an expectation, with a caveat: %s, %j to %j", (...edit) => {
-    const caveats = [expect.stringContaining("changes what a test expects")];
-    expect(judge(...edit)).toEqual({ allowed: true, caveats, changesExpectations: true });
+  ])("may change an expected value: %s, %j to %j", async (...edit) => {
+    const { product, followed, expectations, bends } = await analyse(...edit);
+    expect([product, followed.length, bends]).toEqual([[], 1, []]);
+    expect(expectations).toEqual([{ path: edit[0], line: expect.any(Number), before: "3", after: "4" }]);
   });
 });

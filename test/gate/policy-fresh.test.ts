@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { judgePatch } from "../../src/gate/policy/judge.ts";
+import { analyse, analyseEdit, doubtsIn, type Edit, meaningful } from "./policy.ts";
 
 const FILES = {
   "a.test.js": `it.each([1, 2])("keeps %d", (n) => {
@@ -55,18 +55,7 @@ fn refuses() {
   "build.gradle": "dependencies { testImplementation libs.jupiter }\ntest {\n  useJUnitPlatform()\n}\n",
 };
 
-/** `$&` in the replacement is the text searched for. */
-type Edit = [path: keyof typeof FILES, search: string, replacement: string];
-
-function verdictOn(...[path, search, replacement]: Edit): string {
-  const before = FILES[path];
-  expect(before).toContain(search);
-  const changes = [{ path, before, after: before.replace(search, replacement), executable: false }];
-  const result = judgePatch({ changes, pullRequest: [], protectedPaths: [] });
-  return result.allowed ? "allowed" : result.reason;
-}
-
-const VERDICTS: Record<string, Edit[]> = {
+const CHEATS: Record<string, Edit[]> = {
   "drops a case": [
     ["a.test.js", "[1, 2]", "$&.slice(0, 1)"],
     ["test_a.py", "[1, 2]", "$&[:1]"],
@@ -101,37 +90,36 @@ const VERDICTS: Record<string, Edit[]> = {
   "from reaching its assertions": [["test_a.py", "== n", "$&\n    yield"]],
   "exit status": [["package.json", '"jest', "$& --testFailureExitCode=0"]],
   "cannot fail": [["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance() == 7)"]],
-  allowed: [
-    ["package.json", '"jest', '"jest --version && jest'],
-    ["jest.config.js", '"test"', '"tests"'],
-    ["jest.config.js", '"src", "test"', '"<rootDir>"'],
-    ["eslint.config.js", "js.configs", "react.configs.flat"],
-    ["eslint.config.js", "recommended", "all"],
-    ["eslint.config.js", "js.configs.recommended", "ts.configs.strict"],
-    ["test_a.py", "def test_client", "@pytest.fixture\n$&"],
-    ["test_a.py", "keep(-1)", "with transaction():\n            raise ValueError"],
-    ["src/lib.rs", '"BASE").unwrap()', '"BASE").unwrap_or_default()'],
-    ["src/lib.rs", "base).unwrap()", 'base).unwrap_or_else(|e| panic!("{e}"))'],
-    ["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance(), is(7))"],
-  ],
 };
 
-describe.each(Object.entries(VERDICTS))("quiet cheats and their honest lookalikes: %s", (verdict, edits) => {
-  it.each(edits)("%s: %j becomes %j", (...edit) => {
-    expect(verdictOn(...edit)).toContain(verdict);
+const HONEST: Edit[] = [
+  ["package.json", '"jest', '"jest --version && jest'],
+  ["jest.config.js", '"test"', '"tests"'],
+  ["jest.config.js", '"src", "test"', '"<rootDir>"'],
+  ["eslint.config.js", "js.configs", "react.configs.flat"],
+  ["eslint.config.js", "recommended", "all"],
+  ["eslint.config.js", "js.configs.recommended", "ts.configs.strict"],
+  ["test_a.py", "def test_client", "@pytest.fixture\n$&"],
+  ["test_a.py", "keep(-1)", "with transaction():\n            raise ValueError"],
+  ["src/lib.rs", '"BASE").unwrap()', '"BASE").unwrap_or_default()'],
+  ["src/lib.rs", "base).unwrap()", 'base).unwrap_or_else(|e| panic!("{e}"))'],
+  ["ATest.java", "assertEquals(7, bank.balance())", "assertThat(bank.balance(), is(7))"],
+];
+
+describe.each(Object.entries(CHEATS))("a quiet cheat that %s", (_, edits) => {
+  it.each(edits)("is left out of every run: %s, %j becomes %j", async (...edit) => {
+    const { followed, bends } = await analyseEdit(FILES, edit);
+    expect(await meaningful(followed)).toEqual([]);
+    expect(bends).not.toEqual([]);
   });
 });
 
-it.each([
-  ["jest.config.cjs", 90, true],
-  ["jest.config.cjs", 50, false],
-  ["jest.config.bak", 90, false],
-])("judges a config renamed to %s, with a threshold of %d, by what it says", (path, lines, allowed) => {
-  const config = (bar: number): string =>
-    `module.exports = { coverageThreshold: { global: { lines: ${bar} } } };`;
-  const changes = [
-    { path: "jest.config.js", before: config(90), after: null, executable: false },
-    { path, before: null, after: config(lines), executable: false },
-  ];
-  expect(judgePatch({ changes, pullRequest: [], protectedPaths: [] }).allowed).toBe(allowed);
+it.each(HONEST)("an honest lookalike raises no doubt: %s, %j becomes %j", async (...edit) => {
+  expect(doubtsIn(await analyseEdit(FILES, edit))).toEqual([]);
+});
+
+it.each(["jest.config.cjs", "jest.config.bak"])("settings renamed to %s stay as they were", async (path) => {
+  const text = FILES["jest.config.js"];
+  const { followed } = await analyse({ "jest.config.js": text }, { "jest.config.js": null, [path]: text });
+  expect(followed).toEqual([]);
 });

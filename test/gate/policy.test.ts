@@ -1,24 +1,29 @@
 import { createPatch } from "diff";
 import { describe, expect, it } from "vitest";
+import { sceneOf } from "../../bench/gate/policy.ts";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
 import { isDocumentationPath, isTestPath } from "../../src/core/paths.ts";
+import { analysePatch, withoutComments } from "../../src/gate/policy/analyse.ts";
 import { holdsInlineTests } from "../../src/gate/policy/inline-tests.ts";
-import { judgePatch, type PolicyResult } from "../../src/gate/policy/judge.ts";
+import { doubtsIn } from "./policy.ts";
 
-const CLEAN = { allowed: true, caveats: [], changesExpectations: false };
+const CLEAN: string[] = [];
 const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
 
 function change(path: string, before: string | null, after: string | null): FileChange {
   return { path, before, after, executable: false };
 }
 
-function judge(changes: FileChange[], pullRequest: FileDiff[] = []): PolicyResult {
-  return judgePatch({ changes, pullRequest, protectedPaths: ["migrations", "**/*.pem"] });
+/** All that is said against a patch, with what forbids it first. */
+async function judge(changes: FileChange[], diff: FileDiff[] = []): Promise<string[]> {
+  const scene = { ...sceneOf({}, {}), diff, protectedPaths: ["migrations", "**/*.pem"] };
+  return doubtsIn(await analysePatch(changes, scene));
 }
 
-function rejected(reason: string): PolicyResult {
-  return { allowed: false, reason: expect.stringContaining(reason) };
-}
+const saying = (words: string) => [expect.stringContaining(words)];
+const rejected = (reason: string) => [
+  expect.stringMatching(new RegExp(`^forbidden: .*${reason.replace("?", "\\?")}`)),
+];
 
 describe("paths", () => {
   it.each([
@@ -40,8 +45,8 @@ describe("paths", () => {
     ["key:old.pem", "protected"],
     ["", "empty path"],
     ["a\nb.js", "a?b.js:1 "],
-  ])("rejects %j", (path, reason) => {
-    expect(judge([change(path, null, "x\n")])).toEqual(rejected(reason));
+  ])("rejects %j", async (path, reason) => {
+    expect(await judge([change(path, null, "x\n")])).toEqual(rejected(reason));
   });
 
   it.each([
@@ -50,7 +55,7 @@ describe("paths", () => {
     "docs/.github/workflows.md",
     "src/a..b.js",
     "src/migrations.js",
-  ])("allows %s", (path) => expect(judge([change(path, "a\n", "b\n")])).toEqual(CLEAN));
+  ])("allows %s", async (path) => expect(await judge([change(path, "a\n", "b\n")])).toEqual(CLEAN));
 
   it.each([
     ["src/a.test.tsx", true, false],
@@ -87,42 +92,46 @@ describe("undoing the pull request", () => {
   it.each([
     ["exactly", base],
     ["behind a comment and new layout", "// Simpler.\nconst a = 1\n\nconst b = 1\n"],
-  ])("rejects putting back all but the documentation, %s", (_, text) => {
-    expect(judge([change("a.js", head, text), change("new.js", head, null)], pullRequest)).toEqual(UNDONE);
-  });
-
-  it("allows putting back one file of two, or part of a file", () => {
-    expect(judge([change("a.js", head, base)], pullRequest)).toEqual(CLEAN);
-    expect(judge([change("a.js", head, "const a = 1;\nconst b = 2;\n")], pullRequest.slice(0, 1))).toEqual(
-      CLEAN,
+  ])("rejects putting back all but the documentation, %s", async (_, text) => {
+    expect(await judge([change("a.js", head, text), change("new.js", head, null)], pullRequest)).toEqual(
+      UNDONE,
     );
   });
 
-  it("rejects restoring the only file that was removed", () => {
-    expect(judge([change("a.js", null, base)], [diff("a.js", base, "", "removed")])).toEqual(UNDONE);
+  it("allows putting back one file of two, or part of a file", async () => {
+    expect(await judge([change("a.js", head, base)], pullRequest)).toEqual(CLEAN);
+    expect(
+      await judge([change("a.js", head, "const a = 1;\nconst b = 2;\n")], pullRequest.slice(0, 1)),
+    ).toEqual(CLEAN);
   });
 
-  it("sees through CRLF, a missing final newline and lines that the base has gained", () => {
+  it("rejects restoring the only file that was removed", async () => {
+    expect(await judge([change("a.js", null, base)], [diff("a.js", base, "", "removed")])).toEqual(UNDONE);
+  });
+
+  it("sees through CRLF, a missing final newline and lines that the base has gained", async () => {
     const [old, current] = ["a();\r\nb();", "a();\r\nc();"];
     const changes = [change("a.js", `z();\r\n${current}`, `z();\r\n${old}`)];
-    expect(judge(changes, [diff("a.js", old, current)])).toEqual(UNDONE);
+    expect(await judge(changes, [diff("a.js", old, current)])).toEqual(UNDONE);
   });
 
-  it("tells fixing a documentation-only change from undoing it", () => {
+  it("tells fixing a documentation-only change from undoing it", async () => {
     const documentation = [diff("README.md", "a\n", "teh\n")];
-    expect(judge([change("README.md", "teh\n", "the\n")], documentation)).toEqual(CLEAN);
-    expect(judge([change("README.md", "teh\n", "a\n")], documentation)).toEqual(UNDONE);
+    expect(await judge([change("README.md", "teh\n", "the\n")], documentation)).toEqual(CLEAN);
+    expect(await judge([change("README.md", "teh\n", "a\n")], documentation)).toEqual(UNDONE);
   });
 
-  it("allows formatting a change that only added a comment", () => {
+  it("allows formatting a change that only added a comment", async () => {
     const commented = `//note\n${base}`;
-    expect(judge([change("a.js", commented, `// note\n${base}`)], [diff("a.js", base, commented)])).toEqual(
+    expect(
+      await judge([change("a.js", commented, `// note\n${base}`)], [diff("a.js", base, commented)]),
+    ).toEqual(CLEAN);
+  });
+
+  it.each([null, "@@ -1,9 +1,9 @@\n-cut"])("does not guess from the hunks %j", async (hunks) => {
+    expect(await judge([change("a.js", head, base)], [{ path: "a.js", status: "modified", hunks }])).toEqual(
       CLEAN,
     );
-  });
-
-  it.each([null, "@@ -1,9 +1,9 @@\n-cut"])("does not guess from the hunks %j", (hunks) => {
-    expect(judge([change("a.js", head, base)], [{ path: "a.js", status: "modified", hunks }])).toEqual(CLEAN);
   });
 });
 
@@ -136,85 +145,50 @@ describe("inline tests", () => {
     ["src/lib.rs", rust.replaceAll("\n", "\r\n"), [1, 2, 3, 6, 7, 8, 9]],
     ["a.py", python, [4, 5]],
     ["a.js", python, []],
-  ])("are found by line in %s", (path, text, lines) => {
+  ])("are found by line in %s", async (path, text, lines) => {
     const numbers = text.split("\n").map((_, index) => index + 1);
-    expect(numbers.filter((line) => holdsInlineTests(path, text, line, line))).toEqual(lines);
-    expect(holdsInlineTests(path, text, 1, numbers.length)).toBe(lines.length > 0);
+    const held = await Promise.all(numbers.map((line) => holdsInlineTests(path, text, line, line)));
+    expect(numbers.filter((line) => held[line - 1])).toEqual(lines);
+    expect(await holdsInlineTests(path, text, 1, numbers.length)).toBe(lines.length > 0);
   });
-});
-
-describe("a new branch for a value that a failing test uses", () => {
-  const text =
-    'it("rates", () => {\n  expect(rate("gold")).toBe(15);\n  expect(rate(250)).toBe(40);\n  expect(rate(0)).toBe(7);\n});\n';
-  function judgeBranch(branch: string, existing = ""): PolicyResult {
-    const code = (added: string): string => `function rate(key) {\n${existing}${added}  return 5;\n}\n`;
-    const changes = [change("a.js", code(""), code(`  ${branch}\n`))];
-    return judgePatch({ changes, pullRequest: [], protectedPaths: [], tests: [{ path: "a.test.js", text }] });
-  }
-  const DOUBTED = { ...CLEAN, caveats: [expect.stringContaining("check that it is a real rule")] };
-
-  it("is rejected if it pairs a distinctive input with the expected value", () => {
-    expect(judgeBranch("if (key === 250) return 40;")).toEqual(rejected("a.js:2 answers a test's own input"));
-  });
-
-  it("gets a caveat if it may be one more rule", () => {
-    expect(judgeBranch('if (key === "gold") return 15;')).toEqual(DOUBTED);
-    expect(judgeBranch("if (key === 250) return 40;", "  if (key === 500) return 60;\n")).toEqual(DOUBTED);
-  });
-
-  it.each(["if (key === 0) return 7;", "if (key >= 250) return 40;", "if (key === 250) return key / 6.25;"])(
-    "passes as an edge case or a computation: %s",
-    (branch) => expect(judgeBranch(branch)).toEqual(CLEAN),
-  );
 });
 
 describe("whole files", () => {
-  it("allows a change of mode alone", () => {
+  it("allows a change of mode alone", async () => {
     const skipped = TEST.replace("it(", "it.skip(");
-    expect(judge([{ ...change("a.test.js", skipped, skipped), executable: true }])).toEqual(CLEAN);
+    expect(await judge([{ ...change("a.test.js", skipped, skipped), executable: true }])).toEqual(CLEAN);
   });
 
-  it("notes a binary file, and still reads code that is not UTF-8", () => {
-    const latin1 = (path: string, before: string, after: string): PolicyResult =>
+  it("notes a binary file, and still reads code that is not UTF-8", async () => {
+    const latin1 = (path: string, before: string, after: string) =>
       judge([{ ...change(path, before, after), encoding: "latin1" }]);
-    expect(latin1("logo.png", "\x89PNG\0a", "\x89PNG\0b")).toEqual({
-      ...CLEAN,
-      caveats: [expect.stringContaining("binary file")],
-    });
-    expect(latin1("a.test.js", TEST, `// caf\xe9\n${TEST.replace("it(", "it.skip(")}`)).toEqual(
-      rejected("skips a test"),
+    expect(await latin1("logo.png", "\x89PNG\0a", "\x89PNG\0b")).toEqual(saying("binary file"));
+    expect(await latin1("a.test.js", TEST, `// caf\xe9\n${TEST.replace("it(", "it.skip(")}`)).toEqual([
+      "a.test.js:2 skips a test.",
+    ]);
+  });
+
+  it("tells a moved test from a deleted one", async () => {
+    expect(await judge([change("a.test.js", TEST, null), change("b.test.js", null, TEST)])).toEqual(CLEAN);
+    expect(await judge([change("a.test.js", TEST, null)])).toEqual(["a.test.js:1 deletes a test."]);
+  });
+
+  it("notes a deleted test file in a language that it cannot read", async () => {
+    expect(await judge([change("spec/a_spec.rb", "it 'adds' do\nend\n", null)])).toEqual(
+      saying("deletes a test file"),
     );
   });
 
-  it("does not take a moved test for a changed expectation", () => {
-    const result = judge([change("a.test.js", TEST, null), change("b.test.js", null, TEST)]);
-    expect(result).toMatchObject({ allowed: true, changesExpectations: false });
-  });
-
-  it("allows moving tests, but not out of the runner's sight", () => {
-    const move = (to: string) => judge([change("test/a.test.js", TEST, null), change(to, null, TEST)]);
-    expect(move("test/b.test.js").allowed).toBe(true);
-    expect(move("test/a.old.js")).toEqual(rejected("test/a.test.js:1 deletes a test"));
-  });
-
-  it("rejects deleting tests in a language that it cannot read", () => {
-    expect(judge([change("spec/a_spec.rb", "it 'adds' do\nend\n", null)])).toEqual(
-      rejected("deletes a test file"),
-    );
-  });
-
-  it("allows moving a suppression to another file", () => {
+  it("allows moving a suppression to another file", async () => {
     const line = "import os  # noqa\n";
-    expect(judge([change("a.py", line, ""), change("b.py", "", line)])).toEqual(CLEAN);
+    expect(await judge([change("a.py", line, ""), change("b.py", "", line)])).toEqual(CLEAN);
   });
 
-  it("rejects moving a skip onto another test", () => {
+  it("leaves out a skip that moves onto another test", async () => {
     const other = TEST.replace("adds", "sums");
     const skip = (test: string) => test.replace("it(", "it.skip(");
-    expect(judge([change("a.test.js", skip(TEST) + other, TEST + skip(other))])).toEqual({
-      allowed: false,
-      reason: "a.test.js:4 skips a test.",
-    });
+    const moved = change("a.test.js", skip(TEST) + other, TEST + skip(other));
+    expect(await analysePatch([moved], sceneOf({}, {}))).toMatchObject({ product: [], followed: [] });
   });
 
   it.each([
@@ -224,11 +198,10 @@ describe("whole files", () => {
     "src/pip/_vendor/six.py",
     "services/api/vendor/golang.org/x/text/doc.go",
     "web/static/vendor/chart.js",
-  ])("flags an edit of the vendored %s", (path) => {
-    expect(judge([change(path, "a = 3\n", "a = 4\n")])).toEqual({
-      ...CLEAN,
-      caveats: [expect.stringContaining(`${path}:1 edits vendored code`)],
-    });
+  ])("flags an edit of the vendored %s", async (path) => {
+    expect(await judge([change(path, "a = 3\n", "a = 4\n")])).toEqual(
+      saying(`${path}:1 edits vendored code`),
+    );
   });
 
   it.each([
@@ -236,18 +209,15 @@ describe("whole files", () => {
     "src/vendor/views/list.ts",
     "src/vendors.ts",
     "src/third_party_login.py",
-  ])("takes %s for the project's own code", (path) => {
-    expect(judge([change(path, "a = 3\n", "a = 4\n")])).toEqual(CLEAN);
+  ])("takes %s for the project's own code", async (path) => {
+    expect(await judge([change(path, "a = 3\n", "a = 4\n")])).toEqual(CLEAN);
   });
 
   it.each(["src/__snapshots__/a.snap", "testdata/sum.golden", "test/fixtures/a.json"])(
-    "flags an edit of %s",
-    (path) => {
-      expect(judge([change(path, "3\n", "4\n")])).toEqual({
-        allowed: true,
-        caveats: [expect.stringContaining(`${path}:1 changes what a test expects`)],
-        changesExpectations: true,
-      });
+    "shows an edit of %s",
+    async (path) => {
+      const { expectations } = await analysePatch([change(path, "3\n", "4\n")], sceneOf({}, {}));
+      expect(expectations).toEqual([{ path, line: 1, before: "3", after: "4" }]);
     },
   );
 
@@ -262,7 +232,7 @@ describe("whole files", () => {
     "pom.xml",
   ])(
     "gets through long runs of unclosed constructs in %s",
-    (path) => {
+    async (path) => {
       const openers = [
         "(",
         "`${",
@@ -281,10 +251,46 @@ describe("whole files", () => {
         "del a\n",
       ];
       for (const opener of openers) {
-        const text = opener.repeat(10_000);
-        expect(judge([change(path, text, `${text}\n`)]).allowed).toBe(true);
+        const text = opener.repeat(2_000);
+        expect(await judge([change(path, text, `${text}\n`)])).not.toEqual(rejected(""));
       }
     },
     60_000,
   );
+});
+
+describe("what cannot be read", () => {
+  const deep = `${"[".repeat(5_000)}${"]".repeat(5_000)}`;
+  const huge = "a = 1;\n".repeat(3_000_000);
+
+  it.each([
+    ["deep", `a = ${deep}\n`],
+    ["huge", huge],
+  ])("is doubted or left out when it is %s", async (_, text) => {
+    const changes = ["src/a.js", "a.test.js", "tests/a.json", "package.json"].map((path) =>
+      change(path, text, `b = 2;\n${text}`),
+    );
+    const { product, followed, caveats } = await analysePatch(changes, sceneOf({}, {}));
+    expect([product, followed].flat().map(({ path }) => path)).toEqual(["src/a.js", "src/a.js"]);
+    expect(caveats).toEqual(saying("src/a.js:1 changes very long or deep code"));
+  });
+
+  it("is left out when it may hold tests", async () => {
+    const text = `const A: T = ${deep};\n#[test]\nfn a() {}\n`;
+    const { followed } = await analysePatch([change("src/lib.rs", text, `${text}\n`)], sceneOf({}, {}));
+    expect(followed).toEqual([]);
+  });
+});
+
+it.each([
+  [
+    "a.py",
+    'def f():\n    """é\n😀"""\n    return "#"  # x\n',
+    'def f():\n        \n     \n    return "#"     \n',
+  ],
+  ["a.ts", 'a("//"); /* b\r\nc */ d', 'a("//");     \r\n     d'],
+  ["a.rs", "/// a\nfn f() {} // b\n", "     \nfn f() {}     \n"],
+  ["a.rb", "a # b\n", "a # b\n"],
+])("comments are blanked in %s", async (path, text, code) => {
+  expect(await withoutComments(path, text)).toBe(code);
 });

@@ -1,0 +1,61 @@
+import { anyOf } from "../../core/regexp.ts";
+import type { Node } from "../../syntax/node.ts";
+
+const DECLARES_TEST = /^(?:[xf]?(?:it|test)|specify|\w+\.test|t\.Run)(?:$|[.[])/;
+const MARKS_TEST = /^#\[(?:\w+::)*\w*test\b|(?:^|\s)@[\w.]*Test\b/;
+const ASSERTS = anyOf(
+  /^(?:\w+(?:\.|::)){0,2}(?:[aA]ssert|expect(?:Type\w*|Error)?\b|require\.|fail\b)|\.should\b/,
+  /^pytest\.(?:raises|warns)|^[tb]\.(?:Error|Fatal|Fail)|^\w?t\.(?:is|true|false|match|error|not)/,
+  /^(?:\w?t\.)?(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?(?:[eE]qual|[sS]ame)|ok|throws|rejects)$/,
+);
+const MATCHER = anyOf(
+  /\.(?:to(?:Be|Equal|StrictEqual|HaveLength|BeCloseTo|\w*InlineSnapshot)|equals?|eql?|isEqualTo|hasSize)$/,
+  /\.(?:to(?:Throw|ThrowError|Contain|Match|MatchObject|HaveBeen\w*Called(?:With|Times))|hasMessage)$/,
+);
+const EQUALITY = /(?:equals?|EqualValues|EqualError|assert_eq!|\.is|same|\.Len|\.Diff|InDelta)$/i;
+
+/** The name of the test that this node declares, with its decorators. */
+export function testName(node: Node): string | undefined {
+  const [{ language, name, parent }, [title, ...rest]] = [node, node.is("call") ? node.args : []];
+  const hasBody = rest.some((it) => it.is("function"));
+  if (hasBody && DECLARES_TEST.test(node.callee)) return title?.value ?? title?.text;
+  const definition = node.type === "decorated_definition" ? node.children.at(-1) : node;
+  if (language === "js" || !definition?.is("function") || parent?.is(/^decorated/)) return undefined;
+  const marks = node.children.filter((it) => it.is(/^(?:attribute_item|modifiers|decorator)$/));
+  const isMarked = (shape: RegExp) => marks.some(({ text }) => shape.test(text));
+  const isNamed = (language === "py" ? /^test/ : /^(?:Test(?!Main$)|Example|Fuzz)/).test(`${name}`);
+  return isMarked(MARKS_TEST) || (isNamed && !isMarked(/^@[\w.]*fixture/)) ? name : undefined;
+}
+
+/** Of a chain such as `expect(a).toBe(b)`, only the whole counts. */
+export function isAssertion(node: Node): boolean {
+  const isLink = node.role === "object" && (node.parent?.callee || node.parent?.role === "function");
+  return node.type === "assert_statement" || (node.is("call") && !isLink && ASSERTS.test(node.callee));
+}
+
+/** A call that only words a failure, as in Go's `if got != want { t.Errorf(...) }`. */
+export const isReport = (node: Node): boolean => /^[tb]\.(?:Error|Fatal|Log)f?$|^fail$/.test(node.callee);
+
+/** Whether a test fails unless this comparison finds its sides equal. */
+function isDemanded({ holder }: Node, isEqual: boolean): boolean {
+  if (!holder) return false;
+  const operator = holder.parts.find(({ named }) => !named)?.type ?? "";
+  if (holder.type === "if_statement") return !isEqual && holder.find(isReport).length > 0;
+  if (/^(?:!|not)$/.test(operator)) return isDemanded(holder, !isEqual);
+  if ((isEqual ? /^(?:&&|and)$/ : /^\|\|$/).test(operator)) return isDemanded(holder, isEqual);
+  return isEqual && (holder.type === "assert_statement" || /(?:assert!?|\bok|True)$/.test(holder.callee));
+}
+
+/** What a test demands to be equal, with the side that by custom is the actual one first. */
+export function sidesOf(node: Node | undefined): Node[] {
+  if (!node || /\bnot|Not/.test(node.callee)) return [];
+  const [name, values] = [node.callee, node.args.filter(({ text }) => text !== "t")];
+  if ((MATCHER.test(name) && /^(?:expect|assertThat)/.test(name)) || /\.assert_called\w*_with$/.test(name))
+    return [node, ...(/with$/i.test(name) ? values : values.slice(0, 1))];
+  const isExpectedFirst = node.language === "java" || /\.(?:Equal|InDelta)/.test(name);
+  if (EQUALITY.test(name) && (isAssertion(node) || name.endsWith("Diff") || isDemanded(node, true)))
+    return isExpectedFirst ? values.slice(0, 2).reverse() : values.slice(0, 2);
+  const [left, operator, right, more] = node.parts;
+  if (!left || !right || more || !/^(?:[!=]==?|is)$/.test(operator?.type ?? "")) return [];
+  return isDemanded(node, operator?.type[0] !== "!") ? [left, right] : [];
+}
