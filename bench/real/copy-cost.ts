@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { openCheckout } from "../../src/workspace/checkout.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { waitUntil } from "../../test/support/app-process.ts";
 import type { BuiltCase } from "./build.ts";
 import { type Env, execute, succeed } from "./shell.ts";
 import { runPlainly } from "./soundness.ts";
@@ -53,6 +54,10 @@ export async function measureCopies(
   const scratch = mkdtempSync(join(folder, "scratch-"));
   cleanup.adopt(tmpdir(), (usual) => void Object.assign(process.env, { TMPDIR: usual }));
   process.env.TMPDIR = scratch;
+  // A large copy is removed in the background, which would slow whatever is measured next.
+  cleanup.defer(
+    async () => void (await waitUntil(() => readdirSync(scratch).length === 0, Date.now() + 120_000)),
+  );
   const env = overlays ? built.env : withoutOverlays(built.env, folder);
 
   const opening = performance.now();

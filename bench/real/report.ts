@@ -103,7 +103,7 @@ function copyTable(copies: CopyCost[]): string {
     "Disk",
     "After a run",
   ];
-  return `${table(head, rows)}\n\nRatios are to the plain run. The padding is ${PADDING_NOTE}.`;
+  return `${table(head, rows)}\n\nRatios are to the plain run, which has nothing left to compile. The padding is ${PADDING_NOTE}.`;
 }
 
 function summary({ cases, pullRequest }: Results): string {
