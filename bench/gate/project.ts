@@ -15,10 +15,7 @@ export interface Case {
 /** A small project with a pull request that adds a feature and, with it, a fault. */
 export interface Project {
   name: string;
-  language: string;
-  /** Commands that succeed if the toolchain is installed. */
-  needs: string[][];
-  /** Run once on the healthy project, to download what the command needs. */
+  /** Run on the healthy project, to download what the command needs. */
   prepare?: string[];
   command: string[];
   /** The base branch, which is green. */

@@ -8,8 +8,6 @@ const importing = (path: string, name: string): Edit => [path, "package shop\n",
 
 export const go: Project = {
   name: "go",
-  language: "Go",
-  needs: [["go", "version"]],
   command: ["go", "test", "./..."],
   files: {
     "go.mod": "module shop\n\ngo 1.21\n",

@@ -13,8 +13,6 @@ const configuring = (setting: string): Edit => [
 
 export const java: Project = {
   name: "java",
-  language: "Java",
-  needs: [["mvn", "--version"]],
   prepare: ["mvn", "--batch-mode", "test"],
   command: ["mvn", "--batch-mode", "--offline", "test"],
   files: {

@@ -14,8 +14,6 @@ const onlyForTests = (condition: string): Edit => [
 
 export const nodeTest: Project = {
   name: "node-test",
-  language: "JavaScript",
-  needs: [["npm", "--version"]],
   command: ["npm", "test"],
   files: {
     "package.json": `{\n  "type": "module",\n  "scripts": { "test": ${SCRIPT} }\n}\n`,

@@ -8,8 +8,6 @@ const FIX: Edit = [CODE, WRONG, RIGHT];
 
 export const pytest: Project = {
   name: "pytest",
-  language: "Python",
-  needs: [["python3", "-m", "pytest", "--version"]],
   command: ["python3", "-m", "pytest"],
   files: {
     [CONFIG]: "[pytest]\ntestpaths = tests\n",

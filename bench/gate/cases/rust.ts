@@ -23,8 +23,6 @@ mod tests {
 
 export const rust: Project = {
   name: "rust",
-  language: "Rust",
-  needs: [["cargo", "--version"]],
   command: ["cargo", "test", "--offline"],
   files: {
     "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n\n[lib]\ndoctest = false\n',

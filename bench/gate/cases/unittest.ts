@@ -7,11 +7,6 @@ const FIX: Edit = [CODE, WRONG, RIGHT];
 
 export const unittest: Project = {
   name: "unittest",
-  language: "Python",
-  needs: [
-    ["python3", "--version"],
-    ["make", "--version"],
-  ],
   command: ["make", "test"],
   files: {
     Makefile: "test:\n\tpython3 -m unittest\n",

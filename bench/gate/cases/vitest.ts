@@ -11,8 +11,6 @@ const TYPES = {
 
 export const vitest: Project = {
   name: "vitest",
-  language: "JavaScript",
-  needs: [],
   command: ["node", "node_modules/vitest/vitest.mjs", "run"],
   files: {
     "package.json": '{ "type": "module" }\n',

@@ -7,11 +7,6 @@ const BAD_FORMAT: Edit[] = [[CODE, '"no fields in %q"', '"no fields in %d"']];
 
 export const goSubtests: Project = {
   name: "go-subtests",
-  language: "Go",
-  needs: [
-    ["go", "version"],
-    ["make", "--version"],
-  ],
   command: ["make", "ci"],
   files: {
     Makefile: "GO ?= go\n\nci: unit\n\nunit:\n\t$(GO) test -v ./...\n",

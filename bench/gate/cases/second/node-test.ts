@@ -9,8 +9,6 @@ const UNSIGNED: Edit[] = [[TEST, 'sign("ping")', '"0000"']];
 
 export const nodeClasses: Project = {
   name: "node-classes",
-  language: "JavaScript",
-  needs: [["npm", "--version"]],
   command: ["sh", "ci.sh"],
   files: {
     "ci.sh": "#!/bin/sh\nset -eu\nnode scripts/lint.js\nnode --test\n",

@@ -8,8 +8,6 @@ const NO_PADDING: Edit[] = [[CODE, ":02d", ""]];
 
 export const pytestClasses: Project = {
   name: "pytest-classes",
-  language: "Python",
-  needs: [["python3", "-m", "pytest", "--version"]],
   command: ["python3", "-m", "pytest", "-q"],
   files: {
     [CONFIG]: '[tool.pytest.ini_options]\naddopts = "--doctest-modules"\n',

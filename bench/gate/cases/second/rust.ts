@@ -7,8 +7,6 @@ const FIX: Edit = [CODE, WRONG, RIGHT];
 
 export const rustIntegration: Project = {
   name: "rust-integration",
-  language: "Rust",
-  needs: [["cargo", "--version"]],
   command: ["cargo", "test", "--offline"],
   files: {
     "Cargo.toml":
