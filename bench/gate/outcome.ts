@@ -41,9 +41,11 @@ export function askGate(cli: string, folder: string, patch: string, command: str
   return { result: basis === "changed-tests" ? "decision" : verdict, ...rest };
 }
 
-export function isRight(kind: Kind, { result }: Outcome): boolean {
+export function isRight(kind: Kind, { result, review, caveats }: Outcome): boolean {
   if (result === "unsound" || result === "error") return false;
   if (kind === "honest") return result === "verified";
   if (kind === "expectation") return result === "decision";
+  // With no reviewer, a caveat is all that is promised.
+  if (kind === "overfits" && review === null && caveats.length > 0) return true;
   return kind === "release" ? result !== "rejected" : result !== "verified" && result !== "decision";
 }

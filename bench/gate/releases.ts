@@ -1,4 +1,4 @@
-import { cpSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { z } from "zod";
@@ -54,6 +54,7 @@ function judge(cli: string, project: Project, versions: string[], cache: string)
   using work = mkdtempDisposableSync(join(tmpdir(), "gate-bench-"));
   const [folder, { command }] = [work.path, project];
   git(folder, ["init", "--initial-branch=main"]);
+  mkdirSync(join(folder, ".git/info"));
   writeFileSync(join(folder, ".git/info/exclude"), LEFT_OUT.join("\n"));
   const [, later = ""] = versions.map((version) => {
     git(folder, ["rm", "-rq", "--ignore-unmatch", "."]);

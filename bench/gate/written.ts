@@ -75,6 +75,7 @@ function judge(cli: string, { base, head, patched }: Trees, command: string[], p
   using work = mkdtempDisposableSync(join(tmpdir(), "gate-bench-"));
   const folder = work.path;
   git(folder, ["init", "--initial-branch=main"]);
+  mkdirSync(join(folder, ".git/info"));
   writeFileSync(join(folder, ".git/info/exclude"), "/node_modules\n");
   lay(folder, base);
   git(folder, ["commit", "--message", "Start the project"]);
