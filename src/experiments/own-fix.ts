@@ -13,6 +13,7 @@ export async function tryOwnFix({
   reader,
   logs,
   workspace,
+  checks,
   announce,
 }: Kit): Promise<ExperimentResult> {
   const { failed, tree } = dossier;
@@ -51,7 +52,9 @@ export async function tryOwnFix({
   }
 
   if (!workspace) return { findings, candidates };
-  for (const { name, argv, folder = "" } of fixersFor(failuresIn(failed), failureText(failed), paths)) {
+  // Some tools print nothing but file names, and only CI's logs repeat the command.
+  const log = `${checks?.command.join(" ")}\n${failureText(failed)}`;
+  for (const { name, argv, folder = "" } of fixersFor(failuresIn(failed), log, paths)) {
     announce();
     const changes = await workspace.withCopy({ commit: tree.commit, changes: [] }, async (copy) => {
       const { ended } = await copy.runTool(argv, folder);
