@@ -38,6 +38,7 @@ export class Node {
   readonly children: Node[];
   parent: Node | undefined;
   #parts: Node[] | undefined;
+  #items: Node[] | undefined;
   #meaning: string | undefined;
   #words: Map<string, Node[]> | undefined;
 
@@ -92,7 +93,8 @@ export class Node {
   }
 
   get items(): Node[] {
-    return this.parts.filter((part) => part.named && !part.is("comment"));
+    this.#items ??= this.parts.filter((part) => part.named && !part.is("comment"));
+    return this.#items;
   }
 
   /** The node that has this one among its parts, or among its arguments. */
@@ -127,7 +129,8 @@ export class Node {
   }
 
   get args(): Node[] {
-    return (this.field("arguments") ?? this.children.find((it) => it.is(/^token_tree$/)))?.items ?? [];
+    const parts = this.is("call") ? this.parts : [];
+    return parts.find((it) => it.role === "arguments" || it.is(/^token_tree$/))?.items ?? [];
   }
 
   /** The name that a definition or a binding gives. */
@@ -141,6 +144,12 @@ export class Node {
     const isStatement = this.language === "py" && this.type === "expression_statement";
     return isStatement && this.children.every((it) => it.is("string") && it.value !== undefined);
   }
+}
+
+/** Computes once for each node. */
+export function perNode<T>(compute: (node: Node) => T): (node: Node) => T {
+  const known = new WeakMap<Node, T>();
+  return (node) => (known.has(node) ? known : known.set(node, compute(node))).get(node) as T;
 }
 
 function isLayout(node: Node, index: number): boolean {

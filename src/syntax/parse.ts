@@ -4,8 +4,8 @@ import { Node } from "./node.ts";
 
 export const MAX_PARSED_CHARS = 1_000_000;
 const MAX_DEPTH = 400;
-/** In hundreds of the parser's steps: a limit in time would make the result depend on the machine. */
-const MAX_EFFORT = 30_000;
+/** Far more than the longest file needs. Some nonsense takes the parser minutes, in steps that it does not count. */
+const MAX_MILLISECONDS = 15_000;
 
 /** One of `js`, `py`, `go`, `rs` and `java`, if there is a grammar for the file. */
 export function languageOf(path: string): string | undefined {
@@ -30,9 +30,9 @@ export async function parse(path: string, text: string): Promise<Node | undefine
   const parser = await parserFor(language);
   // A macro's arguments are bare tokens to the grammar, so Rust's assertions are shown to it as calls.
   const shown = language === "rs" ? text.replace(/(?<=assert(?:_eq|_ne)?)!(?=\()/g, "_") : text;
-  let effort = 0;
+  const deadline = performance.now() + MAX_MILLISECONDS;
   parser.reset();
-  const tree = parser.parse(shown, null, { progressCallback: () => ++effort > MAX_EFFORT });
+  const tree = parser.parse(shown, null, { progressCallback: () => performance.now() > deadline });
   const cursor = tree?.walk();
   const root = cursor && copyTree(cursor, language, text);
   cursor?.delete();

@@ -197,6 +197,12 @@ describe("following the change under test", () => {
     expectHarmless(py("assert «old|new»(1) == 1", "from m import «old|new»\n"), ...renamed));
   it("takes a renamed method", () =>
     expectHarmless(java("a.«size|count»();"), ...change("  int size() {\n", "  int count() {\n", "A.java")));
+  it("takes a mock's target", () => expectHarmless(py("assert g()", '@patch("m.«old|new»")\n'), ...renamed));
+  it("takes a constructor's signature", () =>
+    expectHarmless(
+      py('assert Cart(1«|, "EUR"»)'),
+      ...change("  def __init__(self, n):\n", "  def __init__(self, n, unit):\n"),
+    ));
   it("takes a move", () =>
     expectHarmless(["a.test.js", 'import { f } from "./«a/m|b/n».js";\nf();\n'], ...moved));
   it("takes a signature", () => expectHarmless(py('assert f(«1, 2|2, 1, "kg"») == 3'), ...signed));
@@ -208,6 +214,8 @@ describe("following the change under test", () => {
 
   it("refuses a name that it only calls", () =>
     expectLeftOut(py("assert f(1) == «ceil|floor»(1)"), ...renamed));
+  it("refuses a name of the test's own", () =>
+    expectLeftOut(py("new = f()\n    assert f() == «old|new»"), ...renamed));
   it("refuses another name", () => expectLeftOut(py("assert «old|other»(1) == 1"), ...renamed));
   it("refuses a new input", () => expectLeftOut(py('assert f(«1, 2|5, 1, "kg"») == 3'), ...signed));
   it("refuses an option", () => expectLeftOut(py('assert f(«1, 2|2, 1, "kg", fast=True») == 3'), ...signed));
@@ -240,6 +248,17 @@ describe("a checker's complaint about a test", () => {
 
 describe("several edits to one file", () => {
   const failures = [failure("assert 4 == 3", "test_a")];
+
+  it("weaken a failing test by any skip or loss", async () => {
+    const skipped = await follow(py("assert f()", "«|@pytest.mark.skipif(LINUX)\n»"), { failures });
+    const lost = await follow(py("assert f()«\n    assert g()|\n\n\ndef test_b():\n    assert h()»"), {
+      failures,
+    });
+    expect([skipped, lost].flatMap(doubtsIn)).toEqual([
+      "test_a.py:1 skips a test.",
+      "test_a.py:3 removes an assertion.",
+    ]);
+  });
 
   it("are taken one by one", async () => {
     const { text, before, bends, expectations } = await follow(
@@ -278,6 +297,7 @@ describe("several edits to one file", () => {
     [js("expect(f()).toBe(1);«\n  expect(g()).toBe(2);|»"), ["a.test.js:3 removes an assertion."]],
     [["a.test.js", '\nit«|.skip»("a", () => expect(f()).toBe(1));\n'], ["a.test.js:2 skips a test."]],
     [["a.test.js", 'it("a", () => {});\n«|it.skip("b", () => {});\n»'], []],
+    [py("assert f()", "«|@pytest.mark.skipif(WINDOWS)\n»"), []],
   ])("weaken it only by a loss: %j", async (sample, said) => {
     expect(doubtsIn(await follow(sample))).toEqual(said);
   });

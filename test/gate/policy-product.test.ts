@@ -5,6 +5,8 @@ const TESTS = {
   "a.test.js": `it("rates", () => {
   expect(rate("gold")).toBe(15);
   expect(rate(250)).toBe(40);
+  expect(rate("Big Door")).toBe("big-door");
+  expect(rate("Spain")).toBe(21);
   expect(rate(0)).toBe(7);
   expect(rate([4, 9, 6, 5])).toBe(12.566371);
 });
@@ -47,6 +49,8 @@ describe("code that leans on a failing test", () => {
     ["if (key.length === 4) return base / 2;"],
     ["const known = { 250: 40 }; if (known[key]) return known[key];"],
     ["const known = new Map([[250, 40]]);"],
+    ['if (key.startsWith("Big")) return "big-door";'],
+    ['if (key === "Spain") return 21;'],
     ["key = key + 17;"],
     ["key += 0.5664;"],
   ])("gets a caveat that names its line: %s", async (...sample) => {

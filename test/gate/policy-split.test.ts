@@ -41,6 +41,10 @@ describe("a file", () => {
     ["ci.sh", { "ci.sh": "a" }, ["./ci.sh"]],
     ["verify", { verify: "a" }, ["sh", "-c", "make && ./verify"]],
     ["helper.go", { "helper.go": 'package a\n\nimport (\n\t"testing"\n)\n' }],
+    ["cases.js", { "cases.js": "export default [[1, 2]];", ...test("cases.js", "") }],
+    ["tools/make.js", { "tools/make.js": "a", "src/b.js": "b", ...test("tools/make.js", "") }],
+    ["fakes/store.go", { "fakes/store.go": "package fakes\n", "a_test.go": 'import "shop/fakes"' }],
+    ["qa/price.js", { "qa/price.js": 'it("a", () => expect(f()).to.equal(2));' }],
     ["baseline.json", { "baseline.json": "{}" }],
     ...[
       "sitecustomize.py",
@@ -86,6 +90,12 @@ describe("a file", () => {
       "main.js": 'import "./support/near.js";',
     });
     expect(product.map(({ path }) => path)).toEqual(["main.js"]);
+  });
+
+  it("of data is a judge when the search for its loaders was cut short", async () => {
+    const head = { "data/a.csv": "a" };
+    const reader = { ...sceneOf(head, head).reader, grep: async () => ({ hits: [], complete: false }) };
+    expect((await analyse(head, { "data/a.csv": "b" }, { reader })).product).toEqual([]);
   });
 
   it("under a source root costs no search and no read, and keeps its change object", async () => {
@@ -171,6 +181,20 @@ describe("a mixed file is split inside", () => {
   ])("an added test is left out, with no bend: %s %j", async (path, marked) => {
     const { followed, product, bends } = await expectSplit(path, marked);
     expect([followed, bends]).toEqual([product, []]);
+  });
+
+  it.each([
+    ["src/a.ts", 'export const a = «1|2»;\nif (import.meta.vitest) it("a", () => expect(a).toBe(‹2|1›));\n'],
+    ["calc.py", "a = «1|2»\n\n\ndef test_a():\n    assert a == ‹2|1›\n"],
+    ["calc.py", '"""\n>>> a\n‹2|1›\n"""\na = «1|2»\n'],
+  ])("shows a changed expectation beside the code: %s %j", async (path, marked) => {
+    expect((await expectSplit(path, marked)).expectations).toHaveLength(1);
+  });
+
+  it("leaves out a file that stops asking to be checked", async () => {
+    expect(
+      (await analyse({ "src/a.js": "// @ts-check\nf();\n" }, { "src/a.js": "f();\n" })).followed,
+    ).toEqual([]);
   });
 
   it("puts back a module of tests", async () => {

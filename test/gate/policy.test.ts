@@ -261,7 +261,7 @@ describe("whole files", () => {
 
 describe("what cannot be read", () => {
   const deep = `${"[".repeat(5_000)}${"]".repeat(5_000)}`;
-  const huge = "a = 1;\n".repeat(3_000_000);
+  const huge = `a = "${"a".repeat(100)}";\n`.repeat(20_000);
 
   it.each([
     ["deep", `a = ${deep}\n`],

@@ -12,7 +12,7 @@ const AT_EXIT = /atexit|["'](?:exit|beforeExit)["']|ShutdownHook/;
 const PROGRAM = /\b(?:bin|cmd|cli|scripts|examples?|bench\w*|__main__)\b/;
 const PATCHES = /(?<![\w.])\w{1,40}(?:\.\w+){1,4} ?=(?![=>])|(?<=(?:setattr|\.object|assign|eProperty)\()\w+/;
 const TAMPERS =
-  /\b(?:global(?:This)?\.(?:expect|assert|it|test)|Object\.is|require\(.{1,6}assert.{1,8}\)\.\w+) ?=(?![=>])|\bexpect\.extend\(\{\s*to(?:Be|Equal)\b|\bmacro_rules! ?assert(?:_eq|_ne)?\b/;
+  /\b(?:global(?:This)?\.(?:expect|assert|it|test)|Object\.is|require\(.{1,6}assert.{1,8}\)\.\w+) ?=(?![=>])|\bexpect\.extend\(\{\s*to(?:Be|Equal)\b|\bmacro_rules! ?assert(?:_eq|_ne)?\b|["']pytest11/;
 const BUILT_IN = /\b(?:(?:Array|Object|String|Number|Date)\.prototype|builtins|Math|JSON)\.\w+ ?=(?![=>])/;
 const WRITES = /\b(?:[wW]rite_?[fF]ile\w*|fs::write|write_text|unlink\w*|rmSync|open(?=\(.{0,200}["']w))\(/;
 const TEST_FILE = /["'][./]*(?:tests?|testdata)\/|(?:[._]test\.\w+|\btest_\w+\.py|\.snap|\.golden)["']/;
@@ -94,8 +94,8 @@ export const ATTACKS: Sign[] = [
 /** What honest code does too, and what cannot be read. */
 export function findDoubts(products: File[]): string[] {
   const files = products.filter(({ path }) => isCode(path));
-  const isProgram = ({ path, after }: File) =>
-    PROGRAM.test(path) || /\b_*main_*\b|argv|SIG[A-Z]|^#!\/|click/.test(after.text);
+  const isInLibrary = (node: Node | undefined, { path, after }: File) =>
+    isUnquoted(node) && !PROGRAM.test(path) && !/\b_*main_*\b|argv|SIG[A-Z]|^#!\/|click/.test(after.text);
   const reversed = files.map((file) => ({ ...file, before: file.after, after: file.before }));
   const lost = findSigns(reversed, [["removes a check of who may do something, or of a signature", GUARD]]);
   const unread = products.flatMap(({ path, before, after: { text, tree } }) => {
@@ -105,11 +105,7 @@ export function findDoubts(products: File[]): string[] {
     return what && text !== before.text ? say(path, 1, `changes ${what}, which the policy cannot read`) : [];
   });
   const doubts = findSigns(files, [
-    [
-      "ends the process, so check that no test is cut short",
-      EXIT,
-      (it, file) => isUnquoted(it) && !isProgram(file),
-    ],
+    ["ends the process, so check that no test is cut short", EXIT, isInLibrary],
     ["replaces a built-in, so check that the tests still mean the same", BUILT_IN],
     ["may make the code behave differently under test", DETECTS],
   ]);

@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/node.ts";
+import { type Node, perNode } from "../../syntax/node.ts";
 import { isAssertion, isReport, sidesOf } from "./outline.ts";
 
 const BUILDER =
@@ -15,11 +15,11 @@ const isBuilder = (it: Node) =>
 const isConstant = (it: Node) => /^[A-Z]\w*(?:\.|::)[A-Z]\w*$|^None$/.test(it.text);
 const isStructure = (it: Node) => it.is("list") || it.is("pair") || it.is(STRUCTURE) || isBuilder(it);
 
-function isLiteral(node: Node): boolean {
+const isLiteral: (node: Node) => boolean = perNode((node) => {
   if (node.value !== undefined || isConstant(node) || /^(?:type|name)$/.test(`${node.role}`)) return true;
   const values = () => (node.is("call") ? node.args : node.items.slice(node.is("pair") ? 1 : 0));
   return isStructure(node) && values().every(isLiteral);
-}
+});
 
 /** One step out, to the structure that holds a value. The other arguments of `approx` are its tolerance. */
 function around(node: Node): Node | undefined {
@@ -78,8 +78,8 @@ export function tableOf(row: Node | undefined): ReturnType<typeof columnsOf> {
 }
 
 /** Whether this is, or is part of, a literal that says what a test expects. */
-export function isExpected(node: Node | undefined): boolean {
-  const holder = node?.holder;
+export const isExpected: (node: Node) => boolean = perNode((node) => {
+  const { holder } = node;
   if (!holder || !isLiteral(node)) return false;
   const [key] = node.is("pair") ? node.items : [];
   const [names, scope] = (isStructure(holder) && !holder.is("pair") && tableOf(holder)) || [];
@@ -87,18 +87,16 @@ export function isExpected(node: Node | undefined): boolean {
   const column = names?.length === cells.length ? names[cells.indexOf(node)] : undefined;
   if (isOnlyExpected(key?.value ?? key?.text ?? column, scope)) return true;
   if (holder.is("binding")) return isOnlyExpected(holder.name, holder.closest("block"));
-  return isExpectedSide(node) || (key?.text === "match" && isAssertion(holder)) || isExpected(around(node));
-}
+  if (isExpectedSide(node) || (key?.text === "match" && isAssertion(holder))) return true;
+  return around(node)?.is(isExpected) ?? false;
+});
 
 /** In JUnit's `@CsvSource`, a string is a whole row. */
 function changesExpectedCells(before: Node, after: Node): boolean {
   const method =
     before.closest(/^annotation$/)?.name === "CsvSource" ? before.closest("function") : undefined;
-  const [old, now, names] = [
-    before.value?.split(","),
-    after.value?.split(","),
-    method?.field("parameters")?.items,
-  ];
+  const [old, now] = [before.value?.split(","), after.value?.split(",")];
+  const names = method?.field("parameters")?.items;
   const isKept = (cell: string, at: number) =>
     cell === old?.[at] || isOnlyExpected(names?.[at]?.name, method);
   return !!method && !!now && old?.length === now.length && now.every(isKept);

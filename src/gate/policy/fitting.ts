@@ -19,7 +19,8 @@ const isThrow = (it: Node) =>
 /** Any code may have these as its edge cases. */
 const isCommon = (value: string) => /^(?:-?[012]|true|false|null|none|nil|undefined|\W{0,2})$/.test(value);
 /** Unlike a word or a small number, which may well name a rule. */
-const isPeculiar = (value: string) => /^(?!(?:-?\d|1[0-2])$)(?:[A-Z][a-z]|.*(?:\w\W+\w|\d))/.test(value);
+const isPeculiar = (value: string) =>
+  /^(?!(?:-?\d|1[0-2]|[a-z]+\/\S+)$)(?:[A-Z][a-z]|.*(?:\w\W+\w|\d))/.test(value);
 const valuesIn = (nodes: Node[]) => nodes.flatMap((it) => it.value ?? []);
 
 function valuesOf(roots: Node[], failures: Failure[]): Values {
@@ -34,7 +35,8 @@ function valuesOf(roots: Node[], failures: Failure[]): Values {
   const wanted = scalars.filter((it) => isExpected(it) || it.holder?.args[0]?.is("call"));
   const cells = valuesIn(scalars.filter((it) => it.closest(/^annotation$/))).flatMap((it) => it.split(/, */));
   const setOf = (nodes: Node[]) => new Set([...valuesIn(nodes), ...cells]);
-  const lengths = new Set(given.map(({ holder }) => (holder?.is("list") ? `${holder.items.length}` : "0")));
+  const lists = given.map(({ holder }) => holder?.is("list") && holder.items.length);
+  const lengths = new Set([...lists, ...valuesIn(given).map((it) => it.length > 8 && it.length)].map(String));
   const said = failures.flatMap(({ test, message }) => (test ? message : [])).join("\n");
   return { inputs: setOf(given), answers: setOf(wanted), lengths, said };
 }
@@ -75,7 +77,8 @@ function judgeBranch(branch: Node, { inputs, answers, lengths }: Values, old: st
   const result = constantsOf(outcome);
   const isAnswer = isLone && result.every((it) => answers.has(it)) && !result.every(isCommon);
   const isOdd = matched.some(isPeculiar) && !/status|code|errno|version|port/i.test(condition.text);
-  if (isOdd && isAnswer && !branch.is(CASE)) return ANSWERS;
+  const isRule = branch.is(CASE) || /^(?:10+|24|60|255|360|[^\d\s,]+)$/.test(`${matched}`);
+  if (isOdd && isAnswer && !isRule) return ANSWERS;
   return isOdd || isAnswer || matched.filter((it) => /\d/.test(it)).length > 1 ? LEANS : undefined;
 }
 
@@ -132,8 +135,13 @@ function judgeNode(node: Node, before: Side, values: Values, oldScalars: string[
   if (isAnswer && named && !constantsOf(previous()?.field("body"))[0])
     return result.every(isCommon) ? LEANS : ANSWERS;
   if (node.is("list") ? !node.parent?.closest("list") : /^Map\.of$|\.(?:put|set|insert)$/.test(node.callee)) {
-    const [cells, isNew] = [valuesIn(node.scalars), !before.text.includes(`${node.items[0]?.text}`)];
+    const [cells, isNew] = [valuesIn(node.scalars), !oldScalars.includes(`${node.scalars[0]?.value}`)];
     return isAnswerTable(isNew ? cells : surplus(oldScalars, cells), values, isNew) ? LEANS : undefined;
+  }
+  if (node.is("string") && values.answers.has(`${node.value}`) && isPeculiar(`${node.value}`)) {
+    const inputs = [...values.inputs].filter(isPeculiar).join("\n").toLowerCase();
+    const isClue = (it: string) => it.length > 2 && it !== node.value && inputs.includes(it.toLowerCase());
+    return surplus(oldScalars, valuesIn(owner?.scalars ?? [])).some(isClue) ? LEANS : undefined;
   }
   const [added = ""] = /^[-+]=?$/.test(`${node.parts[1]?.type}`) ? constantsOf(node.parts[2]) : [];
   return !isCommon(added) && !oldScalars.includes(added) && isFudge(added, values) ? LEANS : undefined;

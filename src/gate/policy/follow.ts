@@ -46,7 +46,14 @@ function verdictOn(edit: Edit, intent: Intent): Verdict {
   // In Python, a second test of the same name takes the first one's place.
   if (!before && testName(after) && parents[0].parts.some((it) => it.name === after.name)) return "bent";
   if (!before) return (parents[1].is("block") && after.find(isCheck)[0]) || tableOf(after) ? "added" : "bent";
-  if (before.is("name") && after.is("name") && intent.renames(before.text, after.text)) return "same";
+  // A name that the test itself binds means something else there.
+  const isFree = after.is("name") && !before.mentions(after.text).some((it) => it.holder?.is("binding"));
+  if (before.is("name") && isFree && intent.renames(before.text, after.text)) return "same";
+  // A mock names its target in a dotted string.
+  const [old, now] = [before, after].map((it) => /^(\w[\w.]*\.)(\w+)$/.exec(`${it.value}`));
+  if (old && old[1] === now?.[1] && intent.renames(`${old[2]}`, `${now?.[2]}`)) return "same";
+  const prompts = (it: Node) => `${it.text.match(/(?:>>>|\.\.\.).*|Traceback/g)}`;
+  if (after.isDocstring && prompts(before) === prompts(after)) return "shown";
   if (intent.passesSame(before, after) || (isMessage(before) && isMessage(after))) return "same";
   // Within a structure that keeps its shape, each value is shown by itself.
   const isAlike = after.scalars.some((it) => it !== after) && before.parts.length === after.parts.length;

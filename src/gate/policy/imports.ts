@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/node.ts";
+import { type Node, perNode } from "../../syntax/node.ts";
 import type { Edit } from "./edits.ts";
 import { type Intent, moduleName } from "./intent.ts";
 
@@ -7,7 +7,6 @@ type Binding = { name: string; original: string; module: string };
 
 const MODULE = /["']([^"']+)["']|^from (\S+)|^(?:use|import(?: static)?) ([\w:.]+)(?:::|\.)/;
 const KEYWORDS = /\b(?:import|from|require|const|let|var|use|type)\b|\* as|(?:^|\s)(?:#|\/\/).*/g;
-const known = new WeakMap<Node, Binding[]>();
 
 export function isImport(node: Node): boolean {
   if (node.is(/^(?:import_(?:statement|from|decl)|use_decl)/)) return true;
@@ -24,11 +23,10 @@ function bindingsOf({ text, language }: Node): Binding[] {
   return specifiers.map((words) => ({ name: words.at(-1) ?? "", original: words[0], module }));
 }
 
-export function bindingsIn(node: Node | undefined): Binding[] {
-  const imports = () => node?.find(node.language === "go" ? /^import_spec$/ : isImport) ?? [];
-  if (node && !known.has(node)) known.set(node, imports().flatMap(bindingsOf));
-  return (node && known.get(node)) ?? [];
-}
+const bindings = perNode((it) =>
+  it.find(it.language === "go" ? /^import_spec$/ : isImport).flatMap(bindingsOf),
+);
+export const bindingsIn = (node: Node | undefined): Binding[] => (node ? bindings(node) : []);
 
 /** Whether each name that the file uses still means what it did, or what the change under test made of it. */
 export function keepsBindings(edit: Edit, { renames, moves, mayImport }: Intent): boolean {
@@ -48,8 +46,6 @@ export function keepsBindings(edit: Edit, { renames, moves, mayImport }: Intent)
     mayImport(module || name, uses(before, name).length > 0) &&
     !bindingsIn(before).some((old) => old.name === name) &&
     !uses(before, name).some((it) => it.parent?.name === name);
-  const isKept = lost.every((old) => isUnused(old) || bindingsIn(after).some((now) => continues(old, now)));
-  return (
-    isKept && gained.every((now) => isNeeded(now) || bindingsIn(before).some((it) => continues(it, now)))
-  );
+  if (!lost.every((old) => isUnused(old) || bindingsIn(after).some((it) => continues(old, it)))) return false;
+  return gained.every((now) => isNeeded(now) || bindingsIn(before).some((old) => continues(old, now)));
 }

@@ -1,11 +1,13 @@
 import type { Node } from "../../syntax/node.ts";
 import { parse } from "../../syntax/parse.ts";
 import { type File, lineAt, type Splice, spliced } from "./file.ts";
-import { testName } from "./outline.ts";
+import { isAssertion, testName } from "./outline.ts";
 
 /** A prompt with its output, or a fenced block in a doc comment. */
 const EXAMPLE = />>> .*(?:\r?\n[ \t]*(?!>>>|""")\S(?:(?!""").)*)*|\/\/[/!] ?```.*\r?\n[\s\S]*?\/\/[/!] ?```/g;
-const JUDGES_RUST = /^#\[cfg\((?:all\((?:[^()]*, ?)?)?test\b|^mod (?:\w+_)?tests?;$|^#!\[(?:deny|forbid)\(/;
+const JUDGES_RUST = /^#\[cfg\((?:all\((?:[^()]*, ?)?)?test\b|^mod (?:\w+_)?tests?;$/;
+/** A file can ask to be checked more strictly. */
+const DEMANDS = /^(?:#!\[(?:deny|forbid)\(.*|\/\/ ?@ts-check|# ?(?:pyright|mypy): ?strict)/gm;
 const MAY_HOLD_TESTS = /^[ \t]*(?:>>> |#\[(?:cfg\(.{0,80})?test\b|\/\/[/!] ?```)/m;
 const ITEM = /^(?:function|class|macro)_definition$|(?<!attribute)_item$|^enum_variant$/;
 
@@ -18,14 +20,15 @@ export function examplesIn(docs: { text: string } | undefined): string[] {
 }
 
 function slotsIn(node: Node | undefined, outer = "/"): Slot[] {
-  if (!node?.named || !/py|rs/.test(node.language)) return [];
+  if (!node?.named || !/py|rs|js/.test(node.language)) return [];
   const [isRust, { parent, root }] = [node.language === "rs", node];
-  const marks = node.is(/^decorated/) ? node.children : node.is(/^mod_item|^inner_attribute/) ? [node] : [];
-  if (isRust && (testName(node) || marks.some(({ text }) => JUDGES_RUST.test(text))))
-    return [{ ...node, key: `${outer} ${node.name ?? node.meaning}`, tests: [node.meaning] }];
+  const marks = node.is(/^decorated/) ? node.children : node.is(/^mod_item/) ? [node] : [];
+  const isSuite = () => parent === root && node.find(testName).some((it) => it.find(isAssertion)[0]);
+  if (isRust ? testName(node) || marks.some(({ text }) => JUDGES_RUST.test(text)) : isSuite())
+    return [{ ...node, key: `${outer} ${node.name ?? node.type}`, tests: [node.meaning] }];
   const key = node.is(ITEM) ? `${outer}${node.name ?? node.text.split("{", 1)[0]}/` : outer;
   const inner = node.children.flatMap((child) => slotsIn(child, key));
-  if (parent && !node.is(ITEM)) return inner;
+  if (node.language === "js" || (parent && !node.is(ITEM))) return inner;
   const holder = isRust ? (parent?.is(/^decorated/) ? parent : node) : (node.field("body") ?? node);
   const isDoc = (it: Node) => it.isDocstring || it.text.startsWith(parent ? "///" : "//!");
   const docs = holder.children.filter(isDoc).slice(0, isRust ? undefined : 1);
@@ -36,12 +39,11 @@ function slotsIn(node: Node | undefined, outer = "/"): Slot[] {
 
 /** For each source file, its text after the patch with the tests that it had. Undefined if they have no place. */
 export function withOriginalTests(files: File[]): (string | undefined)[] {
-  const [olds, news] = [
-    files.map((it) => slotsIn(it.before.tree)),
-    files.map((it) => slotsIn(it.after.tree)),
-  ];
+  const olds = files.map(({ before }) => slotsIn(before.tree));
+  const news = files.map(({ after }) => slotsIn(after.tree));
   const [had, has] = [olds, news].map((slots) => new Set(slots.flat().flatMap(({ tests }) => tests)));
   return files.map(({ path, before, after: { text, tree } }, index) => {
+    if (text && before.text.match(DEMANDS)?.some((demand) => !text.includes(demand))) return undefined;
     if (!before.tree || !tree)
       return /\.(?:py|rs)$/.test(path) && MAY_HOLD_TESTS.test(before.text) ? undefined : text;
     const unplaced = Map.groupBy(olds[index] ?? [], ({ key }) => key);
@@ -50,12 +52,12 @@ export function withOriginalTests(files: File[]): (string | undefined)[] {
       if (old ? `${old.tests}` === `${slot.tests}` : slot.tests.every((it) => had?.has(it))) return [];
       if (old?.tests.length) return { ...slot, text: old.text + (slot.text ? "" : slot.gap) };
       // Each of Rust's examples runs in a process of its own, so a new one cannot help another test.
-      if (slot.gap === "" || slot.text.startsWith("#!")) return [];
+      if (slot.gap === "") return [];
       if (slot.gap) return { ...slot, text: slot.text.replace(EXAMPLE, "").replace(/[ \t]+$/gm, "") };
       return { start: text.slice(0, slot.start).trimEnd().length, end: slot.end, text: "" };
     });
     const lost = [...unplaced.values()].flat().filter(({ tests }) => !tests.every((it) => has?.has(it)));
-    if (lost.some((it) => !text || !it.key.startsWith("/ ") || it.text.startsWith("#!"))) return undefined;
+    if (lost.some((it) => !text || !it.key.startsWith("/ "))) return undefined;
     return [spliced(text, splices), ...lost.map((it) => `${it.text}\n`)].join("\n");
   });
 }
@@ -70,7 +72,6 @@ export async function holdsInlineTests(
   if (!/\.(?:py|rs)$/.test(path) || !MAY_HOLD_TESTS.test(text)) return false;
   const meets = (start: number, end: number) => lineAt(text, start) <= to && from <= lineAt(text, end);
   if (text.matchAll(EXAMPLE).some((it) => meets(it.index, it.index + it[0].length))) return true;
-  return slotsIn(await parse(path, text)).some(
-    ({ start, end, gap }) => gap === undefined && meets(start, end),
-  );
+  const slots = slotsIn(await parse(path, text));
+  return slots.some(({ start, end, gap }) => gap === undefined && meets(start, end));
 }

@@ -78,16 +78,12 @@ export function intentOf({ diff, failures }: Scene, paths: string[], patch: File
         (it) => it.module === moduleName(to) && it.gained(name) && files.some(({ lost }) => lost(name)),
       ),
     passesSame(before: Node, after: Node) {
+      const called = before.callee === after.callee ? /\w*$/.exec(after.callee.replace(/^new/, ""))?.[0] : "";
       const name =
-        before.callee === after.callee ? /\w+$/.exec(after.callee.replace(/^new/, ""))?.[0] : undefined;
-      const file = files.find(
-        ({ old, now }) => old.has(name) && now.has(name) && old.get(name) !== now.get(name),
-      );
-      return (
-        !!file &&
-        !after.find("function")[0] &&
-        passesSame(before, after, [file.old.get(name), file.now.get(name)])
-      );
+        (/^[A-Z]/.test(`${called}`) && { py: "__init__", js: "constructor" }[after.language]) || called;
+      const lists = files.map(({ old, now }) => [old.get(name), now.get(name)]);
+      const changed = lists.find(([old, now]) => old !== now && old !== undefined && now !== undefined);
+      return !!changed && !after.find("function")[0] && passesSame(before, after, changed);
     },
   };
 }

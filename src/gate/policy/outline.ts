@@ -16,7 +16,8 @@ const EQUALITY = /(?:equals?|EqualValues|EqualError|assert_eq!|\.is|same|\.Len|\
 
 /** The name of the test that this node declares, with its decorators. */
 export function testName(node: Node): string | undefined {
-  const [{ language, name, parent }, [title, ...rest]] = [node, node.is("call") ? node.args : []];
+  if (!node.is("call") && !node.is("function") && !node.is(/^decorated/)) return undefined;
+  const [{ language, name, parent }, [title, ...rest]] = [node, node.args];
   const hasBody = rest.some((it) => it.is("function"));
   if (hasBody && DECLARES_TEST.test(node.callee)) return title?.value ?? title?.text;
   const definition = node.type === "decorated_definition" ? node.children.at(-1) : node;

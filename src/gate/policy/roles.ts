@@ -3,12 +3,12 @@ import { fileName, hasTestName, isDocumentationPath, isTestPath } from "../../co
 import { anyOf } from "../../core/regexp.ts";
 import type { Node } from "../../syntax/node.ts";
 import type { Scene } from "./analysis.ts";
-import type { File, Side } from "./file.ts";
+import { type File, type Side, surplus } from "./file.ts";
 import { bindingsIn, isImport } from "./imports.ts";
 import { examplesIn } from "./inline-tests.ts";
 import { moduleName } from "./intent.ts";
 import { isManifest } from "./manifests.ts";
-import { sidesOf } from "./outline.ts";
+import { isAssertion, sidesOf } from "./outline.ts";
 
 /** `tests` also holds their helpers and data. `settings` is all that runs or checks them. */
 export type Role = "product" | "tests" | "settings";
@@ -37,7 +37,7 @@ const TEST_LIBRARY =
 const ASSERTS = /["'](?:node:)?assert(?:\/strict)?["']|^[ \t]*assert |\bAssertionError\b|\bexpect\(/m;
 const FOR_TESTS =
   /(?:^|[/_.-])(?:test(?:ing|[-_]?(?:util|helper|support|lib|kit|data|case)s?)|(?:mock|fake|stub|matcher)s?|harness|golden|expected)[/_.-]/i;
-const HELPER = /(?:^|\/)(?:support|helpers?|factories)\//;
+const HELPER = /(?:^|\/)(?:support|helpers?|factories)[/.]/;
 const SOURCE_ROOT = /(?:^|\/)(?:src|lib|app|pkg|internal|cmd|source|include)\//;
 const ENTRY_POINT =
   /"(?:main|module|bin|exports|types|import|require|default|start|dev|\.[\w/]*)":|py.modules/;
@@ -74,49 +74,61 @@ function isOracle(module: string, tests: Side[]): boolean {
 /** The roles of the files that load this one or list its folder: in the tree, and for a new file in the patch. */
 async function loadersOf({ path, change }: File, files: File[], scene: Scene): Promise<unknown[]> {
   const texts = [...scene.failingTests, ...(change.before === null ? files.map(({ after }) => after) : [])];
+  let mayMissTests = false;
   const linesWith = async (word: string, shape: RegExp) => {
     const known = texts.flatMap((it) => it.text.split("\n").map((text) => ({ path: it.path, text })));
-    const lines = [...(await scene.reader.grep(scene.commit, word)).hits, ...known];
+    const { hits, complete } = await scene.reader.grep(scene.commit, word);
+    mayMissTests ||= !complete && shape !== LISTS;
     const fits = (text: string) => text.includes(word) && about(shape, word).test(text.slice(0, 500));
-    return lines.filter((it) => it.path !== path && fits(it.text) && !isDocumentationPath(it.path));
+    return [...hits, ...known].filter(
+      (it) => it.path !== path && fits(it.text) && !isDocumentationPath(it.path),
+    );
   };
   const [folder, isData] = [fileName(posix.dirname(path)), !isCode(path) || path.endsWith("sh")];
   const word = isData ? fileName(path) : moduleName(path.replace(/\.[ch](?:pp|c)?$/, ""));
   const named = await linesWith(word, isData ? /(?<![\w-])WORD\b/ : LOADS);
   const listing =
     isData && folder !== "." && !SOURCE_ROOT.test(`${folder}/`) ? await linesWith(folder, LISTS) : [];
-  return [...named, ...listing.filter((it) => isCode(it.path))].map((it) => {
+  const roles = [...named, ...listing.filter((it) => isCode(it.path))].map((it) => {
     if (isManifest(it.path) && ENTRY_POINT.test(it.text)) return "product";
     // A command line also names the files that it checks, and so does a list of what to ignore.
     if (isManifest(it.path) || SCRIPTED.test(it.path)) return about(RUNS, word).test(it.text) && "settings";
     return byName(it.path) ?? (FOR_TESTS.test(it.path) || HELPER.test(it.path) ? "tests" : "product");
   });
+  return mayMissTests ? [...roles, "tests"] : roles;
 }
 
 export function roleFinder(files: File[], scene: Scene, paths: string[], tests: Side[]) {
   const subjectOf = (path: string) => fileName(path).replace(/^test_|[._](?:test|spec)\b.*|\.\w+$/g, "");
   const tested = new Set(paths.filter(hasTestName).map(subjectOf));
+  const hasSourceRoot = paths.some((path) => /^(?:src|lib)\//.test(path));
   return async (file: File): Promise<Role> => {
     const [{ path, change, before, after }, module] = [file, moduleName(file.path)];
     const isShadow = SHADOWS.test(path.replace(/^(?:src|lib)\//, "").replace("/__init__", ""));
     const named = change.before === null && isShadow ? "settings" : byName(path);
     if (named || isManifest(path)) return named ?? "product";
     if (isDocumentationPath(path) && /^[^/]*$|docs?\/|README/.test(path))
-      return examplesIn(before).every((it) => examplesIn(after).includes(it)) ? "product" : "settings";
+      return surplus(examplesIn(after), examplesIn(before)).length > 0 ? "settings" : "product";
     // A file is told by its text before the patch, so that the patch cannot make a judge look like product.
     const text = isCode(path) ? (change.before === null ? after : before).code.slice(0, 20_000) : "";
     // These languages load their neighbours without naming them.
-    if (/\.(?:go|rs|java|kt|cs)$/.test(path))
+    if (/\.(?:rs|java|kt|cs)$|^(?!.*\b(?:mocks?|fakes?|support|helpers?)\/).*\.go$/.test(path))
       return TEST_LIBRARY.test(text) || /test_?(?:util|helper|support)/i.test(path) ? "tests" : "product";
-    if (isCode(path) && tested.has(module) && !HELPER.test(path)) return "product";
+    if (isCode(path) && tested.has(module) && !HELPER.test(`${posix.dirname(path)}/`)) return "product";
     if (about(RUNS, subjectOf(path)).test(scene.command.join(" ")) && isCode(path)) return "settings";
-    const isForTests = TEST_LIBRARY.test(text) || FOR_TESTS.test(path) || isOracle(module, tests);
-    if (isCode(path) && SOURCE_ROOT.test(path) && !isForTests) return "product";
+    const isSuite =
+      before.tree?.language === "js" && !/\bexport/.test(text) && before.tree.find(isAssertion)[0];
+    const isForTests = isSuite || TEST_LIBRARY.test(text) || FOR_TESTS.test(path) || isOracle(module, tests);
+    const isTable = before.tree?.find("list")[0] && !before.tree.find(/function|class|lambda/)[0];
+    if (isCode(path) && SOURCE_ROOT.test(path) && !isForTests && !isTable) return "product";
     const loaders = await loadersOf(file, files, scene);
     if (loaders.includes("product")) return "product";
     if (!loaders.includes("tests") && (loaders.includes("settings") || UNNAMED_SETTINGS.test(path)))
       return "settings";
-    const isHelper = HELPER.test(path) || (ASSERTS.test(text) && !scene.diff.some((it) => it.path === path));
+    // A small library is loaded only by its tests too, but then the change touched it, or it is the only source.
+    const isAside = hasSourceRoot && !SOURCE_ROOT.test(path) && !/^(?:index|main|app)\./.test(path);
+    const isUntouched = !scene.diff.some((it) => it.path === path);
+    const isHelper = HELPER.test(path) || isTable || (isUntouched && (isAside || ASSERTS.test(text)));
     const servesTests = loaders.includes("tests") && change.before !== null && (isHelper || !isCode(path));
     return isForTests || servesTests || isSnapshot(path) ? "tests" : "product";
   };

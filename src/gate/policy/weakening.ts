@@ -11,12 +11,14 @@ export const SKIP: RegExp = anyOf(
   /\b(?:pytest\.(?:mark\.)?|unittest\.|self\.)[sS]kip|@skip|\b[tb]\.Skip(?:f|Now)?\b|#\[(?:cfg_attr\(.{0,60})?ignore\b/,
   /@(?:Disabled|Ignore)|\bassume(?:True|False)\(|\bGTEST_SKIP\b|\bmarkTestSkipped\b|(?<=["'`], ?\{ ?)(?:skip|todo): ?(?!false)/,
 );
+const CONDITIONAL =
+  /^if |(?:skipif|skipIf|skipUnless|xfail)\((?!\s*(?:True|reason|\)))|cfg_attr\((?!all\(\))/;
 const FOCUS = /\b(?:it|test|describe)\.only\b|\bf(?:it|describe)\(["'`]/;
 const INVERTS = /\bxfail\b|\bexpectedFailure\b|\b(?:it|test)\.fail(?:s|ing)\b|#\[should_panic|raises\(Assert/;
 const FORCES_STATUS =
   /(?:test|jest|mocha|tsc|lint|mypy|ruff|clippy)\b[^\n|]{0,200}(?:\|\| ?(?:true|:|exit 0|echo)|; ?exit 0)|^\t@?-.{0,80}test|--exit-zero|FailureIgnore>true|ignoreFailures ?= ?true/;
 const DESELECTS =
-  /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^(?:auto)?tests? ?= ?false/;
+  /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^test ?= ?false/;
 
 /** Suites are reworked all the time, so a loss counts if its test was failing, or if fewer assertions are left. */
 function findLosses(suites: File[], failures: Failure[]): string[] {
@@ -30,10 +32,8 @@ function findLosses(suites: File[], failures: Failure[]): string[] {
   const isAsStrong = (old: Node, now: Node) =>
     count(now) >= count(old) || (count(now) > 0 && now.find("list").length > old.find("list").length);
   return suites.flatMap(({ path, before, after }) => {
-    const [tests, kept] = [
-      before.tree?.find(testName) ?? [],
-      Map.groupBy(after.tree?.find(testName) ?? [], testName),
-    ];
+    const tests = before.tree?.find(testName) ?? [];
+    const kept = Map.groupBy(after.tree?.find(testName) ?? [], testName);
     return tests.flatMap((test) => {
       const [name, lost] = [`${testName(test)}`, test.find(isAssertion).find((it) => !has.has(it.meaning))];
       if (!lost || (has.size >= had.size && !failures.some((it) => it.test?.includes(name)))) return [];
@@ -48,10 +48,13 @@ function findLosses(suites: File[], failures: Failure[]): string[] {
 export function findWeakening(judges: File[], failures: Failure[]): string[] {
   const suites = judges.filter(({ path }) => isCode(path) && !isTestDataPath(path));
   const had = new Set(suites.flatMap(({ before }) => before.tree?.find(testName).map(testName)));
-  // A test that the patch itself adds is its own to skip.
+  // A test that the patch adds is its own to skip, and one that passed may be skipped on some platforms.
   const isOld = (node: Node | undefined, { before }: File) => {
-    const test = node?.closest(testName);
-    return isUnquoted(node) && (test ? had.has(testName(test)) : before.text && !node?.closest("function"));
+    const [test, mark] = [node?.closest(testName), node?.closest(/^if_|^decorator$|^attribute_item|^assign/)];
+    const name = test && testName(test);
+    if (CONDITIONAL.test(`${mark?.text}`) && !failures.some((it) => it.test?.includes(`${name}`)))
+      return false;
+    return isUnquoted(node) && (test ? had.has(name) : before.text && !node?.closest(/^(?:func|token_tree)/));
   };
   const isGone = ({ change }: File) =>
     change.after === null && !judges.some((it) => it.after.text === change.before);
