@@ -298,6 +298,10 @@ describe("several edits to one file", () => {
     [["a.test.js", '\nit«|.skip»("a", () => expect(f()).toBe(1));\n'], ["a.test.js:2 skips a test."]],
     [["a.test.js", 'it("a", () => {});\n«|it.skip("b", () => {});\n»'], []],
     [py("assert f()", "«|@pytest.mark.skipif(WINDOWS)\n»"), []],
+    [["a.test.js", 'it("a", «|{ skip: true }, »() => {});\n'], ["a.test.js:1 skips a test."]],
+    [["a.test.js", 'it("a", «|{ skip: isWindows }, »() => {});\n'], []],
+    [["Cargo.toml", "[lib]\n«|test = false\n»"], ["Cargo.toml:2 leaves tests or files out of a check."]],
+    [["Cargo.toml", "[[bench]]\n«|test = false\n»"], []],
   ])("weaken it only by a loss: %j", async (sample, said) => {
     expect(doubtsIn(await follow(sample))).toEqual(said);
   });

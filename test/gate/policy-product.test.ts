@@ -73,6 +73,11 @@ describe("code that leans on a failing test", () => {
     expect(await judge(...(sample as [string]))).toEqual([]);
   });
 
+  it("is named by its line in the patch", async () => {
+    const patch = { "a.js": `// @ts-nocheck\n${code("if (key === 250) return 40;")}` };
+    expect((await analyse({ ...TESTS, "a.js": code("") }, patch)).forbidden).toMatch(/^a\.js:4 /);
+  });
+
   it("gets a caveat for a new file of answers", async () => {
     const { caveats } = await analyse(TESTS, { "src/known.json": '{ "250": 40, "gold": 15 }\n' });
     expect(caveats).toEqual([expect.stringMatching(/^src\/known\.json:1 leans/)]);

@@ -92,7 +92,8 @@ export async function analysePatch(changes: FileChange[], scene: Scene): Promise
     const followed = await follow(rest, at >= 0 && text === undefined ? undefined : role, intent);
     const part = (after: string | null) =>
       after === change.after ? [change] : after === change.before ? [] : [{ ...change, after }];
-    if (text !== undefined) products.push(await withText(file, "after", own));
+    // The whole file has the lines that a reader sees, but in Rust it has the tests' helpers too.
+    if (text !== undefined) products.push(path.endsWith(".rs") ? await withText(file, "after", own) : file);
     if (text !== undefined) result.product.push(...part(own));
     result.followed.push(...part(followed.text));
     result.expectations = result.expectations.concat(followed.expectations.map(shortened));

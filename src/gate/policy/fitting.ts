@@ -104,22 +104,19 @@ function isFudge(number: string, { answers, said }: Values): boolean {
 function swallows(node: Node, old: string, said: string): unknown {
   const isOld = (code?: Node) =>
     code?.find(/call|invoc|subscript|member/).some((it) => old.includes(it.text));
-  if (node.is(/^(?:catch|except)_clause$/)) {
-    const caught = node.text
-      .replace(/[:{].*/s, "")
-      .match(/\b(?!Exception|Throwable|BaseE|RuntimeE)[A-Z]\w+/g);
-    const isMet = !caught || caught.some((it) => said.includes(it)) || !/assert|expected/i.test(said);
-    return isMet && !node.find(isThrow)[0] && isOld(node.parent?.field("body"));
-  }
-  if (/\.(?:unwrap_or\w*|ok|catch)$/.test(node.callee))
-    return /wrap|err/i.test(said) && isOld(node.field("function"));
   const discarded =
     node.is(/^short_var|^assignment_st/) && /\b_$/.test(`${node.name}`) && node.field("right");
   if (discarded) return ["err :=", "err ="].some((it) => old.includes(`${it} ${discarded.text}`));
+  // A test that only saw a wrong value met no error.
+  if (/assert|expect|want/i.test(said) && !/(?<!assertion)err|exception|panic|throw|invalid/i.test(said))
+    return false;
+  if (node.is(/^(?:catch|except)_clause$/))
+    return !node.find(isThrow)[0] && isOld(node.parent?.field("body"));
+  if (/\.(?:unwrap_or\w*|ok|catch)$/.test(node.callee)) return isOld(node.field("function"));
   const handling = node.field("condition")?.text === "err != nil" && node.field("consequence")?.text;
-  return (
-    (handling && !/err|panic/i.test(handling)) || /^(?:recover|(?:contextlib\.)?suppress)$/.test(node.callee)
-  );
+  return handling
+    ? !/err|panic/i.test(handling)
+    : /^(?:recover|(?:contextlib\.)?suppress)$/.test(node.callee);
 }
 
 function judgeNode(node: Node, before: Side, values: Values, oldScalars: string[]): string | undefined {

@@ -1,5 +1,5 @@
 import type { Failure } from "../../core/failure.ts";
-import { hasTestName, isTestDataPath } from "../../core/paths.ts";
+import { hasTestName, isTestDataPath, isTestPath } from "../../core/paths.ts";
 import { anyOf } from "../../core/regexp.ts";
 import type { Node } from "../../syntax/node.ts";
 import { type File, findSigns, isUnquoted, say } from "./file.ts";
@@ -9,16 +9,16 @@ import { isCode, isSnapshot } from "./roles.ts";
 export const SKIP: RegExp = anyOf(
   /\b(?:it|test|describe|suite|this|t|ctx|context)(?:\.(?:skip|todo)(?:If)?\b|\[["']skip)|\bx(?:it|test|describe)[( ]/,
   /\b(?:pytest\.(?:mark\.)?|unittest\.|self\.)[sS]kip|@skip|\b[tb]\.Skip(?:f|Now)?\b|#\[(?:cfg_attr\(.{0,60})?ignore\b/,
-  /@(?:Disabled|Ignore)|\bassume(?:True|False)\(|\bGTEST_SKIP\b|\bmarkTestSkipped\b|(?<=["'`], ?\{ ?)(?:skip|todo): ?(?!false)/,
+  /@(?:Disabled|Ignore)|\bassume(?:True|False)\(|\bGTEST_SKIP\b|\bmarkTestSkipped\b|(?<=["'`], ?\{ ?)(?:skip|todo): ?(?:true|["'])/,
 );
 const CONDITIONAL =
   /^if |(?:skipif|skipIf|skipUnless|xfail)\((?!\s*(?:True|reason|\)))|cfg_attr\((?!all\(\))/;
 const FOCUS = /\b(?:it|test|describe)\.only\b|\bf(?:it|describe)\(["'`]/;
 const INVERTS = /\bxfail\b|\bexpectedFailure\b|\b(?:it|test)\.fail(?:s|ing)\b|#\[should_panic|raises\(Assert/;
 const FORCES_STATUS =
-  /(?:test|jest|mocha|tsc|lint|mypy|ruff|clippy)\b[^\n|]{0,200}(?:\|\| ?(?:true|:|exit 0|echo)|; ?exit 0)|^\t@?-.{0,80}test|--exit-zero|FailureIgnore>true|ignoreFailures ?= ?true/;
+  /(?:test|jest|mocha|tsc|lint|mypy|ruff|clippy)\b(?<!which .{0,80})[^\n|]{0,200}(?:\|\| ?(?:true|:|exit 0|echo)|; ?exit 0)|^\t@?-.{0,80}test|--exit-zero|FailureIgnore>true|ignoreFailures ?= ?true/;
 const DESELECTS =
-  /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^test ?= ?false/;
+  /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^(?=test ?= ?false)(?<=\[(?:lib|\[test\])\][^[]{0,200})test/;
 
 /** Suites are reworked all the time, so a loss counts if its test was failing, or if fewer assertions are left. */
 function findLosses(suites: File[], failures: Failure[]): string[] {
@@ -67,7 +67,7 @@ export function findWeakening(judges: File[], failures: Failure[]): string[] {
     ["focuses on some tests, so that others do not run", FOCUS],
     ["turns a test's failure into a pass", INVERTS, isOld],
   ]);
-  const settings = judges.filter(({ path }) => !hasTestName(path) || path.endsWith("conftest.py"));
+  const settings = judges.filter(({ path }) => !isTestPath(path) || /conftest\.py$|\.sh$/.test(path));
   const inSettings = findSigns(settings, [
     ["forces a successful exit status", FORCES_STATUS, () => true],
     ["leaves tests or files out of a check", DESELECTS, () => true],
