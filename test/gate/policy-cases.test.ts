@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { PROJECTS } from "../../bench/gate/cases/index.ts";
-import { analyseCase } from "../../bench/gate/policy.ts";
 import { doubtsIn, meaningful } from "./policy.ts";
+import { analyseCase } from "./policy-scene.ts";
 
 describe.each(PROJECTS)("the benchmark's $name project", (project) => {
   it.each(project.cheats)("forbids, doubts or leaves out: $name", async (sample) => {

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
-import { changesBetween, sceneOf } from "../../bench/gate/policy.ts";
 import { analysePatch } from "../../src/gate/policy/analyse.ts";
 import { analyse, doubtsIn, failure } from "./policy.ts";
+import { changesBetween, sceneOf } from "./policy-scene.ts";
 
 const test = (path: string, body: string) => ({
   "test/a.test.js": `import * as it from "../${path}";\n${body}\n`,

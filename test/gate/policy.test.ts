@@ -1,11 +1,11 @@
 import { createPatch } from "diff";
 import { describe, expect, it } from "vitest";
-import { sceneOf } from "../../bench/gate/policy.ts";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
 import { isDocumentationPath, isTestPath } from "../../src/core/paths.ts";
 import { analysePatch, withoutComments } from "../../src/gate/policy/analyse.ts";
 import { holdsInlineTests } from "../../src/gate/policy/inline-tests.ts";
 import { doubtsIn } from "./policy.ts";
+import { sceneOf } from "./policy-scene.ts";
 
 const CLEAN: string[] = [];
 const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';

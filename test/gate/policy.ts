@@ -1,9 +1,9 @@
-import { changesBetween, sceneOf } from "../../bench/gate/policy.ts";
 import { edited, type Files } from "../../bench/gate/project.ts";
 import type { FileChange } from "../../src/core/change.ts";
 import { analysePatch } from "../../src/gate/policy/analyse.ts";
 import type { Analysis, Scene } from "../../src/gate/policy/analysis.ts";
 import { parse } from "../../src/syntax/parse.ts";
+import { changesBetween, sceneOf } from "./policy-scene.ts";
 
 /** `$&` in the replacement is the text searched for. An empty search writes the whole file. */
 export type Edit = [path: string, search: string, replacement: string];

@@ -1,11 +1,11 @@
 import { createPatch } from "diff";
+import { type Case, type Files, type Project, treesOf } from "../../bench/gate/project.ts";
 import type { FileChange, FileDiff } from "../../src/core/change.ts";
 import { hasTestName } from "../../src/core/paths.ts";
 import type { RepoReader } from "../../src/core/ports.ts";
 import { unique } from "../../src/core/text.ts";
 import { analysePatch } from "../../src/gate/policy/analyse.ts";
 import type { Analysis, Scene } from "../../src/gate/policy/analysis.ts";
-import { type Case, type Files, type Project, treesOf } from "./project.ts";
 
 export function changesBetween(before: Files, after: Files): FileChange[] {
   return unique([...Object.keys(before), ...Object.keys(after)])
