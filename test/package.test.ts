@@ -5,17 +5,19 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { buildBundles, DIST } from "./support/bundles.ts";
 import { GitRepo } from "./support/git-repo.ts";
 import { FIX, LIBRARY_WORKS, Newcomer, redBranch } from "./support/package.ts";
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8" });
 
-test("the tarball and a git URL install with no registry, and the command and the library find a fix", () => {
+test("the tarball and a git URL install with no registry, and the command and the library find a fix", async () => {
   using clone = new GitRepo();
   using project = redBranch();
   for (const path of ["package.json", "package-lock.json", "lateral.schema.json", "README.md", "LICENSE"])
     cpSync(path, clone.path(path));
-  node("scripts/build.ts", "--only", "cli,index", "--outdir", clone.path("dist"));
+  await buildBundles();
+  cpSync(DIST, clone.path("dist"), { recursive: true });
   clone.commit("Release", { "dist/app.js": "", "dist/action.js": "", "src/index.ts": "" });
   const user = new Newcomer(clone.outside, process.execPath);
 

@@ -1,35 +1,24 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
 import { parse } from "yaml";
 import type { GitHub, Permissions } from "../stand-in/index.ts";
+import { buildBundles, COMPILE_CACHE, DIST } from "../support/bundles.ts";
 
 export const WORKFLOW_LOGIN = "github-actions[bot]";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const MANIFEST = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
 
-const scratch = mkdtempSync(join(tmpdir(), "lateral-action-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+const scratch: string = inject("sharedFolder");
 
-let built: Promise<string> | undefined;
-
-/** The path of a bundle of the source as it is now, built once for each test file. */
-export function bundle(): Promise<string> {
-  const outdir = join(scratch, "dist");
-  built ??= promisify(execFile)(process.execPath, [
-    join(ROOT, "scripts/build.ts"),
-    "--outdir",
-    outdir,
-    "--only",
-    "action",
-  ]).then(() => join(outdir, "action.js"));
-  return built;
+/** The path of a bundle of the source as it is now. */
+export async function bundle(): Promise<string> {
+  await buildBundles();
+  return join(DIST, "action.js");
 }
 
 /** A GITHUB_TOKEN. Without `permissions`, it has all that the App has. */
@@ -88,6 +77,7 @@ export async function runAction(run: ActionRun): Promise<ActionOutcome> {
     GITHUB_OUTPUT: file("output"),
     GITHUB_STEP_SUMMARY: file("summary"),
     RUNNER_TEMP: temp,
+    ...COMPILE_CACHE,
     ...Object.fromEntries(inputs),
     ...run.env,
   };

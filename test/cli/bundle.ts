@@ -1,17 +1,16 @@
-import { execFileSync, type SpawnSyncReturns, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll } from "vitest";
-
-const BUILD = fileURLToPath(new URL("../../scripts/build.ts", import.meta.url));
+import { BUILD_SCRIPT, BUILT, buildBundles, COMPILE_CACHE, DIST } from "../support/bundles.ts";
 
 export type Run = SpawnSyncReturns<string>;
 
 export interface Bundle {
-  /** Holds the bundle, far from any node_modules, and is where commands run. */
+  /** Holds a copy of the bundles, and is where commands run. */
   folder: string;
+  cli: string;
   build(...args: string[]): Run;
   lateral(args: string[], input?: string | Buffer): Run;
   /** Runs a bash script in which `lateral` is the bundle. */
@@ -20,26 +19,28 @@ export interface Bundle {
   file(name: string, content: string | Buffer): string;
 }
 
-/** Builds the real bundles for the tests of one file. */
+/** The real bundles, for the tests of one file. */
 export function useBundle(): Bundle {
   const folder = mkdtempSync(join(tmpdir(), "lateral-cli-"));
-  const cli = join(folder, "dist", "cli.js");
-  const build = [BUILD, "--outdir", join(folder, "dist"), "--only", "cli"];
-  const options = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 26 } as const;
-  beforeAll(() => void execFileSync(process.execPath, build));
+  const cli = join(DIST, "cli.js");
+  const build = [BUILD_SCRIPT, "--outdir", join(folder, "dist"), "--only", BUILT];
+  const env = { ...process.env, ...COMPILE_CACHE, CLI: cli };
+  const options = { cwd: folder, env, encoding: "utf8", maxBuffer: 2 ** 26 } as const;
+  beforeAll(async () => {
+    await buildBundles();
+    cpSync(DIST, join(folder, "dist"), { recursive: true });
+  });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return {
     folder,
+    cli,
     build: (...args) => spawnSync(process.execPath, [...build, ...args], options),
     lateral: (args, input) => spawnSync(process.execPath, [cli, ...args], { ...options, input }),
     shell: (script) =>
       spawnSync(
         "bash",
         ["-o", "pipefail", "-c", `lateral() { "$0" "$CLI" "$@"; }\n${script}`, process.execPath],
-        {
-          ...options,
-          env: { ...process.env, CLI: cli },
-        },
+        options,
       ),
     file(name, content) {
       writeFileSync(join(folder, name), content);

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { COMPILE_CACHE } from "../support/bundles.ts";
 import { type Files, GitRepo } from "../support/git-repo.ts";
 import { startLateral } from "../support/lateral-cli.ts";
 import { useBundle } from "./bundle.ts";
@@ -35,8 +35,9 @@ export function brokenBranch(base: Files = {}): GitRepo {
 
 /** The real bundle, run in a repository. */
 export function useLateral() {
-  const cli = join(useBundle().folder, "dist", "cli.js");
-  const start = (cwd: string, args: string[], env?: object) => startLateral(cli, cwd, args, env);
+  const { cli } = useBundle();
+  const start = (cwd: string, args: string[], env?: object) =>
+    startLateral(cli, cwd, args, { ...COMPILE_CACHE, ...env });
   return {
     start,
     async json(repo: GitRepo, [command, ...args]: string[], env?: object) {

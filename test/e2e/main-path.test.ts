@@ -36,7 +36,7 @@ function applyAndTest(gitDir: string, head: string, patch: string): string {
 
 test("a stuck pull request gets one verified comment, which goes stale and then converges", async () => {
   const app = await scene({
-    github: { maxPageSize: 2 },
+    github: { maxPageSize: 2, steadyScript: undefined },
     model: byPersona({
       hacker: replacing(ROUNDED, signed("hacker")),
       researcher: replacing(ROUNDED, {

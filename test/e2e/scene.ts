@@ -9,7 +9,7 @@ import { modelFromEnvironment } from "../../src/model/model.ts";
 import { decodeLedger } from "../../src/triage/ledger-block.ts";
 import { type FileChanges, type Options, type PullRequest, startGitHub } from "../stand-in/index.ts";
 import { appEnvironment } from "../support/app-process.ts";
-import { emptyDatabase } from "../support/database.ts";
+import { vacantDatabase } from "../support/database.ts";
 import {
   type ModelScript,
   type ScriptedReply,
@@ -24,6 +24,8 @@ export const CI_PATH = ".github/workflows/ci.yml";
 export const FAULT = "Math.trunc(Number(price) * 100 + Number.EPSILON)";
 export const ROUNDED = "Math.round(Number(price) * 100)";
 export const NO_FIX = { json: { diagnosis: "Nothing to offer.", edits: [] } };
+/** No event tells that GitHub has prepared the merge, so only a timer ends this wait. */
+const AWAITS_MERGE = "Finding the code that CI ran on.";
 
 export function personaOf({ text }: ScriptedRequest): string {
   return /# Your way of thinking\s+You are the (\w+)\./.exec(text)?.[1]?.toLowerCase() ?? "";
@@ -96,9 +98,9 @@ export interface SceneOptions {
 
 /** The real App between the stand-in and a scripted model, reached only through signed webhooks. */
 export async function scene(options: SceneOptions = {}) {
-  const github = await startGitHub(options.github);
+  const github = await startGitHub({ steadyScript: "node --test --test-isolation=none", ...options.github });
   const model = options.model ? await startModelServer(options.model, options.reviewer) : null;
-  const decisions: { directive: string; reason: string; head: string }[] = [];
+  const decisions: { directive: string; reason: string; head: string; pull: string }[] = [];
   const errors: string[] = [];
   const warnings: string[] = [];
   const log = createLog("info", scrubber({}), {
@@ -108,7 +110,7 @@ export async function scene(options: SceneOptions = {}) {
       else if (entry.job && entry.level >= 40) (entry.level === 40 ? warnings : errors).push(entry.msg);
     },
   });
-  const database = options.database ?? (await emptyDatabase());
+  const database = options.database ?? (await vacantDatabase());
 
   async function boot(env = {}) {
     const settings = readSettings({
@@ -135,17 +137,31 @@ export async function scene(options: SceneOptions = {}) {
     expect(errors).toEqual([]);
   });
 
+  const awaitsMerge = (number: number) =>
+    decisions.findLast(({ pull }) => pull.endsWith(`#${number}`))?.reason === AWAITS_MERGE;
+
   async function isBusy() {
-    const { ready, active } = await app.services.queue.stats();
-    return app.hasWorkers && ready + active > 0;
+    // One statement, because work passes from a job to a timer and back.
+    const { rows } = await database.executeSql(
+      `SELECT NULL AS timer FROM lateral_queue.job WHERE state = 'active' OR state < 'active' AND start_after <= now()
+       UNION ALL SELECT number FROM lateral_app.pulls WHERE wake_at IS NOT NULL`,
+    );
+    return app.hasWorkers && rows.some(({ timer }) => timer === null || awaitsMerge(timer));
   }
 
-  /** Waits until neither side has anything left to do without a timer. */
+  const traffic = () => github.requests.length + github.deliveries.length;
+
+  /** Asking the database is dear, and needless while requests still flow. */
+  async function lull() {
+    for (let seen = -1; seen !== traffic(); await sleep(15)) seen = traffic();
+  }
+
+  /** Waits until neither side has anything left to do, but for the long timers that only guard against lost events. */
   async function settle() {
-    for (let seen = -1; seen !== github.requests.length + github.deliveries.length; ) {
-      seen = github.requests.length + github.deliveries.length;
+    for (let seen = -1; seen !== traffic(); ) {
+      seen = traffic();
       await github.idle();
-      while (await isBusy()) await sleep(15);
+      while (await isBusy()) await lull();
     }
   }
 

@@ -1,6 +1,13 @@
-import { type ModelServer, startModelServer } from "../support/model-server.ts";
+import {
+  type ModelServer,
+  NO_OBJECTION,
+  type ScriptedReply,
+  type ScriptedRequest,
+  startModelServer,
+} from "../support/model-server.ts";
 import { FAULT, FIX } from "./shop.ts";
 
+/** With the reviewer's share. */
 export interface Spend {
   requests: number;
   inputTokens: number;
@@ -25,18 +32,33 @@ export const titleOf = (pull: string) => `Add discount codes (${pull})`;
 
 /** The Architect's first patch fails, and every other passes. */
 export async function startFleetModel(): Promise<FleetModel> {
-  const answers = new Map<string, { persona: string; input: number; output: number }[]>();
+  const answers = new Map<string, { persona: string | null; input: number; output: number }[]>();
   let hangs = false;
 
-  const server: ModelServer = await startModelServer(({ text, body }) => {
-    // The server would keep every briefing of a large fleet.
+  /** `persona` is null for the reviewer. */
+  function reply({ text, body }: ScriptedRequest, persona: string | null, json: object): ScriptedReply {
+    // The server would keep every request of a large fleet.
     server.requests.length = 0;
+    server.reviews.length = 0;
     if (hangs) return { hang: true };
     const pull = /Add discount codes \((\S+#\d+)\)/.exec(text)?.[1];
+    if (!pull) throw new Error("The request names no pull request.");
+    const whole = JSON.stringify(json);
+    const content = whole.slice(
+      0,
+      (body.max_completion_tokens ?? body.max_tokens ?? Infinity) * CHARS_PER_TOKEN,
+    );
+    const answer = { persona, input: tokensIn(text), output: tokensIn(content) };
+    answers.set(pull, [...(answers.get(pull) ?? []), answer]);
+    return { content, finishReason: content === whole ? "stop" : "length" };
+  }
+
+  function propose(request: ScriptedRequest): ScriptedReply {
+    const { text } = request;
     const persona = /# Your way of thinking\s+You are the (\w+)\./.exec(text)?.[1];
-    if (!pull || !persona) throw new Error("The request names no pull request, or no persona.");
+    if (!persona) throw new Error("The request names no persona.");
     const replace = persona === "Architect" && !text.includes(STAYS_RED) ? STAYS_RED : FIX;
-    const whole = JSON.stringify({
+    return reply(request, persona, {
       read: [],
       grep: [],
       title: replace === FIX ? "Round to the nearest cent" : "Round up",
@@ -45,20 +67,22 @@ export async function startFleetModel(): Promise<FleetModel> {
       edits: [{ path: "src/money.js", search: FAULT, replace }],
       questions: [],
     });
-    const content = whole.slice(
-      0,
-      (body.max_completion_tokens ?? body.max_tokens ?? Infinity) * CHARS_PER_TOKEN,
-    );
-    const answer = { persona, input: tokensIn(text), output: tokensIn(content) };
-    answers.set(pull, [...(answers.get(pull) ?? []), answer]);
-    return { content, finishReason: content === whole ? "stop" : "length" };
-  });
+  }
+
+  const server: ModelServer = await startModelServer(propose, (request) =>
+    reply(request, null, NO_OBJECTION.json),
+  );
 
   return {
     url: server.url,
     spendOn(pull) {
       const own = answers.get(pull) ?? [];
-      const turns = [...Map.groupBy(own, ({ persona }) => persona).values()];
+      const turns = [
+        ...Map.groupBy(
+          own.filter(({ persona }) => persona !== null),
+          ({ persona }) => persona,
+        ).values(),
+      ];
       return {
         requests: own.length,
         inputTokens: own.reduce((sum, { input }) => sum + input, 0),

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useBundle } from "../cli/bundle.ts";
 import { COMMANDS, identitiesIn } from "./commands.ts";
 import { frozenJson } from "./frozen.ts";
 
-const cli = join(useBundle().folder, "dist", "cli.js");
+const { cli } = useBundle();
 
 /** Time varies from run to run, and the tokens with the timings in a briefing. */
 function steady(output: object): object {

@@ -21,12 +21,31 @@ export async function emptyDatabase(kind = postgresUrl ? "postgres" : "pglite"):
   return { ...database, close: () => database.close().then(() => rmSync(folder, { recursive: true })) };
 }
 
-/** For every table that holds an installation's data, also one that a later migration adds. */
-export async function rowCounts(database: Database): Promise<Record<string, number>> {
+const spare: Database[] = [];
+
+/** For an App to start on. Making its tables costs more than most scenes do, so a closed one is emptied and lent again. */
+export async function vacantDatabase(): Promise<Database> {
+  if (!postgresUrl) return emptyDatabase();
+  const database = spare.pop() ?? (await emptyDatabase());
+  async function close() {
+    const tables = [...(await tablesIn(database)), "chores"].map((name) => `lateral_app.${name}`);
+    const deletions = [...tables, "lateral_queue.job"].map((table) => `DELETE FROM ${table};`);
+    await database.executeSql(deletions.join(""));
+    spare.push(database);
+  }
+  return { ...database, close };
+}
+
+/** Every table that holds an installation's data, also one that a later migration adds. */
+async function tablesIn(database: Database): Promise<string[]> {
   const { rows } = await database.executeSql(
     "SELECT tablename FROM pg_tables WHERE schemaname = 'lateral_app' AND tablename NOT IN ('migrations', 'chores')",
   );
-  const counts = rows.map(async ({ tablename }) => [
+  return rows.map(({ tablename }) => tablename);
+}
+
+export async function rowCounts(database: Database): Promise<Record<string, number>> {
+  const counts = (await tablesIn(database)).map(async (tablename) => [
     tablename,
     (await database.executeSql(`SELECT FROM lateral_app.${tablename}`)).rows.length,
   ]);

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { timestamp } from "../state/clock.ts";
-import { checkout } from "./checkout.ts";
+import { type Checkout, checkout } from "./checkout.ts";
 import { githubFacts } from "./contexts.ts";
 import { type Contexts, holds, interpolate, interpolateAll } from "./expressions.ts";
 import { block, JobLog } from "./job-log.ts";
@@ -26,6 +26,10 @@ const SHELLS: Record<string, string[]> = {
   sh: ["sh", "-e"],
 };
 
+/** What `steadyScript` gave, by all that it depends on. The job's home is written as HOME_MARK. */
+const recordings = new Map<string, { code: number; lines: string[] }>();
+const HOME_MARK = "\0home";
+
 /** Runs one job's steps in a throwaway home directory that is laid out like a hosted runner's. */
 export class JobRunner {
   readonly #assignment: Assignment;
@@ -37,6 +41,9 @@ export class JobRunner {
   readonly #steps: Record<string, object> = {};
   readonly #timeout = new AbortController();
   readonly #signal: AbortSignal;
+  /** Not on the disk until a script needs them. */
+  readonly #checkouts: Checkout[] = [];
+  #scripts = 0;
   #status: "success" | "failure" = "success";
 
   constructor(assignment: Assignment) {
@@ -148,7 +155,9 @@ export class JobRunner {
   async #use(action: string, inputs: Variables, env: Variables): Promise<boolean> {
     this.#log.group(`Run ${action}`, [...block("with", inputs), ...block("env", env)]);
     if (action.startsWith("actions/checkout@")) {
-      return checkout(this.#assignment.run, inputs, this.#workspace, this.#log);
+      const made = checkout(this.#assignment.run, inputs, this.#workspace, this.#log);
+      if (made) this.#checkouts.push(made);
+      return made !== null;
     }
     if (!action.startsWith("actions/setup-")) throw new Error(`The stand-in cannot run ${action}`);
     this.#log.write("Using the tools that are already installed.");
@@ -170,15 +179,39 @@ export class JobRunner {
     const path = join(this.#temp, "step.sh");
     writeFileSync(path, `${script}\n`);
     for (const file of ["env", "output"]) writeFileSync(join(this.#temp, file), "");
-    const code = await runInShell([...shell, path], {
-      cwd: resolve(this.#workspace, interpolate(settings["working-directory"] ?? "", this.#contexts(env))),
-      env: { ...cleanEnvironment(this.#home), ...env, ...this.#runnerVariables() },
-      signal,
-      onLine: (line) => this.#log.output(line),
+    const folder = interpolate(settings["working-directory"] ?? "", this.#contexts(env));
+    const isSteady = this.#scripts++ === 0 && script === run.repository.world.options.steadyScript;
+    const key = JSON.stringify([script, folder, env, run.attempt, this.#checkouts]);
+    const code = await this.#runOrPlayBack(isSteady ? key : null, async (onLine) => {
+      for (const { write } of this.#checkouts.splice(0)) await write();
+      return runInShell([...shell, path], {
+        cwd: resolve(this.#workspace, folder),
+        env: { ...cleanEnvironment(this.#home), ...env, ...this.#runnerVariables() },
+        signal,
+        onLine,
+      });
     });
     Object.assign(this.#env, this.#readVariables("env"));
     if (code !== 0 && !signal.aborted) this.#log.write(`##[error]Process completed with exit code ${code}.`);
     return code === 0;
+  }
+
+  async #runOrPlayBack(
+    key: string | null,
+    run: (onLine: (line: string) => void) => Promise<number>,
+  ): Promise<number> {
+    const recorded = key === null ? undefined : recordings.get(key);
+    if (recorded) {
+      for (const line of recorded.lines) this.#log.output(line.replaceAll(HOME_MARK, this.#home));
+      return recorded.code;
+    }
+    const lines: string[] = [];
+    const code = await run((line) => {
+      this.#log.output(line);
+      lines.push(line.replaceAll(this.#home, HOME_MARK));
+    });
+    if (key !== null && !this.#signal.aborted) recordings.set(key, { code, lines });
+    return code;
   }
 
   #runnerVariables(): Variables {

@@ -53,20 +53,21 @@ export class Webhooks {
       installation: { id: installation?.id },
     };
     const isHeard = installation && !installation.isDeleted && world.app.events.includes(event);
-    if (isHeard) this.announce(event, action, known);
-    return world.options.lean ? { action, ...known } : this.#payload(event, action, known);
+    const sent = isHeard ? this.announce(event, action, known) : null;
+    return world.options.lean ? { action, ...known } : (sent ?? this.#payload(event, action, known));
   }
 
   /** Sends an event whether or not the App subscribes to it, as GitHub does with those about installations. */
-  announce(event: string, action: string, fields: object): void {
+  announce(event: string, action: string, fields: object): object | null {
     const world = this.#world;
     const isWanted = !world.options.lean || this.#target || this.listeners.length > 0;
-    if (world.closed.aborted || !isWanted) return;
+    if (world.closed.aborted || !isWanted) return null;
     const name = `${event}.${action}`;
     const payload = this.#payload(event, action, fields);
     const problems = world.options.lean ? [] : checkWebhook(name, payload);
     world.violations.push(...problems.map((problem) => `webhook ${name}: ${problem}`));
     world.track(this.deliver({ id: randomUUID(), event, payload }));
+    return payload;
   }
 
   #payload(event: string, action: string, fields: object): Delivery["payload"] {

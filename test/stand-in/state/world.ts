@@ -32,6 +32,11 @@ export interface Options {
   lean?: boolean;
   /** Gives a job's result without running its steps, for tests that need very many jobs. */
   scriptJob?(run: Run, job: Job): ScriptedJob | Promise<ScriptedJob>;
+  /**
+   * A script whose result depends only on the attempt and on the files outside `.github`. As a job's first script, it
+   * really runs once in this process for each of those, and after that its output is played back.
+   */
+  steadyScript?: string;
 }
 
 export interface User {
