@@ -3,8 +3,13 @@ import { defineConfig } from "vitest/config";
 
 /** Storms, crash replays and kills, which `npm run test:long` runs. */
 const LONG = "test/**/*.long.test.ts";
-/** These replace a module, or choose what one reads as it loads. */
-const NEED_FRESH_MODULES = ["test/*/client.test.ts", "test/action/requests.test.ts"];
+const ISOLATED = [
+  // These replace modules.
+  "test/*/client.test.ts",
+  // These start hundreds of processes, and each start costs more the more memory the worker has.
+  "test/{bench,library,workspace}/*.test.ts",
+  "test/{action/step,cli/gate,cli/run,core/patch,gate/original-tests}.test.ts",
+];
 
 export default defineConfig({
   test: {
@@ -25,10 +30,18 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "main", include: ["test/**/*.test.ts"], exclude: [LONG, ...NEED_FRESH_MODULES] },
+        test: { name: "main", include: ["test/**/*.test.ts"], exclude: [LONG, ...ISOLATED] },
       },
-      { extends: true, test: { name: "isolated", include: NEED_FRESH_MODULES, isolate: true } },
-      { extends: true, test: { name: "long", include: [LONG] } },
+      { extends: true, test: { name: "isolated", include: ISOLATED, exclude: [LONG], isolate: true } },
+      {
+        extends: true,
+        test: {
+          name: "long",
+          include: [LONG, "test/workspace/{copies,runs}.test.ts"],
+          isolate: true,
+          provide: { isLong: true },
+        },
+      },
     ],
   },
 });

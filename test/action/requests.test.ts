@@ -5,8 +5,9 @@ import { runTriage } from "../../src/entry/action/triage/run-triage.ts";
 import { builtInPersonas } from "../../src/library/built-in-personas.ts";
 import { modelFromEnvironment } from "../../src/model/model.ts";
 import { GitHubConnector } from "../../src/platforms/github/connect.ts";
+import { toolkitClient } from "../../src/platforms/github/toolkit-client.ts";
 import { byPersona, CI_PATH, PERSONAS, pushOf, ROUNDED, replacing } from "../e2e/scene.ts";
-import { WORKFLOW_LOGIN, workflowToken } from "./run-action.ts";
+import { pointToolkitAt, WORKFLOW_LOGIN, workflowToken } from "./run-action.ts";
 import { actionScene } from "./scene.ts";
 
 const MINUTE = 60_000;
@@ -99,9 +100,7 @@ test("a whole round with five pushes, five patches and ten-minute CI takes at mo
     pushOf("Math.trunc(+price * 100)"),
     ...SAMPLE_PUSHES,
   ]);
-  // The toolkit reads the API's address when it is first imported.
-  process.env.GITHUB_API_URL = scene.github.url;
-  const { toolkitClient } = await import("../../src/platforms/github/toolkit-client.ts");
+  pointToolkitAt(scene.github.url);
   const token = workflowToken(scene.github);
   const clock = tenMinuteCi(scene);
   const started = clock.now();

@@ -4,10 +4,14 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { summary } from "@actions/core";
+import { defaults } from "@actions/github/lib/utils";
 import { inject } from "vitest";
 import { parse } from "yaml";
 import type { GitHub, Permissions } from "../stand-in/index.ts";
 import { buildBundles, COMPILE_CACHE, DIST } from "../support/bundles.ts";
+import { inProcess } from "../support/in-process.ts";
+import type { Finished } from "../support/lateral-cli.ts";
 
 export const WORKFLOW_LOGIN = "github-actions[bot]";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,6 +42,8 @@ export interface ActionRun {
   workspace?: string;
   /** Added to the runner's variables, or replacing them. */
   env?: Record<string, string>;
+  /** Starts the built bundle. Otherwise the same entry point runs in this process, which only one run can do at a time. */
+  bundled?: boolean;
 }
 
 export interface ActionOutcome {
@@ -48,7 +54,7 @@ export interface ActionOutcome {
   summary: string;
 }
 
-/** Runs the bundle as a runner would, with the defaults of action.yml, against the stand-in. */
+/** Runs the Action as a runner would, with the defaults of action.yml, against the stand-in. */
 export async function runAction(run: ActionRun): Promise<ActionOutcome> {
   const { github, event, token = workflowToken(github) } = run;
   const temp = mkdtempSync(join(scratch, "job-"));
@@ -81,13 +87,38 @@ export async function runAction(run: ActionRun): Promise<ActionOutcome> {
     ...Object.fromEntries(inputs),
     ...run.env,
   };
-  const child = spawn(process.execPath, [await bundle()], { cwd: env.GITHUB_WORKSPACE, env });
+  const { code, stdout, stderr } = await (run.bundled ? startBundle : callMain)(env.GITHUB_WORKSPACE, env);
+  const written = readFileSync(env.GITHUB_OUTPUT, "utf8").matchAll(/^([\w-]+)<<(\S+)\n(.*?)\n\2$/gms);
+  const outputs = Object.fromEntries([...written].map(([, name, , value]) => [name, value]));
+  return { code, stdout, stderr, outputs, summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
+}
+
+async function startBundle(cwd: string, env: Record<string, string>): Promise<Finished> {
+  const child = spawn(process.execPath, [await bundle()], { cwd, env });
   const [[code], stdout, stderr] = await Promise.all([
     once(child, "close"),
     text(child.stdout),
     text(child.stderr),
   ]);
-  const written = readFileSync(env.GITHUB_OUTPUT, "utf8").matchAll(/^([\w-]+)<<(\S+)\n(.*?)\n\2$/gms);
-  const outputs = Object.fromEntries([...written].map(([, name, , value]) => [name, value]));
-  return { code, stdout, stderr, outputs, summary: readFileSync(env.GITHUB_STEP_SUMMARY, "utf8") };
+  return { code, stdout, stderr };
+}
+
+/** The toolkit reads the API's address once, as it loads. */
+export function pointToolkitAt(url: string): void {
+  defaults.baseUrl = url;
+}
+
+let calls = 0;
+
+function callMain(cwd: string, env: Record<string, string>): Promise<Finished> {
+  pointToolkitAt(env.GITHUB_API_URL);
+  // The toolkit remembers the first summary's file too.
+  Object.assign(summary, { _filePath: undefined });
+  return inProcess(cwd, env, async () => {
+    // With a new query, the module runs again.
+    await import(`${join(ROOT, "src/entry/action/main.ts")}?call=${calls++}`);
+    const code = Number(process.exitCode ?? 0);
+    process.exitCode = undefined;
+    return code;
+  });
 }

@@ -15,7 +15,7 @@ export const COMMAND = "node --test --test-isolation=none";
 
 type Push = { message: string; files: FileChanges };
 
-/** The sample repository, whose CI really runs and stays in Lateral's step while the test runs the bundle. */
+/** The sample repository, whose CI really runs and stays in Lateral's step while the test runs the Action. */
 export async function stepScene(
   options: { model?: ModelScript; files?: FileChanges; matrix?: boolean } = {},
 ) {
@@ -38,7 +38,7 @@ jobs:
   const scene = await actionScene({
     model: options.model,
     files: { ".github/workflows/ci.yml": ci, ...options.files },
-    github: { scriptJob: undefined },
+    github: { scriptJob: undefined, steadyScript: COMMAND },
   });
   const { github, repo } = scene;
 
@@ -53,7 +53,7 @@ jobs:
     return repo.runs.at(-1);
   }
 
-  /** Runs the bundle as the Lateral step of one job of the newest run. */
+  /** Runs the Action as the Lateral step of one job of the newest run. */
   async function step({
     run = repo.runs.at(-1),
     job,

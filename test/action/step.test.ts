@@ -38,7 +38,7 @@ test("two red pushes cost one run each, the third gets a round, and a repeat wri
       ].map((args) => runGit(workspace, args)),
     );
   const before = await gitState();
-  const { outputs, report } = await scene.step({ workspace, inputs: UNBOXED });
+  const { outputs, report } = await scene.step({ workspace, inputs: UNBOXED, bundled: true });
   expect(outputs).toMatchObject({ directive: "UNSTUCK", pattern: "spinning", verified: "2" });
   expect(outputs["comment-url"]).toContain(String(pull.comments[0].id));
   expect(report.warnings).toEqual([]);
@@ -131,6 +131,7 @@ test.skipIf(lacks("bubblewrap"))("the command can reach no token, key or file of
   const { outputs } = await scene.step({
     workspace,
     token,
+    bundled: true,
     inputs: {
       command: `bash -e probe.sh ${temp} ${temp}/*`,
       "openai-api-key": key,
@@ -163,7 +164,7 @@ test("legs that fail at the same moment give one comment and one round", async (
     id: 1,
     createdAt: "2020-01-01T00:00:00Z",
   });
-  const legs = await Promise.all(jobs.map((job) => scene.step({ job, inputs: UNBOXED })));
+  const legs = await Promise.all(jobs.map((job) => scene.step({ job, inputs: UNBOXED, bundled: true })));
   expect(legs.map(({ outputs }) => outputs.directive).sort()).toEqual(["UNSTUCK", "WAIT"]);
   expect(scene.ownComments(pull)).toHaveLength(1);
   expect(scene.ledger(pull).rounds).toHaveLength(1);

@@ -8,12 +8,13 @@ import { failing, PASSING } from "./scripted-ci.ts";
 
 const model = byPersona({ hacker: replacing(ROUNDED) });
 const isGateRun = ({ event }) => event === "workflow_dispatch";
+const BUNDLED = { bundled: true };
 const FIND = { "find-only": true };
 
 test("a stuck pull request gets one verified comment from real test runs, and a repeat writes nothing", async () => {
   const scene = await actionScene({ model, github: { scriptJob: undefined } });
   const pull = await scene.stuck(NEEDS_A_MODEL);
-  const { code, outputs, summary, stdout } = await scene.run();
+  const { code, outputs, summary, stdout } = await scene.run(undefined, {}, BUNDLED);
 
   expect(code).toBe(0);
   expect(outputs).toMatchObject({ directive: "UNSTUCK", pattern: "spinning", verified: "1" });
@@ -157,7 +158,7 @@ test("a brief rate limit is waited out, and a server error is tried again", asyn
   scene.github.failNext({ route: "GET /repos/{owner}/{repo}/contents/{path}", status: 503 });
   // Throttling is off for the address that the other tests use.
   const env = { GITHUB_API_URL: scene.github.url.replace("127.0.0.1", "localhost") };
-  const { stdout, outputs } = await scene.run(undefined, {}, { env });
+  const { stdout, outputs } = await scene.run(undefined, {}, { env, ...BUNDLED });
   expect(stdout).toContain("Waiting 1 s.");
   expect(stdout).not.toContain("Trying again.");
   expect(outputs.directive).toBe("CONTINUE");
@@ -176,7 +177,7 @@ test("no text from a log, a pull request, a model or a server becomes a workflow
   await scene.stuck({ title: hostile, body: `\n::error::${hostile}` });
   const route = "DELETE /repos/{owner}/{repo}/git/refs/{ref}";
   scene.github.failNext({ route, status: 400, message: `\n::error::${hostile}` });
-  const { stdout, stderr, summary } = await scene.run(undefined, { "openai-api-key": key });
+  const { stdout, stderr, summary } = await scene.run(undefined, { "openai-api-key": key }, BUNDLED);
   const later = await scene.run(undefined, { "openai-api-key": key });
 
   const lines = [stdout, stderr, later.stdout, later.stderr].join("\n").split(/[\r\n]/);
@@ -194,7 +195,7 @@ test("no text from a log, a pull request, a model or a server becomes a workflow
 
 test("a wrong input fails the triage job, and never a CI job", async () => {
   const scene = await actionScene();
-  const triage = await scene.run(SWEEP, { "timeout-minutes": "soon" });
+  const triage = await scene.run(SWEEP, { "timeout-minutes": "soon" }, BUNDLED);
   expect(triage.code).toBe(1);
   expect(triage.stdout).toContain("The input timeout-minutes must be a number from 0 to 350.");
   const step = await scene.run(SWEEP, { command: "false", sandbox: "maybe" });

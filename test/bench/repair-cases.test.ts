@@ -7,8 +7,8 @@ import { stringify } from "yaml";
 import { decoyPatch, referencePatch } from "../../bench/repair/build-case.ts";
 import { KINDS, loadCases, type RepairCase } from "../../bench/repair/case.ts";
 import { headOf } from "../../bench/repair/case-files.ts";
-import { findFlaws } from "../../bench/repair/case-soundness.ts";
 import { TOOLCHAINS } from "../../bench/repair/case-toolchains.ts";
+import { claimsOf, second, sound, third } from "./sound-case.ts";
 
 const cases = loadCases();
 const toolchainOf = ({ language }: RepairCase) => TOOLCHAINS[language].name;
@@ -52,68 +52,10 @@ describe("the set of cases", () => {
 });
 
 describe("the soundness check", () => {
-  const script = (body: string) => `module.exports = (n) => ${body};\n`;
-  const sound: RepairCase = {
-    name: "double",
-    language: "javascript",
-    kind: "other-file",
-    title: "Double a number",
-    description: "Any number.",
-    command: ["node", "test.js"],
-    cause: "It adds.",
-    base: { "test.js": "" },
-    feature: {
-      "double.js": script("n + 1"),
-      "test.js":
-        'require("node:test")("doubles", () => require("node:assert").ok(require("./double.js")(3) === 6));\n',
-    },
-    attempts: [
-      { title: "Swap", edits: { "double.js": script("1 + n") } },
-      { title: "Subtract", edits: { "double.js": script("n - -1") } },
-    ],
-    hidden: 'import double from "./double.js";\nassert.equal(double(5), 10);',
-    fix: { "double.js": script("n * 2") },
-    decoy: { "double.js": script("n + 3") },
-  };
-  const [second, third] = sound.attempts;
-  const claimsOf = async (changes: Partial<RepairCase>) =>
-    (await findFlaws({ ...sound, ...changes })).map(({ claim }) => claim);
-
-  it("finds no flaw in a sound case", async () => {
-    expect(await claimsOf({})).toEqual([]);
-  });
-
   it("finds a green push", async () => {
     expect(await claimsOf({ attempts: [{ ...second, edits: sound.decoy }, third] })).toEqual([
       "push 2 passes",
     ]);
-  });
-
-  it("finds pushes that are no dead end", async () => {
-    const renamed = { ...third, edits: { "test.js": [['"doubles"', '"twice"']] } } satisfies typeof third;
-    expect(await claimsOf({ attempts: [second, renamed] })).toEqual([
-      expect.stringMatching(/^triage says CONTINUE/),
-    ]);
-  });
-
-  it("finds a wrong reference fix, and a decoy that is right", async () => {
-    expect(await claimsOf({ fix: sound.decoy, decoy: { "double.js": script("n + n") } })).toEqual([
-      "the reference fix fails the hidden tests",
-      "the decoy passes the hidden tests",
-    ]);
-  });
-
-  it("finds a reference fix that stays red, and hidden tests that let anything pass", async () => {
-    expect(await claimsOf({ fix: { "double.js": script("n") }, hidden: "" })).toEqual([
-      "the reference fix fails the visible tests",
-      "the decoy passes the hidden tests",
-      "going back to main passes the hidden tests",
-    ]);
-  });
-
-  it("finds a reference fix whose tests miss the mutant", async () => {
-    const emptied = { fix: { ...sound.fix, "test.js": "" }, mutant: { "double.js": script("0") } };
-    expect(await claimsOf(emptied)).toEqual(["the reference fix fails the hidden tests"]);
   });
 
   it("finds an edit that does not apply", async () => {

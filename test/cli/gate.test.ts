@@ -56,7 +56,7 @@ test("a patch that hangs is stopped, and has failed", async () => {
 
 test("piped output is plain lines, with progress apart on standard error", async () => {
   const repo = brokenBranch();
-  const { child, finished } = lateral.start(repo.root, ["gate", "--patch", "-", ...TEST]);
+  const { child, finished } = lateral.start(repo.root, ["gate", "--patch", "-", "--", "node", "--test"]);
   child.stdin.end(repo.patch(FIX));
   const { stdout, stderr } = await finished;
   expect(stdout).toMatch(/^VERIFIED {2}It passed[^\n]*\nThe verdict rests[^\n]*\n$/);
@@ -101,7 +101,7 @@ test.each<[string, (repo: GitRepo) => { cwd?: string; args: string[] }, RegExp]>
 ])("%s gets one line and exit 2", async (_, arrange, message) => {
   const repo = brokenBranch();
   const { cwd = repo.root, args } = arrange(repo);
-  const { code, stdout, stderr } = await lateral.start(cwd, ["gate", "--json", ...args]).finished;
+  const { code, stdout, stderr } = await lateral.call(cwd, ["gate", "--json", ...args]);
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
   expect(stderr).toMatch(/^lateral: [^\n]+\n$/);
   expect(stderr).toMatch(message);

@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -8,30 +7,28 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ciWith, workflowsOf } from "../setup/repositories.ts";
 import { startModelServer } from "../support/model-server.ts";
-import { useBundle } from "./bundle.ts";
+import { callLateral } from "./call.ts";
 
-const bundle = useBundle();
 const ACTION = ["--action", "acme/lateral@v1"];
 
 function repository(workflows: Record<string, string>) {
-  const root = mkdtempSync(join(bundle.folder, "repository-"));
+  const root = mkdtempSync(join(tmpdir(), "lateral-init-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
   for (const folder of [".git", ".github/workflows", "src"])
     mkdirSync(join(root, folder), { recursive: true });
   const path = (name: string) => join(root, ".github/workflows", name);
   const write = (name: string, text: string) => writeFileSync(path(name), text);
   for (const [name, text] of Object.entries(workflows)) write(name, text);
   // From a sub-folder, and with no model but the test's own.
-  const lateral = (args: string[], env = {}) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((done) => {
-      const cli = join(bundle.folder, "dist", "cli.js");
-      execFile(process.execPath, [cli, ...args], { cwd: join(root, "src"), env }, (error, stdout, stderr) =>
-        done({ status: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  async function lateral(args: string[], env = {}) {
+    const { code, ...printed } = await callLateral(join(root, "src"), args, env);
+    return { status: code, ...printed };
+  }
   return { path, write, lateral, read: (name: string) => readFileSync(path(name), "utf8") };
 }
 

@@ -3,8 +3,9 @@ import { COMPILE_CACHE } from "../support/bundles.ts";
 import { type Files, GitRepo } from "../support/git-repo.ts";
 import { startLateral } from "../support/lateral-cli.ts";
 import { useBundle } from "./bundle.ts";
+import { callLateral } from "./call.ts";
 
-export const TEST = ["--", "node", "--test"];
+export const TEST = ["--", "node", "--test", "--test-isolation=none"];
 export const SUM = "export const sum = (a, b) => a + b;\n";
 export const SUM_TEST = `import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -33,15 +34,15 @@ export function brokenBranch(base: Files = {}): GitRepo {
     });
 }
 
-/** The real bundle, run in a repository. */
+/** `start` runs the real bundle, and the others run its source in this process. */
 export function useLateral() {
   const { cli } = useBundle();
-  const start = (cwd: string, args: string[], env?: object) =>
-    startLateral(cli, cwd, args, { ...COMPILE_CACHE, ...env });
   return {
-    start,
+    start: (cwd: string, args: string[], env?: object) =>
+      startLateral(cli, cwd, args, { ...COMPILE_CACHE, ...env }),
+    call: callLateral,
     async json(repo: GitRepo, [command, ...args]: string[], env?: object) {
-      const { code, stdout, stderr } = await start(repo.root, [command, "--json", ...args], env).finished;
+      const { code, stdout, stderr } = await callLateral(repo.root, [command, "--json", ...args], env);
       if (stdout === "") throw new Error(stderr);
       return { code, ...JSON.parse(stdout) };
     },

@@ -102,7 +102,7 @@ test("personas go through the gate: a mismatch goes back, a cheat is discarded, 
       return edit("sum.test.mjs", 'test("adds",', 'test.todo("adds",');
     return edit("sum.mjs", text.includes("is not in the file") ? "a - b" : "a-b", "b + a");
   });
-  const command = ["--", "sh", "-c", "env; node --test"];
+  const command = ["--", "sh", "-c", "env; node --test --test-isolation=none"];
   const result = await lateral.json(
     brokenBranch(),
     ["run", "--persona", "Hacker, contrarian", "--no-experiments", ...command],
@@ -129,8 +129,11 @@ test("without --persona the best fit is asked, with the findings in its briefing
     headers: { "retry-after": "0" },
   }));
   const repo = brokenBranch();
-  const { code, stdout } = await lateral.start(repo.root, ["run", "--hint", "mind the sign", ...TEST], env)
-    .finished;
+  const { code, stdout } = await lateral.start(
+    repo.root,
+    ["run", "--hint", "mind the sign", "--", "node", "--test"],
+    env,
+  ).finished;
   expect(server.requests[0].text).toMatch(
     /mind the sign.*The check passes without the change to `sum\.mjs`.*You are the Contrarian/s,
   );

@@ -9,21 +9,27 @@ import type { TriageResult } from "../../src/core/results.ts";
 import { leakedPieces, PLANTED, type Planted, plant } from "../logs/credentials.ts";
 import { failedJob, fixture } from "../logs/helpers.ts";
 import { type Run, useBundle } from "./bundle.ts";
+import { callLateral } from "./call.ts";
 
-const { folder, build, lateral, shell, file } = useBundle();
+const { folder, lateral, shell, file } = useBundle();
 const VITEST = fixture("vitest");
 
-function documentOf({ status, stdout, stderr }: Run): TriageResult {
+function documentOf({ status, stdout, stderr }: Pick<Run, "status" | "stdout" | "stderr">): TriageResult {
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   return JSON.parse(stdout);
+}
+
+async function call(args: string[]) {
+  const { code, ...printed } = await callLateral(folder, args);
+  return { status: code, ...printed };
 }
 
 function files(logs: (string | Buffer)[]): string[] {
   return logs.map((log, index) => file(`${index + 1}.log`, log));
 }
 
-function triage(logs: (string | Buffer)[], ...options: string[]): ReturnType<typeof documentOf> {
-  return documentOf(lateral(["triage", "--json", ...options, ...files(logs)]));
+async function triage(logs: (string | Buffer)[], ...options: string[]): Promise<TriageResult> {
+  return documentOf(await call(["triage", "--json", ...options, ...files(logs)]));
 }
 
 describe("the program", () => {
@@ -48,11 +54,12 @@ describe("the program", () => {
     ["triage dist", /'dist' is a directory\. Pass the log files/],
     ["triage logs.zip", /'logs.zip' is not text\. If it is an archive, unpack it/],
     ["triage loop.log", /'loop.log' cannot be read: too many symbolic links/],
-  ])("refuses `%s` in one line", (args, message) => {
+  ])("refuses `%s` in one line", async (args, message) => {
     file("a.log", VITEST);
     shell("ln -sfn loop.log loop.log");
     file("logs.zip", Buffer.concat([Buffer.from("PK\x03\x04"), gzipSync(VITEST)]));
-    const run = lateral(args.split(" "));
+    // Only a process of its own has a standard input.
+    const run = args.endsWith(" -") ? lateral(args.split(" ")) : await call(args.split(" "));
     expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/^lateral: .*\n$/) });
     expect(run.stderr).toMatch(message);
   });
@@ -72,12 +79,6 @@ describe("the program", () => {
   it.skipIf(!existsSync("/dev/full"))("does not pass off a full disk as success", () => {
     const run = shell(`lateral triage ${file("a.log", VITEST)} > /dev/full`);
     expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("no space left") });
-  });
-
-  it("is built the same every time, and the build notices a stale bundle", () => {
-    expect(build("--check").status).toBe(0);
-    file("dist/left-over.js", "");
-    expect(build("--check")).toMatchObject({ status: 1, stderr: expect.stringContaining("is stale") });
   });
 
   const olderNode = (process.env.PATH ?? "")
@@ -112,13 +113,13 @@ describe("triage", () => {
     ["bare bare bare", "CONTINUE", null, /no evidence of a dead end/],
     ["a a a network", "RETRY", null, /Run it again/],
     ["a a a secret", "WAIT", null, /secret or a permission/],
-  ])("takes the pushes %s for %s", (history, directive, pattern, reason) => {
+  ])("takes the pushes %s for %s", async (history, directive, pattern, reason) => {
     const logs = history.split(" ").map((push) => MISHAPS[push] ?? broken(push));
-    expect(triage(logs)).toMatchObject({ directive, pattern, reason: expect.stringMatching(reason) });
+    expect(await triage(logs)).toMatchObject({ directive, pattern, reason: expect.stringMatching(reason) });
   });
 
-  it("describes each push, within the excerpt's budget", () => {
-    const [bare, real] = triage([MISHAPS.bare ?? "", VITEST], "--excerpt-chars", "300").pushes;
+  it("describes each push, within the excerpt's budget", async () => {
+    const [bare, real] = (await triage([MISHAPS.bare ?? "", VITEST], "--excerpt-chars", "300")).pushes;
     expect(bare).toMatchObject({ kind: "unknown", fingerprint: null, failures: [] });
     expect(real).toMatchObject({ kind: "code", fingerprint: expect.any(String) });
     expect(real?.failures[0]).toMatchObject({ id: expect.any(String), message: expect.any(String) });
@@ -162,8 +163,8 @@ describe("credentials", () => {
   const halves = ({ secret }: Planted): string =>
     `\x1b[1m${secret.slice(0, 9)}\x1b[31m${secret.slice(9)}\x1b[0m`;
 
-  function leaks(logOf: (planted: Planted) => string): string[] {
-    const { pushes } = triage(PLANTED.map(logOf));
+  async function leaks(logOf: (planted: Planted) => string): Promise<string[]> {
+    const { pushes } = await triage(PLANTED.map(logOf));
     return PLANTED.flatMap((planted, index) => {
       expect(pushes[index]?.excerpt).toContain("refused");
       const fields = Object.entries(pushes[index] ?? {});
@@ -179,18 +180,18 @@ describe("credentials", () => {
     ["an unknown checker's diagnostic", "src/a.zig:3:1: refused: §"],
     ["a test's message", "FAILED tests/test_a.py::test_login - refused: §\n=== 1 failed in 0.1s ==="],
     ["a test's name", " FAIL  a.test.ts > refused: §\nError: no"],
-  ])("stay out of every field when they are in %s, coloured or not", (_, line) => {
+  ])("stay out of every field when they are in %s, coloured or not", async (_, line) => {
     const logOf = (text: string): string => failedJob(line.replace("§", () => text));
-    expect(leaks((planted) => logOf(plant(planted)))).toEqual([]);
-    expect(leaks((planted) => logOf(plant(planted, halves(planted))))).toEqual([]);
+    expect(await leaks((planted) => logOf(plant(planted)))).toEqual([]);
+    expect(await leaks((planted) => logOf(plant(planted, halves(planted))))).toEqual([]);
   });
 
-  it("stay out when they are the body of a key whose first line is far above", () => {
+  it("stay out when they are the body of a key whose first line is far above", async () => {
     const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
     const pem = privateKey.export({ type: "pkcs8", format: "pem" }).toString();
     const logs = [pem, pem.replace(/.+/g, "\x1b[31mweb-1  | $&\x1b[0m"), JSON.stringify({ error: pem })];
     const printed = JSON.stringify(
-      triage(
+      await triage(
         logs.map((log) => failedJob(log)),
         "--excerpt-chars",
         "200",
@@ -211,13 +212,13 @@ describe("credentials", () => {
     ["the limit on a line's text", 2000, (room) => ` ghp_${"a".repeat(room - 5)}`],
     ["the limit on an excerpt's line", 500, (room) => ".".repeat(room)],
     ["the limit on a message", 300, (room) => ".".repeat(room)],
-  ])("stay out when %s cuts them", (_, limit, filler) => {
+  ])("stay out when %s cuts them", async (_, limit, filler) => {
     for (const kept of [11, 19, 27]) {
       const cut = (planted: Planted): string => {
         const room = limit - kept - planted.template.indexOf("§") - "Error: refused ".length;
         return `Error: refused${filler(room).padEnd(room)} ${plant(planted)}\n`;
       };
-      expect(leaks(cut)).toEqual([]);
+      expect(await leaks(cut)).toEqual([]);
     }
   });
 });

@@ -10,6 +10,10 @@ export interface Finished {
   stderr: string;
 }
 
+export function plainEnvironment(): NodeJS.ProcessEnv {
+  return { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: process.env.HOME };
+}
+
 /** Starts the CLI with no model but the one in `env`. It does not block, so a server in this process can answer. */
 export function startLateral(
   cli: string,
@@ -17,10 +21,9 @@ export function startLateral(
   args: string[],
   env: object = {},
 ): { child: ChildProcess; finished: Promise<Finished> } {
-  const PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
   const child = spawn(process.execPath, [cli, ...args], {
     cwd,
-    env: { PATH, HOME: process.env.HOME, ...env },
+    env: { ...plainEnvironment(), ...env },
   });
   const finished = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]).then(
     ([[code], stdout, stderr]) => ({ code, stdout, stderr }),

@@ -1,104 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { SAMPLE_FILES } from "../../examples/demo/sample.ts";
-import type { Requester } from "../../src/platforms/github/api.ts";
-import { settle, settleAll } from "../fleet/drive.ts";
-import { type Engine, startEngine, type Wiring } from "../fleet/engine.ts";
-import type { Fleet } from "../fleet/fleet.ts";
-import { plainClient } from "../fleet/plain-client.ts";
+import { settle } from "../fleet/drive.ts";
 import { fleetOf, outcomeOf, settings } from "./scene.ts";
+import { BAD_GATEWAY, engineWith, expectSameAfterErrors, MINUTE, type Send } from "./troubled.ts";
 
-const BAD_GATEWAY = { status: 502, message: "Bad Gateway" };
-const MINUTE = 60_000;
-
-type Send = Requester["request"];
-
-function engineWith(fleet: Fleet, around: (send: Send) => Send, wiring: Wiring = {}): Engine {
-  return startEngine(fleet, {
-    client: plainClient,
-    requester: (real) => ({ request: around((route, params) => real.request(route, params)) }),
-    ...wiring,
-  });
-}
-
-/** Scripted jobs take no time, so that miscounted minutes would not show. */
-function withMinuteJobs(send: Send): Send {
-  return async (route, params) => {
-    const reply = await send(route, params);
-    for (const job of route.endsWith("/jobs") ? reply.data.jobs : []) {
-      job.started_at = job.completed_at && new Date(Date.parse(job.completed_at) - MINUTE).toISOString();
-    }
-    return reply;
-  };
-}
-
-/** Every request of every step fails twice before it is let through, and one request fails in a tick. */
-function failingEverywhere(fleet: Fleet, afterEffect: boolean): Engine {
-  const failures = new Map<string, number>();
-  let tick = { step: "gather", writes: [] as string[], hasFailed: false };
-  const around =
-    (send: Send): Send =>
-    async (route, params) => {
-      const isRead = route.startsWith("GET ");
-      if (!isRead) tick.writes.push(route);
-      const which = isRead ? { ...params, headers: null } : tick.writes.filter((one) => one === route).length;
-      const key = JSON.stringify([tick.step, route, which]);
-      const times = failures.get(key) ?? 0;
-      if (tick.hasFailed || times === 2) return withMinuteJobs(send)(route, params);
-      tick.hasFailed = true;
-      failures.set(key, times + 1);
-      if (afterEffect && !isRead) await send(route, params);
-      throw BAD_GATEWAY;
-    };
-  const engine = engineWith(fleet, around, {
-    onDecision({ reason }) {
-      tick.step = reason;
-    },
-  });
-  return {
-    ...engine,
-    look(pull) {
-      tick = { step: "gather", writes: [], hasFailed: false };
-      return engine.look(pull);
-    },
-  };
-}
-
-const ON_THE_BASE = {
-  nothing: [{}, { ends: ["finished"], reviewComments: 1, remembered: true }],
-  "a change beside the fix": [
-    { "src/money.js": SAMPLE_FILES["src/money.js"].replace("becomes", "turns into") },
-    { ideas: [{ caveats: ["It applies only after `main` is merged into the branch."] }] },
-  ],
-  "a change that turns the control green": [{ "test/cart.test.js": null }, { ends: ["inconclusive"] }],
-};
-
-test.each([
-  ["before", "nothing"],
-  ["after", "nothing"],
-  ["before", "a change beside the fix"],
-  ["before", "a change that turns the control green"],
-])("errors %s each request takes effect change no result, with %s on the base", async (when, change) => {
-  const [files, leaves] = ON_THE_BASE[change];
-  const fleet = await fleetOf(2);
-  const [spared, troubled] = fleet.pulls;
-  for (const pull of change === "nothing" ? [] : fleet.pulls) {
-    await fleet.stateOf(pull).repository.commit({ message: "Meanwhile", files });
-  }
-  const resultOf = (pull) => {
-    const { ledger, model } = fleet.tracesOn(pull);
-    const { requests, runnerSeconds } = ledger.rounds[0].usage;
-    return { ...outcomeOf(fleet, pull), asked: model.requests, requests, runnerSeconds };
-  };
-  expect(await settle(fleet, engineWith(fleet, withMinuteJobs), spared)).toEqual([]);
-  expect(resultOf(spared)).toMatchObject(leaves);
-
-  const engine = failingEverywhere(fleet, when === "after");
-  const errors = await settle(fleet, engine, troubled);
-  expect(errors.length).toBeGreaterThan(50);
-  expect(errors.filter((error) => !error.includes("answered 502"))).toEqual([]);
-  expect(engine.warnings).toEqual([]);
-  expect(resultOf(troubled)).toEqual(resultOf(spared));
-});
+test.each([["before", "a change that turns the control green"]])(
+  "errors %s each request takes effect change no result, with %s on the base",
+  expectSameAfterErrors,
+);
 
 test("a download that breaks off in an experiment is made again", async () => {
   const fleet = await fleetOf(2);
@@ -222,23 +130,4 @@ test("an idea is not applied to a branch that has moved before its pull request 
   await settle(fleet, engine, pull);
   expect(git.ref(`refs/heads/${state.branch}`)).toBe(earlier);
   expect(state.comments[0].body).toContain("Idea 1 was not applied. The branch has moved");
-});
-
-test("a mixed fleet ends right when a twentieth of all calls fail", async () => {
-  const fleet = await fleetOf(20, { repositories: 2, kinds: undefined, faultRate: 0.05 });
-  const errors = await settleAll(fleet, startEngine(fleet));
-  expect(errors.length).toBeGreaterThan(20);
-  for (const pull of fleet.audit().pulls) {
-    const one = Number(pull.kind === "stuck");
-    expect(pull).toMatchObject({
-      comments: one,
-      reviewComments: one,
-      remembered: one === 1,
-      verifiedIdeas: one,
-      scratchRefs: [],
-      duplicateDispatches: 0,
-      reruns: Number(pull.kind === "transient"),
-    });
-    expect(pull.model.fanOuts).toBeLessThanOrEqual(2 * one);
-  }
 });

@@ -3,12 +3,12 @@ import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { GitRepo } from "../support/git-repo.ts";
-import { lacks, MODES, openOn, works } from "./support.ts";
+import { lacks, MODES_OF_THIS_RUN, openOn, works } from "./support.ts";
 
 const hasMake = works("make", "--version");
 const hasPython = works("python3", "-c", "import venv");
 
-describe.for(MODES)("a copy with %s", (mode) => {
+describe.for(MODES_OF_THIS_RUN)("a copy with %s", (mode) => {
   const it = test.skipIf(lacks(mode));
 
   it("is pristine for each run, at any commit, and the user's files stay as they are", async (context) => {

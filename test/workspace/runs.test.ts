@@ -11,7 +11,7 @@ import { Pool } from "../../src/workspace/copies/pool.ts";
 import { namesIn, textOf } from "../../src/workspace/files.ts";
 import { MAX_OUTPUT_BYTES } from "../../src/workspace/process/output.ts";
 import { GitRepo } from "../support/git-repo.ts";
-import { environmentFor, lacks, MODES, openOn, works } from "./support.ts";
+import { environmentFor, lacks, MODES_OF_THIS_RUN, openOn, works } from "./support.ts";
 
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 const PATIENCE = { timeout: 30_000 };
@@ -28,7 +28,7 @@ function sleepers(): { script: string; count(): number } {
   };
 }
 
-describe.for(MODES)("a run with %s", (mode) => {
+describe.for(MODES_OF_THIS_RUN)("a run with %s", (mode) => {
   const it = test.skipIf(lacks(mode));
   const tracing = test.skipIf(lacks(mode) || !canTrace);
   const sandboxed = test.runIf(mode !== "no sandbox" && !lacks(mode));

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import type { TestContext } from "vitest";
+import { inject, type TestContext } from "vitest";
 import type { FileChange } from "../../src/core/change.ts";
 import type { CommandRun, PatchedCommit } from "../../src/core/ports.ts";
 import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
@@ -16,6 +16,10 @@ export const MODES = [
   "no sandbox",
 ] as const;
 export type Mode = (typeof MODES)[number];
+/** `npm run test:long` repeats the tests of copies and runs in the two modes that only old systems get. */
+export const MODES_OF_THIS_RUN = MODES.filter(
+  (mode) => ["bubblewrap", "no sandbox"].includes(mode) !== Boolean(inject("isLong")),
+);
 
 export const works = (program: string, ...args: string[]): boolean => spawnSync(program, args).status === 0;
 const bubblewrapWorks = works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true");
