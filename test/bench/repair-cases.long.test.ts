@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { claimsOf, second, sound, third } from "./sound-case.ts";
+import { claimsOf, script, second, sound, third } from "./sound-case.ts";
 
 describe("the soundness check", () => {
   it("finds no flaw in a sound case", async () => {

@@ -1,7 +1,7 @@
 import type { RepairCase } from "../../bench/repair/case.ts";
 import { findFlaws } from "../../bench/repair/case-soundness.ts";
 
-const script = (body: string) => `module.exports = (n) => ${body};\n`;
+export const script = (body: string) => `module.exports = (n) => ${body};\n`;
 export const sound: RepairCase = {
   name: "double",
   language: "javascript",

@@ -115,8 +115,10 @@ test("a changed expectation is a decision, with the value before and after", asy
 });
 
 test("a test that ran without the patch must pass with it, whatever the count", async () => {
-  const generated = `${TESTS}import { SHAPES } from "../src/shapes.mjs";\nfor (const shape of SHAPES) test(shape, () => {});\n`;
-  const shapes = (last: string) => ({ "src/shapes.mjs": `export const SHAPES = ["disc", "${last}"];\n` });
+  const generated = `${TESTS}import { shapes } from "../src/shapes.mjs";\nfor (const shape of shapes()) test(shape, () => {});\n`;
+  const shapes = (last: string) => ({
+    "src/shapes.mjs": `export const shapes = () => ["disc", "${last}"];\n`,
+  });
   const result = await project({ ...tests(generated), ...shapes("ring") }).judge({
     ...FIX,
     ...shapes("star"),
@@ -128,8 +130,8 @@ test("a test that ran without the patch must pass with it, whatever the count", 
 });
 
 test("where the log names no tests, the JUnit report that the run wrote does", async () => {
-  const generated = `${TESTS}import { SHAPES } from "../src/shapes.mjs";\nfor (const shape of SHAPES) test(shape, () => {});\n`;
-  const shapes = (last: string) => ({ "src/shapes.mjs": `export const SHAPES = ["${last}"];\n` });
+  const generated = `${TESTS}import { shapes } from "../src/shapes.mjs";\nfor (const shape of shapes()) test(shape, () => {});\n`;
+  const shapes = (last: string) => ({ "src/shapes.mjs": `export const shapes = () => ["${last}"];\n` });
   const { judge, options } = project({ ...tests(generated), ...shapes("ring"), ".gitignore": "*.xml\n" });
   const command = [...options.command, "--test-reporter=junit", "--test-reporter-destination=report.xml"];
   expect(await judge({ ...FIX, ...shapes("star") }, { command })).toMatchObject({
