@@ -1,4 +1,4 @@
-// src/adapters/database/pglite-thread.ts
+// src/entry/app/database/pglite-thread.ts
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
@@ -10,7 +10,7 @@ function messageOf(error) {
   return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
 }
 
-// src/adapters/database/pglite-thread.ts
+// src/entry/app/database/pglite-thread.ts
 var folder = String(workerData);
 if (!existsSync(folder)) {
   const draft = `${folder}.new`;
