@@ -1,12 +1,31 @@
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
+export interface Tool {
+  name: string;
+  description: string;
+  /** A strict JSON Schema: every property is required, and an optional one may be null. */
+  parameters: Record<string, unknown>;
 }
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, which may be broken. */
+  arguments: string;
+}
+
+export type Message =
+  | { role: "system" | "user"; content: string }
+  /** `echo` is the reply as the server sent it, reasoning and signatures included. It goes back unchanged. */
+  | { role: "assistant"; content: string; calls?: ToolCall[]; echo?: unknown }
+  | { role: "tool"; content: string; callId: string };
 
 export interface ModelRequest {
   messages: Message[];
-  /** A plain JSON Schema for the reply. It is a hint: servers may ignore it, so callers check the reply. */
+  /** Offered where the server takes tools. */
+  tools?: Tool[];
+  /** A plain JSON Schema for a reply without tools. It is a hint: servers may ignore it, so callers check the reply. */
   schema: Record<string, unknown>;
+  /** The same for requests that start alike, so that a provider finds their cached prefix. */
+  cacheKey?: string;
   maxOutputTokens: number;
   signal: AbortSignal;
 }
@@ -18,7 +37,14 @@ export interface TokenUsage {
 
 /** `usage` is null where the server reports none. Each `detail` is one short line without credentials. */
 export type ModelReply =
-  | { kind: "text"; text: string; truncated: boolean; usage: TokenUsage | null }
+  | {
+      kind: "text";
+      text: string;
+      calls?: ToolCall[];
+      echo?: unknown;
+      truncated: boolean;
+      usage: TokenUsage | null;
+    }
   | { kind: "refused"; detail: string; usage: TokenUsage | null }
   /** The server rejected a parameter, and the next request will be phrased without it. */
   | { kind: "adapted"; detail: string }

@@ -91,7 +91,25 @@ export interface WorkingCopy {
 export interface Workspace {
   /** Lends a pristine copy. Callers queue for their turn. */
   withCopy<T>(tree: PatchedCommit, use: (copy: WorkingCopy) => Promise<T>): Promise<T>;
+  /** Absent without a sandbox. */
+  shell?: Shell;
 }
+
+export interface ShellRun {
+  /** How it ended, in words that follow "The command": `exited with 1`, `was stopped: it ran out of memory`. */
+  ending: string;
+  /** The start and the end of what it printed, redacted. */
+  output: string;
+  /** How the files that git does not ignore now differ from the commit. */
+  changes: FileChange[];
+}
+
+/** Runs a model's shell line on a pristine copy of the tree, with no network, no keys and nothing of the user's home. */
+export type Shell = (
+  tree: PatchedCommit,
+  line: string,
+  limits: { outputChars: number /** Ends this command alone, which is no error. */; stop: AbortSignal },
+) => Promise<ShellRun>;
 
 /** Where the commits that a shallow checkout lacks can be read. */
 export interface Remote {
