@@ -12,7 +12,7 @@ const PURE: Record<string, string[]> = {
   redact: ["core"],
   logs: ["core", "redact"],
   gate: [...BASE, "personas", "syntax"],
-  personas: BASE,
+  personas: [...BASE, "syntax"],
   experiments: [...BASE, "gate"],
   round: ROUND,
   triage: ROUND,

@@ -55,6 +55,7 @@ export function inOneContext(model: Model, reader: RepoReader): { model: Model; 
     reader: {
       paths: (at) => watch(reader.paths(at)),
       read: (at, path) => watch(reader.read(at, path)),
+      texts: reader.texts,
       grep: (at, text) => watch(reader.grep(at, text)),
       diff: (from, to) => watch(reader.diff(from, to)),
     },

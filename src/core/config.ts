@@ -29,6 +29,7 @@ const limitsSchema = z.strictObject({
   tokensPerPullRequest: whole(1_000, 100_000_000, 2_000_000).describe("For all rounds together."),
   replyTokens: whole(256, 128_000, 16_000).describe("For one reply, reasoning included."),
   briefingChars: whole(2_000, 400_000, 24_000).describe("The size of the briefing that every persona gets."),
+  personaSteps: whole(1, 200, 20).describe("Requests of one persona in one turn."),
   personaSeconds: whole(1, 7_200, 600).describe("For one persona's whole turn."),
   trialMinutes: whole(1, 360, 90).describe("For one gate run in CI, queueing included."),
 });

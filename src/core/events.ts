@@ -18,6 +18,10 @@ export type RoundEvent =
   | { type: "experiment"; name: ExperimentName }
   | { type: "finding"; name: ExperimentName; text: string }
   | { type: "personas"; personas: string[] }
+  /** A persona uses a tool. `tokens` is what the round has spent so far. */
+  | { type: "step"; persona: string; doing: string; tokens: number }
+  /** All that a persona was told and did in one turn, as Markdown. */
+  | { type: "trajectory"; persona: string; text: string }
   | { type: "attempt"; persona: string; outcome: AttemptOutcome; detail: string }
   /** A run of a candidate starts. The first is number 1, and the others confirm it. */
   | { type: "trial"; title: string; number: number }

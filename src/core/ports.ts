@@ -24,10 +24,17 @@ export interface Hit {
   text: string;
 }
 
+export interface TextFile {
+  path: string;
+  text: string;
+}
+
 /** The repository's files at any commit. */
 export interface RepoReader {
   paths(at: Sha): Promise<string[]>;
   read(at: Sha, path: string): Promise<SourceFile>;
+  /** The wanted text files, for going through many at little cost. Very large files and trees are cut. */
+  texts(at: Sha, isWanted: (path: string) => boolean): AsyncIterable<TextFile>;
   /** Finds literal text. `complete` is false when hits may be missing. */
   grep(at: Sha, text: string): Promise<{ hits: Hit[]; complete: boolean }>;
   /** What `to` has changed since it parted from `from`; null when that cannot be had. */

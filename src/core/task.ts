@@ -11,12 +11,14 @@ export interface Task {
   /** The branch that the change is meant for. */
   baseName: string;
   history: History;
+  /** Where no CI has seen them, the change's commits stand for its pushes. Oldest first. */
+  commits?: Pick<Push, "sha" | "title">[];
 }
 
 /** The task with its diffs read, from which the briefing and the experiments start. */
-export interface Dossier extends Omit<Task, "history"> {
+export interface Dossier extends Omit<Task, "history" | "commits"> {
   failed: Check[];
-  /** Oldest first. `changes` is null for the first push known, and where the commit can no longer be read. */
+  /** Oldest first. `changes` is null for the oldest pushes, and where the commit can no longer be read. */
   pushes: { push: Push; changes: FileDiff[] | null }[];
   diff: FileDiff[];
   base: History["base"];

@@ -5,6 +5,7 @@ import type { Model } from "../core/model.ts";
 import type { CheckRunner, LogArchive, RepoReader } from "../core/ports.ts";
 import type { Round } from "../core/round.ts";
 import type { Task } from "../core/task.ts";
+import type { Meter } from "../personas/meter.ts";
 
 /** How a round goes about its work, and what it may spend. */
 export interface RoundRules extends Pick<Config, "limits" | "generations" | "protectedPaths" | "review"> {
@@ -24,6 +25,8 @@ export interface Gate {
   reader: RepoReader;
   logs: LogArchive;
   model: Model | null;
+  /** Set while personas are drawing on the round's budget too. */
+  meter?: Meter;
   /** Stores the round. It is called before tokens are spent. */
   journal: { save(round: Round): Promise<void> };
   /** A patch that the caller brings. It is run as it was given, so it may hold what no patch of Lateral's can. */

@@ -83,7 +83,7 @@ function projectOf(
   config: Config,
   { command, signal, onEvent: tell }: z.infer<typeof projectSchema>,
 ): Project {
-  const { head, mergeBase, baseName, title, description, reader } = checkout;
+  const { head, mergeBase, baseName, title, description, commits, reader } = checkout;
   const warnings: string[] = [];
   const onEvent = (event: RoundEvent): void => {
     if (event.type === "warning") warnings.push(event.message);
@@ -118,6 +118,7 @@ function projectOf(
       tree: { commit: head, base: mergeBase, merged: false },
       title,
       description,
+      commits,
       baseName,
       history,
     }),

@@ -12,16 +12,19 @@ export type Answer = Exclude<ModelReply, { kind: "adapted" }>;
 export async function ask(
   model: Model,
   meter: Meter,
-  { messages, schema }: Pick<ModelRequest, "messages" | "schema">,
+  question: Omit<ModelRequest, "maxOutputTokens" | "signal">,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const inputTokens = estimateTokens(messages);
+  const inputTokens = estimateTokens([
+    ...question.messages,
+    { content: JSON.stringify(question.tools) ?? "" },
+  ]);
   for (let outages = 0; ; ) {
     if (signal.aborted) return { kind: "unavailable", detail: "It ran out of time.", retryAfterMs: null };
     const reservation = meter.reserve(inputTokens);
     if (!reservation) return { kind: "over-budget", detail: "The round's budget ran out." };
     const { maxOutputTokens } = reservation;
-    const reply = await model.complete({ messages, schema, maxOutputTokens, signal });
+    const reply = await model.complete({ ...question, maxOutputTokens, signal });
     if (reply.kind === "over-budget") {
       reservation.cancel();
       return reply;
@@ -38,7 +41,7 @@ export async function ask(
 /** A request that was rejected costs nothing. One that was abandoned has probably been read, and billed. */
 export function usageOf(reply: ModelReply, inputTokens: number, abandoned: boolean): TokenUsage {
   if (reply.kind === "text")
-    return reply.usage ?? { inputTokens, outputTokens: estimateTokens([{ content: reply.text }]) };
+    return reply.usage ?? { inputTokens, outputTokens: estimateTokens([{ ...reply, content: reply.text }]) };
   if (reply.kind === "refused") return reply.usage ?? { inputTokens, outputTokens: 0 };
   return { inputTokens: abandoned ? inputTokens : 0, outputTokens: 0 };
 }

@@ -6,6 +6,7 @@ import { redact } from "../redact/redact.ts";
 import type { Edit } from "./reply.ts";
 
 const LONGEST_HINT = 200;
+export const CHANGES_NOTHING = "the edits change nothing";
 
 export type EditResult = { ok: true; changes: FileChange[] } | { ok: false; problem: string };
 
@@ -39,7 +40,7 @@ export async function applyEdits(edits: Edit[], read: ReadFile): Promise<EditRes
   const changed = [...changes.values()].filter(({ before, after }) => before !== after);
   const clash = changed.find(({ path }) => changed.some((other) => other.path.startsWith(`${path}/`)));
   if (clash) return { ok: false, problem: `${clash.path} cannot be both a file and a folder` };
-  if (changed.length === 0) return { ok: false, problem: "the edits change nothing" };
+  if (changed.length === 0) return { ok: false, problem: CHANGES_NOTHING };
   return { ok: true, changes: changed.sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }
 
@@ -64,7 +65,7 @@ function applyEdit(
   const [from, to] = crlf ? [withCrlf(search), withCrlf(replace)] : [search, replace];
   const at = text.indexOf(from);
   if (at === -1) {
-    const advice = "copy it exactly from the file as it is now, as plain text";
+    const advice = "copy it exactly from the file as it is now, as plain text without line numbers";
     return { problem: `\`search\` is not in the file; ${advice}${nearMiss(text, search)}` };
   }
   if (text !== "" && text.includes(from, at + 1)) {

@@ -1,4 +1,4 @@
-import { fenced } from "../core/text.ts";
+import { clip, fenced } from "../core/text.ts";
 import { redact } from "../redact/redact.ts";
 
 /** Splits a budget so that small parts fit whole and large ones share the rest equally. */
@@ -20,6 +20,32 @@ export function quote(text: string, maxChars: number, language = ""): string {
   if (safe.length <= maxChars) return fenced(safe, language);
   const lineEnd = safe.lastIndexOf("\n", maxChars);
   return `${fenced(safe.slice(0, lineEnd > maxChars / 2 ? lineEnd : maxChars).toWellFormed(), language)}\n(cut short)`;
+}
+
+/** A file's lines as a model may see them. */
+export function linesOf(text: string): string[] {
+  return redact(text)
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/);
+}
+
+export function numbered(line: string, number: number): string {
+  return `${number}|${line}`;
+}
+
+/** As many of the lines `from` to `to` as fit. */
+export function showLines(path: string, lines: string[], from: number, to: number, maxChars: number): string {
+  const shown: string[] = [];
+  let size = 0;
+  for (const line of lines.slice(from - 1, to)) {
+    const text = numbered(clip(line, maxChars), from + shown.length);
+    size += text.length + 1;
+    if (size > maxChars && shown.length > 0) break;
+    shown.push(text);
+  }
+  const range =
+    shown.length === lines.length ? "" : ` (lines ${from}-${from + shown.length - 1} of ${lines.length})`;
+  return `### ${path}${range}\n${fenced(shown.join("\n"))}`;
 }
 
 /** A file as it is, without line numbers, so that a `search` can be copied from it. A long one is shown around `line`. */

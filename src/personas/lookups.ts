@@ -1,62 +1,126 @@
+import { runInNewContext } from "node:vm";
+import picomatch from "picomatch";
 import { repositoryPath } from "../core/change.ts";
-import type { Sha } from "../core/history.ts";
-import type { RepoReader } from "../core/ports.ts";
-import { clip, oneLine, unique } from "../core/text.ts";
-import { redactedLine } from "../redact/redact.ts";
-import { quote, showFile } from "./excerpts.ts";
+import { fileName } from "../core/paths.ts";
+import { clip, fenced, oneLine } from "../core/text.ts";
+import { isGenerated } from "../logs/places.ts";
+import type { Draft } from "./draft.ts";
+import { linesOf, numbered, quote, showLines } from "./excerpts.ts";
 
-export const MOST_LOOKUPS = 5;
-const MOST_HITS = 30;
+const CONTEXT_LINES = 3;
+const HIT_CHARS = 200;
+/** A model's pattern may take exponential time. */
+const SEARCH_MS = 2_000;
+const BATCH_CHARS = 1_000_000;
 
-export interface Lookups {
-  read: string[];
-  grep: string[];
+export interface Range {
+  from?: number | null;
+  to?: number | null;
 }
 
-/** What is left of a request once everything that the conversation has answered in full is taken out. */
-export function stillUnseen({ read, grep }: Lookups, conversation: string): Lookups {
-  return {
-    read: read.filter((path) => !conversation.includes(`### ${repositoryPath(path)}\n`)),
-    grep: grep.filter((text) => !conversation.includes(`### grep ${oneLine(text, 100)}\n`)),
-  };
-}
-
-/** Answers a persona's `read` and `grep` from the tree that failed, redacted and within `maxChars`. */
-export async function lookUp(reader: RepoReader, at: Sha, asked: Lookups, maxChars: number): Promise<string> {
-  const reads = unique(asked.read).slice(0, MOST_LOOKUPS);
-  const greps = unique(asked.grep).slice(0, MOST_LOOKUPS);
-  const each = Math.floor(maxChars / (reads.length + greps.length));
-  const answers = await Promise.all([
-    ...reads.map((request) => readFile(reader, at, request, each)),
-    ...greps.map((text) => grep(reader, at, text, each)),
-  ]);
-  return answers.join("\n\n");
-}
-
-async function readFile(reader: RepoReader, at: Sha, request: string, maxChars: number): Promise<string> {
-  const [, written = request, line] = /^(.*):(\d+)(?:-\d+)?$/.exec(clip(request.trim(), 600)) ?? [];
-  const path = repositoryPath(written.replace(/\/$/, ""));
-  if (path === null) return `### ${oneLine(request, 100)}\nThat is not a path inside the repository.`;
-  const file = await reader.read(at, path);
-  if (file.kind === "text") return showFile(path, file.text, line ? Number(line) : null, maxChars);
-
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  const related = (await reader.paths(at)).filter(
-    (other) => other.startsWith(`${path}/`) || other.endsWith(`/${name}`),
-  );
+/** A file or a part of it, with line numbers, or what lies in a folder. */
+export async function read(draft: Draft, written: string, range: Range, maxChars: number): Promise<string> {
+  const folder = folderOf(written);
+  if (folder === null) return `### ${oneLine(written, 100)}\nThat is not a path inside the repository.`;
+  const path = folder.slice(0, -1);
+  const file = path === "" ? null : await draft.read(path);
+  if (file?.kind === "text") {
+    const lines = linesOf(file.text);
+    const from = Math.max(1, range.from ?? 1);
+    if (from > lines.length) return `### ${path}\nThe file ends at line ${lines.length}.`;
+    return showLines(path, lines, from, Math.max(from, range.to ?? lines.length), maxChars);
+  }
+  const paths = await draft.paths();
+  const inside = paths.filter((other) => other.startsWith(folder));
+  if (inside.length > 0) return `### ${folder || "./"}\n${quote(inside.join("\n"), maxChars)}`;
+  const namesakes = paths.filter((other) => other !== path && fileName(other) === fileName(path));
   const problem =
-    file.kind === "missing" ? "There is no such file." : `It cannot be shown, as ${file.reason}.`;
-  const offer =
-    related.length > 0 ? ` These exist:\n${quote(related.slice(0, 100).join("\n"), maxChars)}` : "";
-  return `### ${path}\n${problem}${offer}`;
+    file?.kind === "unreadable" ? `It cannot be shown, as ${file.reason}.` : "There is no such file.";
+  return `### ${path}\n${problem}${namesakes[0] ? ` These exist:\n${quote(namesakes.join("\n"), maxChars)}` : ""}`;
 }
 
-async function grep(reader: RepoReader, at: Sha, text: string, maxChars: number): Promise<string> {
-  const { hits, complete } = await reader.grep(at, text);
-  const lines = hits
-    .slice(0, MOST_HITS)
-    .map((hit) => `${hit.path}:${hit.line}: ${redactedLine(hit.text, 200)}`);
-  const found = lines.length > 0 ? quote(lines.join("\n"), maxChars) : "No match.";
-  const caution = complete && hits.length <= MOST_HITS ? "" : "\nThere may be more.";
-  return `### grep ${oneLine(text, 100)}\n${found}${caution}`;
+/** The lines that hold the pattern as it is or match it as a regular expression, each among its neighbours. */
+export async function search(
+  draft: Draft,
+  pattern: string,
+  within: string,
+  maxChars: number,
+): Promise<string> {
+  const heading = `### search ${oneLine(pattern, 100)}`;
+  const folder = folderOf(within);
+  if (folder === null) return `${heading}\nThat is not a path inside the repository.`;
+  const isGlobbed = picomatch(folder.slice(0, -1) || "**", { dot: true, basename: !/\/./.test(folder) });
+  const isWanted = (path: string): boolean =>
+    folder === "" ? !isGenerated(path) : `${path}/`.startsWith(folder) || isGlobbed(path);
+
+  const found: { path: string; lines: string[]; hits: number[] }[] = [];
+  const matching = matcher(pattern);
+  let [batch, size] = [[] as { path: string; text: string }[], 0];
+  const look = (): void => {
+    // Secrets are hidden before a hit counts, or a persona could spell one out.
+    for (const at of matching(batch.map(({ text }) => text.replaceAll("\r\n", "\n")))) {
+      const lines = linesOf(batch[at]?.text ?? "");
+      const hits = matching(lines);
+      if (hits.length > 0) found.push({ path: batch[at]?.path ?? "", lines, hits });
+    }
+    [batch, size] = [[], 0];
+  };
+  try {
+    for await (const file of draft.texts(isWanted)) {
+      batch.push(file);
+      size += file.text.length;
+      if (size > BATCH_CHARS) look();
+      if (found.length * HIT_CHARS > maxChars) break;
+    }
+    look();
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return `${heading}\nThe pattern takes too long. Use a simpler one.`;
+  }
+  if (found.length === 0) return `${heading}\nNo match.`;
+
+  const total = found.reduce((sum, { hits }) => sum + hits.length, 0);
+  // Many hits are a list to choose from, and need no neighbours.
+  const around = total * HIT_CHARS * 2 > maxChars ? 0 : CONTEXT_LINES;
+  const each = Math.max(1, Math.floor(maxChars / (HIT_CHARS / 2) / found.length));
+  const blocks = found.map(({ path, lines, hits }) => {
+    const near = hits
+      .slice(0, each)
+      .flatMap((at) => Array.from({ length: 2 * around + 1 }, (_, by) => at - around + by));
+    const shown = [...new Set(near)]
+      .filter((at) => at in lines)
+      .map((at) => numbered(clip(lines[at] ?? "", HIT_CHARS), at + 1));
+    return [
+      path,
+      ...shown,
+      ...(hits.length > each ? [`(${hits.length - each} more in this file)`] : []),
+    ].join("\n");
+  });
+  const text = blocks.join("\n\n");
+  return `${heading}\n${fenced(clip(text, maxChars))}${text.length > maxChars || found.length * HIT_CHARS > maxChars ? "\nThere may be more. Name a path." : ""}`;
+}
+
+/** With a slash at its end, and empty for the root. */
+function folderOf(written: string): string | null {
+  if (/^\.?\/?$/.test(written.trim())) return "";
+  const path = repositoryPath(written.trim().replace(/\/$/, ""));
+  return path && `${path}/`;
+}
+
+/** Gives the indexes of the texts that match. All calls together have one time limit. */
+function matcher(pattern: string): (texts: string[]) => number[] {
+  let shape: RegExp | undefined;
+  try {
+    shape = new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "mi" : "m");
+  } catch {
+    // It is plain text, then.
+  }
+  let left = SEARCH_MS;
+  return (texts) => {
+    const find = () => texts.flatMap((text, at) => (text.includes(pattern) || shape?.test(text) ? at : []));
+    const start = performance.now();
+    const indexes: number[] = runInNewContext("find()", { find }, { timeout: Math.max(1, Math.ceil(left)) });
+    left -= performance.now() - start;
+    return indexes;
+  };
 }

@@ -1,8 +1,10 @@
-import type { Message, TokenUsage } from "../core/model.ts";
+import type { TokenUsage, ToolCall } from "../core/model.ts";
 
 /** Code runs at three to four characters a token. The low end keeps the estimate on the safe side. */
 const CHARS_PER_TOKEN = 3;
 const SMALLEST_USEFUL_REPLY = 256;
+
+type Spent = TokenUsage & { requests: number };
 
 export interface Reservation {
   maxOutputTokens: number;
@@ -12,23 +14,43 @@ export interface Reservation {
   cancel(): void;
 }
 
-export function estimateTokens(messages: Pick<Message, "content">[]): number {
-  return Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / CHARS_PER_TOKEN);
+export function estimateTokens(messages: { content: string; calls?: ToolCall[] }[]): number {
+  const texts = messages.flatMap(({ content, calls = [] }) => [
+    content,
+    ...calls.map((call) => call.arguments),
+  ]);
+  return Math.ceil(texts.reduce((sum, text) => sum + text.length, 0) / CHARS_PER_TOKEN);
 }
 
 /** Holds parallel personas to one budget: each request reserves its worst case before it is sent. */
 export class Meter {
-  readonly used: TokenUsage & { requests: number } = { requests: 0, inputTokens: 0, outputTokens: 0 };
+  readonly used: Spent = { requests: 0, inputTokens: 0, outputTokens: 0 };
+  #taken: Spent = { ...this.used };
   readonly #allowance: { requests: number; tokens: number };
   readonly #replyTokens: number;
-  readonly #sharers: number;
+  readonly #sharers: () => number;
   #reserved = 0;
   #inFlight = 0;
 
-  constructor(allowance: { requests: number; tokens: number }, replyTokens: number, sharers: number) {
+  constructor(
+    allowance: { requests: number; tokens: number },
+    replyTokens: number,
+    sharers: () => number = () => 1,
+  ) {
     this.#allowance = allowance;
     this.#replyTokens = replyTokens;
     this.#sharers = sharers;
+  }
+
+  /** What has been used since the last call, so that all who share the meter enter each token once. */
+  take(): Spent {
+    const [before, now] = [this.#taken, { ...this.used }];
+    this.#taken = now;
+    return {
+      requests: now.requests - before.requests,
+      inputTokens: now.inputTokens - before.inputTokens,
+      outputTokens: now.outputTokens - before.outputTokens,
+    };
   }
 
   /** Null when the request does not fit what is left. */
@@ -37,7 +59,7 @@ export class Meter {
     if (this.used.requests >= this.#allowance.requests || free < inputTokens + SMALLEST_USEFUL_REPLY)
       return null;
     // Leaves room for the personas that have yet to ask.
-    const share = Math.floor(free / Math.max(1, this.#sharers - this.#inFlight)) - inputTokens;
+    const share = Math.floor(free / Math.max(1, this.#sharers() - this.#inFlight)) - inputTokens;
     const maxOutputTokens = Math.min(this.#replyTokens, Math.max(SMALLEST_USEFUL_REPLY, share));
     this.used.requests += 1;
     this.#inFlight += 1;

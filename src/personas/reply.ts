@@ -15,24 +15,33 @@ const wordList = z
   .transform((items) => (items ?? []).filter((item) => item.trim() !== ""));
 
 /** `replace` has no default: a forgotten one must not read as "delete the file". */
-const editSchema = z.object({ path: z.string().min(1), search: z.string(), replace: z.string().nullable() });
+export const editSchema = z.object({
+  path: z.string().min(1),
+  search: z.string(),
+  replace: z.string().nullable(),
+});
 
-/** Servers that ignore the response format leave out empty fields, so absence counts as empty. */
-const replySchema = z.object({
-  read: wordList,
-  grep: wordList,
+/** Servers that ignore a schema leave out empty fields, so absence counts as empty. */
+export const submissionSchema = z.object({
   title: words,
   diagnosis: words,
   assumption: words,
+  questions: wordList,
+});
+
+const replySchema = submissionSchema.extend({
+  read: wordList,
+  grep: wordList,
+  run: wordList,
   edits: z
     .array(editSchema)
     .max(100)
     .nullish()
     .transform((edits) => edits ?? []),
-  questions: wordList,
 });
 
 export type Edit = z.infer<typeof editSchema>;
+export type Submission = z.infer<typeof submissionSchema>;
 export type PersonaReply = z.infer<typeof replySchema>;
 export type ParsedReply = { ok: true; reply: PersonaReply } | { ok: false; problem: string };
 
@@ -49,6 +58,7 @@ const texts = { type: "array", items: text };
 export const REPLY_JSON_SCHEMA: Record<string, unknown> = strictObject({
   read: texts,
   grep: texts,
+  run: texts,
   diagnosis: text,
   assumption: text,
   title: text,

@@ -1,5 +1,5 @@
 import type { ExperimentName, RoundEvent } from "../core/events.ts";
-import { capitalised, listSome } from "../core/text.ts";
+import { capitalised, listSome, plural } from "../core/text.ts";
 import { OUTCOME_WORDS } from "./round.ts";
 import { nameOf } from "./terminal/failure.ts";
 
@@ -26,6 +26,10 @@ export function describeEvent(event: RoundEvent): string | null {
       return event.text;
     case "personas":
       return `Asking the model for a fix, as the ${event.personas.map(capitalised).join(", ")}.`;
+    case "step":
+      return `The ${capitalised(event.persona)} ${event.doing} (${plural(event.tokens, "token")} spent).`;
+    case "trajectory":
+      return null;
     case "attempt":
       return `The ${capitalised(event.persona)} ${OUTCOME_WORDS[event.outcome]}${event.detail ? `: ${event.detail}` : "."}`;
     case "trial":

@@ -1,7 +1,6 @@
 import type { FileChange, Patch } from "../core/change.ts";
 import { toPatch } from "../core/patch.ts";
 import { isBinaryPatch } from "../core/patch-binary.ts";
-import { isLocal } from "../core/ports.ts";
 import type { Candidate } from "../core/round.ts";
 import type { NewCandidate } from "../core/task.ts";
 import { plural, shortHash, unique } from "../core/text.ts";
@@ -21,14 +20,13 @@ export function admit(
   author: "model" | "experiment",
   context: RoundContext,
 ): string {
-  const { round, task, journal, checks } = context;
+  const { round, task, journal } = context;
   const result = given.changes.map(({ path, after, executable }) => [path, after, executable]);
   const key = shortHash(JSON.stringify([task.history.head.sha, task.baseName, result]));
   const twin = [...round.candidates, ...journal.judged].find((candidate) => candidate.key === key);
-  const bar = author === "model" && isLocal(checks) ? checks.barsModels : undefined;
   // An experiment cannot aim at a test, so its patches need no reviewer.
   const fresh = author === "model" ? forReview(blank(key, given), context) : blank(key, given);
-  const candidate = twin ?? written(fresh, given.changes, context, bar);
+  const candidate = twin ?? written(fresh, given.changes, context);
   keep({ ...candidate, personas: unique([...candidate.personas, persona]) }, context);
   return key;
 }
@@ -64,12 +62,7 @@ function blank(key: string, given: NewCandidate): Candidate {
 }
 
 /** The candidate with its changes as a patch, which must be fit to store and to show. */
-function written(
-  candidate: Candidate,
-  changes: FileChange[],
-  context: RoundContext,
-  bar: string | undefined,
-): Candidate {
+function written(candidate: Candidate, changes: FileChange[], context: RoundContext): Candidate {
   const { round, journal } = context;
   const patch = toPatch(changes, journal.maxPatchChars);
   const noRoom = journal.whyNoRoom({ ...round, candidates: [...round.candidates, { ...candidate, patch }] });
@@ -78,7 +71,7 @@ function written(
     const reason = `It is over the limit of ${plural(journal.maxPatchChars, "character")} for a patch.`;
     return settle(kept, { kind: "rejected", reason, url: null });
   }
-  const obstacle = round.gated ? (bar ?? noRoom) : "There is no gate that may run it.";
+  const obstacle = round.gated ? noRoom : "There is no gate that may run it.";
   if (obstacle) return settle(kept, { kind: "inconclusive", reason: obstacle, url: null });
   return { ...kept, caveats: [...kept.caveats, ...caveatsOnText(patch)] };
 }

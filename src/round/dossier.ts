@@ -1,20 +1,27 @@
-import { failedChecks } from "../core/history.ts";
+import { blankHistory, failedChecks } from "../core/history.ts";
 import type { LogArchive, RepoReader } from "../core/ports.ts";
 import type { Dossier, Task } from "../core/task.ts";
 import { learnGreenLog, readLog } from "../logs/read-log.ts";
 
-const PUSHES_SHOWN = 5;
+/** Each costs a diff. */
+const PUSHES_COMPARED = 5;
+const COMMITS_SHOWN = 5;
 
-export async function compileDossier({ history, ...task }: Task, reader: RepoReader): Promise<Dossier> {
+export async function compileDossier(
+  { history, commits = [], ...task }: Task,
+  reader: RepoReader,
+): Promise<Dossier> {
   const { tree } = task;
   const diff = (await reader.diff(tree.base, tree.commit)) ?? [];
   const ownPaths = new Set(diff.map(({ path }) => path));
-  const known = [...history.earlier, history.head]
-    .filter((push) => push.state === "red" || push.state === "green")
-    .slice(-PUSHES_SHOWN);
+  const unrun = commits.filter(({ sha }) => sha !== history.head.sha).slice(-COMMITS_SHOWN);
+  const known = [
+    ...unrun.map((commit) => ({ ...blankHistory(commit.sha, "silent").head, ...commit })),
+    ...[...history.earlier, history.head].filter(({ state }) => state === "red" || state === "green"),
+  ];
   const pushes = await Promise.all(
     known.map(async (push, index) => {
-      const previous = known[index - 1];
+      const previous = index > known.length - PUSHES_COMPARED && known[index - 1];
       const changes = previous ? await reader.diff(previous.sha, push.sha) : null;
       // A rebase or a merge also brings the base branch's changes, which were not the author's attempt.
       return { push, changes: changes?.filter(({ path }) => ownPaths.has(path)) ?? null };

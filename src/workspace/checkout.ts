@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Sha } from "../core/history.ts";
 import { once } from "../core/memo.ts";
 import type { RepoReader } from "../core/ports.ts";
+import type { Task } from "../core/task.ts";
 import { changesFromPatch, type PatchResult } from "./git/apply-patch.ts";
 import { gitHasEnded } from "./git/git.ts";
 import { type Merge, mergeBaseTip } from "./git/merge.ts";
@@ -18,7 +19,7 @@ export interface Materials {
   snapshot: Snapshot;
 }
 
-export interface Checkout {
+export interface Checkout extends Pick<Task, "title" | "description" | "commits"> {
   root: string;
   /** Where in the repository the user is; empty at the root. */
   subfolder: string;
@@ -27,8 +28,6 @@ export interface Checkout {
   baseName: string;
   mergeBase: Sha;
   baseTip: Sha;
-  title: string;
-  description: string;
   reader: RepoReader;
   materials: Materials;
   mergeBaseTip(): Promise<Merge>;

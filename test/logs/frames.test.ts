@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { isLibraryFrame } from "../../src/logs/excerpt/frames.ts";
-import { prepareBriefing } from "../../src/personas/briefing.ts";
+import { prepareBriefing } from "../../src/personas/briefing/briefing.ts";
 import { dossier } from "../support/facts.ts";
 import { memoryReader } from "../support/memory-reader.ts";
 import { failedJob, many, read } from "./helpers.ts";

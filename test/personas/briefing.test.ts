@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { prepareBriefing } from "../../src/personas/briefing.ts";
+import { prepareBriefing } from "../../src/personas/briefing/briefing.ts";
 import { openingMessages } from "../../src/personas/prompt.ts";
 import { dossier, personas } from "../support/facts.ts";
 import { memoryReader } from "../support/memory-reader.ts";

@@ -11,6 +11,9 @@ export function memoryReader(files: Record<string, string>): RepoReader {
   return {
     paths: async () => Object.keys(files),
     read: (_, path) => readerOf(files)(path),
+    async *texts(_, isWanted) {
+      for (const [path, text] of Object.entries(files)) if (isWanted(path)) yield { path, text };
+    },
     grep: async () => ({ hits: [], complete: true }),
     diff: async () => [],
   };

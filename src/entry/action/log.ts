@@ -42,7 +42,15 @@ export class JobLog implements Log {
   event(event: RoundEvent): void {
     const line = describeEvent(event);
     if (event.type === "warning") this.warning(event.message);
+    else if (event.type === "trajectory") this.#group(`What the ${event.persona} did`, event.text);
     else if (line !== null) this.info(line);
+  }
+
+  #group(title: string, text: string): void {
+    core.startGroup(inert(title));
+    // The bar keeps a line's indentation, which the runner would skip on its way to a command.
+    for (const line of redact(text).split("\n")) core.info(`| ${/^[ \t]*/.exec(line)?.[0]}${inert(line)}`);
+    core.endGroup();
   }
 
   /** Fails the step. */

@@ -1,4 +1,5 @@
 import type { RoundEvent } from "../../core/events.ts";
+import { plural } from "../../core/text.ts";
 import { describeEvent } from "../../report/progress.ts";
 import { failureView } from "../../report/terminal/failure.ts";
 import { printable } from "../../report/terminal/style.ts";
@@ -15,6 +16,7 @@ export class Progress {
   readonly #failureIsResult: boolean;
   #timer = this.#live ? setInterval(() => this.#draw(), FRAME_MS).unref() : null;
   #last = "";
+  #spent = "";
 
   /** With `failureIsResult`, the failure goes to standard output, as the first part of the result. */
   constructor({ failureIsResult }: { failureIsResult: boolean }) {
@@ -24,14 +26,18 @@ export class Progress {
   readonly show = (event: RoundEvent): void => {
     // The result lists the findings.
     const line = event.type === "finding" ? null : describeEvent(event);
+    if (event.type === "step") this.#spent = `, ${plural(event.tokens, "token")}`;
     if (line === null || line === this.#last) return;
     this.#last = line;
     if (this.#live) process.stderr.write(CLEAR_LINE);
     if (event.type === "failure" && this.#failureIsResult) {
       printView((paint, columns) => `\n${failureView(event, paint, columns)}\n`);
-    } else
-      process.stderr.write(`${event.type === "warning" ? "lateral: warning: " : ""}${printable(line)}\n`);
+    } else this.say(`${event.type === "warning" ? "lateral: warning: " : ""}${line}`);
   };
+
+  say(line: string): void {
+    process.stderr.write(`${this.#live ? CLEAR_LINE : ""}${printable(line)}\n`);
+  }
 
   stop(): void {
     if (!this.#timer) return;
@@ -43,6 +49,6 @@ export class Progress {
   #draw(): void {
     const elapsed = Date.now() - this.#started;
     const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
-    process.stderr.write(`${CLEAR_LINE}${frame} ${Math.floor(elapsed / 1_000)}s`);
+    process.stderr.write(`${CLEAR_LINE}${frame} ${Math.floor(elapsed / 1_000)}s${this.#spent}`);
   }
 }

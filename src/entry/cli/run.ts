@@ -5,6 +5,7 @@ import type { CliCommand } from "./command.ts";
 import { EXIT } from "./exit.ts";
 import { callLibrary, declareLocalOptions } from "./local-options.ts";
 import { Progress } from "./progress.ts";
+import { keepingTrajectories } from "./trajectories.ts";
 
 const MORE_HELP = `
 Personas: hacker, contrarian, simplifier, architect, researcher.
@@ -29,6 +30,7 @@ Examples:
 interface Flags {
   persona?: string;
   hint?: string;
+  trajectories?: string;
   experiments: boolean;
   json?: boolean;
 }
@@ -45,17 +47,22 @@ export const run: CliCommand = {
       .usage("[options] -- COMMAND...")
       .option("--persona <all|NAME,...>", "whom to ask (default: the one that fits best)")
       .option("--hint <TEXT>", "something that the personas should know")
+      .option(
+        "--trajectories <FOLDER>",
+        "where to write what each persona did (default: under ~/.local/state/lateral)",
+      )
       .option("--no-experiments", "only ask the personas");
     declareLocalOptions(command).addHelpText("after", MORE_HELP);
   },
 
   async run(command) {
-    const { persona, hint, experiments, json } = command.opts<Flags>();
+    const { persona, hint, experiments, trajectories, json } = command.opts<Flags>();
     // An empty list would ask for the best fit, and hide the mistake.
     const personas = persona === undefined ? [] : splitList(persona).length > 0 ? splitList(persona) : [""];
     const progress = new Progress({ failureIsResult: !json });
+    const onEvent = keepingTrajectories(trajectories, progress);
     const result = await callLibrary(command, progress, (options) =>
-      lateral.run({ ...options, personas, hint, experiments }),
+      lateral.run({ ...options, personas, hint, experiments, onEvent }),
     );
     return {
       exitCode: result.directive === "CONVERGE" || result.suggestions.length > 0 ? EXIT.ok : EXIT.no,

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import type { Node } from "../../syntax/node.ts";
+import { testName } from "../../syntax/tests.ts";
 import type { Splice } from "./file.ts";
-import { testName } from "./outline.ts";
 
 type Pair = [before: Node | undefined, after: Node | undefined];
 /** A node that was replaced, inserted or deleted. `undo` takes that back out of the text after. */

@@ -1,9 +1,9 @@
 import type { Failure } from "../../core/failure.ts";
 import type { Node } from "../../syntax/node.ts";
+import { testName } from "../../syntax/tests.ts";
 import { isExpected, isMessage } from "./expected.ts";
 import { type File, firstChange, type Side, say, surplus } from "./file.ts";
 import { isImport } from "./imports.ts";
-import { testName } from "./outline.ts";
 
 /** What the failing tests put in and want out, and what their failures said. */
 type Values = { inputs: Set<string>; answers: Set<string>; lengths: Set<string>; said: string };

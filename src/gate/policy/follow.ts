@@ -1,13 +1,14 @@
 import type { Expectation } from "../../core/results.ts";
 import type { Node } from "../../syntax/node.ts";
 import { parse } from "../../syntax/parse.ts";
+import { testName } from "../../syntax/tests.ts";
 import { type Edit, editsBelow } from "./edits.ts";
 import { changesExpectedValue, isMessage, tableOf } from "./expected.ts";
 import { spliced } from "./file.ts";
 import { isImport, keepsBindings } from "./imports.ts";
 import { examplesIn } from "./inline-tests.ts";
 import type { Intent } from "./intent.ts";
-import { isAssertion, testName } from "./outline.ts";
+import { isAssertion } from "./outline.ts";
 import { SUPPRESSION } from "./suppressions.ts";
 import { SKIP } from "./weakening.ts";
 

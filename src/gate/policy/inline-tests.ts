@@ -1,7 +1,8 @@
 import type { Node } from "../../syntax/node.ts";
 import { parse } from "../../syntax/parse.ts";
+import { testName } from "../../syntax/tests.ts";
 import { type File, lineAt, type Splice, spliced } from "./file.ts";
-import { isAssertion, testName } from "./outline.ts";
+import { isAssertion } from "./outline.ts";
 
 /** A prompt with its output, or a fenced block in a doc comment. */
 const EXAMPLE = />>> .*(?:\r?\n[ \t]*(?!>>>|""")\S(?:(?!""").)*)*|\/\/[/!] ?```.*\r?\n[\s\S]*?\/\/[/!] ?```/g;

@@ -1,8 +1,6 @@
 import { anyOf } from "../../core/regexp.ts";
 import type { Node } from "../../syntax/node.ts";
 
-const DECLARES_TEST = /^(?:[xf]?(?:it|test)|specify|\w+\.test|t\.Run)(?:$|[.[])/;
-const MARKS_TEST = /^#\[(?:\w+::)*\w*test\b|(?:^|\s)@[\w.]*Test\b/;
 const ASSERTS = anyOf(
   /^(?:\w+(?:\.|::)){0,2}(?:[aA]ssert|expect(?:Type\w*|Error)?\b|require\.|fail\b)|\.should\b/,
   /^pytest\.(?:raises|warns)|^[tb]\.(?:Error|Fatal|Fail)|^\w?t\.(?:is|true|false|match|error|not)/,
@@ -13,20 +11,6 @@ const MATCHER = anyOf(
   /\.(?:to(?:Throw|ThrowError|Contain|Match|MatchObject|HaveBeen\w*Called(?:With|Times))|hasMessage)$/,
 );
 const EQUALITY = /(?:equals?|EqualValues|EqualError|assert_eq!|\.is|same|\.Len|\.Diff|InDelta)$/i;
-
-/** The name of the test that this node declares, with its decorators. */
-export function testName(node: Node): string | undefined {
-  if (!node.is("call") && !node.is("function") && !node.is(/^decorated/)) return undefined;
-  const [{ language, name, parent }, [title, ...rest]] = [node, node.args];
-  const hasBody = rest.some((it) => it.is("function"));
-  if (hasBody && DECLARES_TEST.test(node.callee)) return title?.value ?? title?.text;
-  const definition = node.type === "decorated_definition" ? node.children.at(-1) : node;
-  if (language === "js" || !definition?.is("function") || parent?.is(/^decorated/)) return undefined;
-  const marks = node.children.filter((it) => it.is(/^(?:attribute_item|modifiers|decorator)$/));
-  const isMarked = (shape: RegExp) => marks.some(({ text }) => shape.test(text));
-  const isNamed = (language === "py" ? /^test/ : /^(?:Test(?!Main$)|Example|Fuzz)/).test(`${name}`);
-  return isMarked(MARKS_TEST) || (isNamed && !isMarked(/^@[\w.]*fixture/)) ? name : undefined;
-}
 
 /** Of a chain such as `expect(a).toBe(b)`, only the whole counts. */
 export function isAssertion(node: Node): boolean {

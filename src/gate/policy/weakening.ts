@@ -2,8 +2,9 @@ import type { Failure } from "../../core/failure.ts";
 import { hasTestName, isTestDataPath, isTestPath } from "../../core/paths.ts";
 import { anyOf } from "../../core/regexp.ts";
 import type { Node } from "../../syntax/node.ts";
+import { testName } from "../../syntax/tests.ts";
 import { type File, findSigns, isUnquoted, say } from "./file.ts";
-import { isAssertion, testName } from "./outline.ts";
+import { isAssertion } from "./outline.ts";
 import { isCode, isSnapshot } from "./roles.ts";
 
 export const SKIP: RegExp = anyOf(

@@ -59,11 +59,11 @@ async function read(candidate: Candidate, { product }: Parts, scene: Scene, gate
   await journal.save({ ...round, candidates, usage: totalUsage([round.usage, charge]) });
   onEvent({ type: "review", title: candidate.title });
 
-  const meter = new Meter(left, limits.replyTokens, 1);
+  const meter = gate.meter ?? new Meter(left, limits.replyTokens);
   const opinion = await withinSeconds(limits.personaSeconds, signal, (inTime) =>
     askReviewer(request, model, meter, inTime),
   );
-  addUsage(round, meter.used);
+  addUsage(round, meter.take());
   signal?.throwIfAborted();
   if ("silence" in opinion) return unanswered(candidate, opinion.silence);
   if ("probe" in opinion)

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { type SourceFile, sourceFileOf, unreadable } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
@@ -46,7 +47,14 @@ export function gitHubReader(api: Api): RepoReader {
   const wholeTree = memoize((at: Sha) => fetchTree(api, { tree_sha: at, recursive: "1" }));
   const directory = memoize((sha: Sha) => fetchTree(api, { tree_sha: sha }));
   const blob = memoize((sha: string) => fetchBlob(api, sha));
-  const archive = memoize((at: Sha) => loadArchive(api, at, MAX_FILE_BYTES));
+  const archived = new Map<Sha, Buffer>();
+  const archive = memoize(async (at: Sha) => {
+    const loaded = await loadArchive(api, at, MAX_FILE_BYTES);
+    // Attributes can change a file on its way into a tarball, so only its hash says which blob it is.
+    for (const { bytes } of loaded.files)
+      archived.set(createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex"), bytes);
+    return loaded;
+  });
 
   async function read(at: Sha, path: string): Promise<SourceFile> {
     const { entries, truncated } = await wholeTree(at);
@@ -62,7 +70,7 @@ export function gitHubReader(api: Api): RepoReader {
     if (!entry) return { kind: "missing" };
     if (entry.mode in NOT_A_FILE) return unreadable(`it is ${NOT_A_FILE[entry.mode]}`);
     if ((entry.size ?? 0) > MAX_FILE_BYTES) return unreadable(`it is over ${MAX_FILE_BYTES} bytes`);
-    return sourceFileOf(await blob(entry.sha), entry.mode === "100755");
+    return sourceFileOf(archived.get(entry.sha) ?? (await blob(entry.sha)), entry.mode === "100755");
   }
 
   return {
@@ -71,6 +79,10 @@ export function gitHubReader(api: Api): RepoReader {
       [...(await wholeTree(at)).entries.values()]
         .filter(({ mode }) => mode.startsWith("100"))
         .map(({ path }) => path),
+    async *texts(at, isWanted) {
+      for (const { path, bytes } of (await archive(at)).files)
+        if (isWanted(path)) yield { path, text: bytes.toString() };
+    },
     grep: async (at, text) => searchArchive(await archive(at), text),
     diff: memoize(async (from: Sha, to: Sha) => (await compare(api, from, to))?.files ?? null),
   };

@@ -13,6 +13,8 @@ const MOST_HITS = 100;
 const MOST_HITS_PER_FILE = 5;
 const MAX_HIT_CHARS = 300;
 const MAX_GREP_BYTES = 20_000_000;
+const MAX_SEARCHED_BYTES = 1_000_000;
+const FILES_AT_ONCE = 500;
 
 /** Reads commits and never the disk, so that ignored files stay out of reach. */
 export function localReader(store: Store, snapshot: Snapshot): RepoReader {
@@ -85,6 +87,20 @@ export function localReader(store: Store, snapshot: Snapshot): RepoReader {
   return {
     read,
     grep,
+    async *texts(at, isWanted) {
+      const files = [...(await list(at)).entries].filter(([path, entry]) => isFile(entry) && isWanted(path));
+      while (files.length > 0) {
+        const batch = files.splice(0, FILES_AT_ONCE);
+        const blobs = await store.blobs(
+          batch.map(([, { sha }]) => sha),
+          MAX_SEARCHED_BYTES,
+        );
+        for (const [path, { sha }] of batch) {
+          const bytes = blobs.get(sha);
+          if (bytes && !bytes.includes(0)) yield { path, text: bytes.toString() };
+        }
+      }
+    },
     diff: memoize(diff),
     paths: async (at) =>
       [...(await list(at)).entries].filter(([, entry]) => isFile(entry)).map(([path]) => path),

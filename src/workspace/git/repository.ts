@@ -1,6 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import type { Sha } from "../../core/history.ts";
 import { SetupError } from "../../core/setup-error.ts";
+import type { Task } from "../../core/task.ts";
 import { clip, oneLine, unique } from "../../core/text.ts";
 import { realPathOf } from "../files.ts";
 import { complaint, Git, records, type Setting } from "./git.ts";
@@ -112,16 +113,28 @@ export async function findBase({ git, tip, refs }: Repository, wanted: string | 
 export async function readIntent(
   repository: Repository,
   mergeBase: Sha,
-): Promise<{ title: string; description: string }> {
-  const format = ["-z", "--reverse", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%B"];
+): Promise<Pick<Task, "title" | "description" | "commits">> {
+  const format = [
+    "-z",
+    "--reverse",
+    "--no-merges",
+    "--no-show-signature",
+    "--encoding=UTF-8",
+    "--format=%H %B",
+  ];
   const log = await repository.git.bytes(["log", ...format, `${mergeBase}..${repository.tip}`, "--"]);
-  const [subject, ...rest] = records(log)
-    .map((message) => message.trim())
+  const commits = records(log).map((record) => ({
+    sha: record.slice(0, record.indexOf(" ")),
+    message: record.slice(record.indexOf(" ")).trim(),
+  }));
+  const [subject, ...rest] = commits
+    .map(({ message }) => message)
     .join("\n\n")
     .split("\n");
   return {
     title: oneLine(subject || "Uncommitted changes", 200),
     description: clip(rest.join("\n").trim(), MAX_DESCRIPTION_CHARS),
+    commits: commits.map(({ sha, message }) => ({ sha, title: message.split("\n")[0] ?? "" })),
   };
 }
 

@@ -87,6 +87,7 @@ export function bridgeCommits(
     runnable,
     reader: {
       paths: (at) => here.paths(local(at)),
+      texts: (at, isWanted) => here.texts(local(at), isWanted),
       grep: (at, text) => here.grep(local(at), text),
       diff: memoize(diff),
       async read(at, path) {
