@@ -12,6 +12,7 @@ export interface Sent {
   model: string;
   /** The output cap that the request carried, if any. */
   cap: number | null;
+  hasTools: boolean;
 }
 
 /** A rejection is final only when no dialect is left to try; `otherwise` is the reply for that case. */
@@ -42,7 +43,11 @@ const UNKNOWN_MODEL = new RegExp(
   ),
   "i",
 );
-const FORMAT = /response.?(format|schema|mime)|json.?(schema|object|mode)|structured.output|\bgrammar\b/i;
+const TOOLS = /\btools?\b|tool.?(call|choice|use)|function.?call/i;
+const BAD_CALL = /tool_use_failed|(failed to parse|error parsing) tool call/i;
+const ENCRYPTED_REASONING = /encrypted.content/i;
+const FORMAT =
+  /response.?(format|schema|mime)|text\.format|json.?(schema|object|mode)|structured.output|\bgrammar\b/i;
 const CAP = /max.?(completion.?|output.?|new.?)?tokens/i;
 const CAP_TOO_LARGE = /too (large|big|high)|at most|less than|exceed|maximum|range|between|[<>]/i;
 const STATED_CEILING =
@@ -76,6 +81,9 @@ export function classify(failure: HttpFailure, sent: Sent): Diagnosis {
   if (status === 413 || ((isInvalid || status === 429 || status === 500) && OVERFLOW.test(text))) {
     return diagnoseOverflow(failure, sent);
   }
+  if (BAD_CALL.test(text)) {
+    return { kind: "unavailable", detail: `The model wrote a broken tool call. ${said}`, retryAfterMs: 0 };
+  }
 
   const otherwise = diagnoseByStatus(failure, sent);
   const complaint = isInvalid || [404, 500, 501].includes(status) ? namedComplaint(text, sent) : null;
@@ -103,14 +111,16 @@ function diagnoseOverflow(failure: HttpFailure, { cap }: Sent): Diagnosis {
     : tooLong;
 }
 
-function namedComplaint(text: string, { cap }: Sent): Complaint | null {
+function namedComplaint(text: string, { cap, hasTools }: Sent): Complaint | null {
+  if (ENCRYPTED_REASONING.test(text)) return { about: "encrypted-reasoning" };
   if (FORMAT.test(text)) return { about: "format" };
   if (cap !== null && CAP.test(text)) {
     if (!CAP_TOO_LARGE.test(text)) return { about: "cap-name" };
     const ceiling = Number(STATED_CEILING.exec(text)?.[1]);
     return { about: "cap-size", ceiling: ceiling > 0 && ceiling < cap ? ceiling : null };
   }
-  return SYSTEM_ROLE.test(text) ? { about: "system-role" } : null;
+  if (SYSTEM_ROLE.test(text)) return { about: "system-role" };
+  return hasTools && TOOLS.test(text) ? { about: "tools" } : null;
 }
 
 function diagnoseByStatus(failure: HttpFailure, { model }: Sent): ModelReply {
@@ -131,7 +141,7 @@ function diagnoseByStatus(failure: HttpFailure, { model }: Sent): ModelReply {
     );
   }
   return misconfigured(
-    `The request was rejected. Check LATERAL_MODEL ("${model}") and OPENAI_BASE_URL, which usually ends in /v1. ${said}`,
+    `The request was rejected. Check LATERAL_MODEL ("${model}"), LATERAL_API and OPENAI_BASE_URL, which usually ends in /v1. ${said}`,
   );
 }
 

@@ -1,20 +1,23 @@
-import type { ChatCompletionCreateParamsNonStreaming } from "openai/resources/chat/completions";
-import type { Message, ModelRequest } from "../core/model.ts";
+import type { ModelRequest } from "../core/model.ts";
+import type { Settings } from "./settings.ts";
 
-type CapName = "max_tokens" | "max_completion_tokens";
+export type CapName = "max_tokens" | "max_completion_tokens" | "max_output_tokens";
 
 /** How a request is phrased. Each field only ever moves one way, which is why adaptation ends. */
 export interface Dialect {
+  tools: boolean;
+  /** For requests that go without tools. */
   format: "json_schema" | "json_object" | "none";
   /** The names still worth trying for the output cap. The first is used; with none left, no cap is sent. */
   capNames: readonly CapName[];
   capCeiling: number | null;
   systemRole: boolean;
+  encryptedReasoning: boolean;
 }
 
 /** The part of a request that a server objected to. */
 export type Complaint =
-  | { about: "format" | "cap-name" | "system-role" | "unknown" }
+  | { about: "tools" | "format" | "cap-name" | "system-role" | "encrypted-reasoning" | "unknown" }
   | { about: "cap-size"; ceiling: number | null };
 
 export interface StepDown {
@@ -25,54 +28,35 @@ export interface StepDown {
 
 export type Question = Omit<ModelRequest, "signal">;
 
-export function preferredDialect(isOpenAi: boolean): Dialect {
+export function preferredDialect({ api, isOpenAi }: Pick<Settings, "api" | "isOpenAi">): Dialect {
+  // OpenAI's reasoning models reject max_tokens; Ollama silently ignores max_completion_tokens.
+  const chatCaps: CapName[] = isOpenAi
+    ? ["max_completion_tokens", "max_tokens"]
+    : ["max_tokens", "max_completion_tokens"];
   return {
+    tools: true,
     format: "json_schema",
-    // OpenAI's reasoning models reject max_tokens; Ollama silently ignores max_completion_tokens.
-    capNames: isOpenAi ? ["max_completion_tokens", "max_tokens"] : ["max_tokens", "max_completion_tokens"],
+    capNames: api === "chat" ? chatCaps : ["max_output_tokens"],
     capCeiling: null,
     systemRole: true,
+    encryptedReasoning: api === "responses",
   };
 }
 
-export function phrase(
-  model: string,
-  question: Question,
-  dialect: Dialect,
-): ChatCompletionCreateParamsNonStreaming {
-  const body: ChatCompletionCreateParamsNonStreaming = {
-    model,
-    messages: dialect.systemRole ? question.messages : withoutSystemRole(question.messages),
-  };
-  const [capName] = dialect.capNames;
-  if (capName) body[capName] = Math.min(question.maxOutputTokens, dialect.capCeiling ?? Infinity);
-  if (dialect.format === "json_object") body.response_format = { type: "json_object" };
-  if (dialect.format === "json_schema") {
-    body.response_format = {
-      type: "json_schema",
-      json_schema: { name: "reply", strict: true, schema: question.schema },
-    };
-  }
-  return body;
-}
-
-/** Templates that lack a system role tend to insist on alternating turns too, so neighbours are joined. */
-function withoutSystemRole(messages: Message[]): Message[] {
-  const turns: Message[] = [];
-  for (const { role, content } of messages) {
-    const speaker = role === "system" ? "user" : role;
-    const last = turns.at(-1);
-    if (last?.role === speaker) last.content += `\n\n${content}`;
-    else turns.push({ role: speaker, content });
-  }
-  return turns;
+export function offersTools(question: Question, dialect: Dialect): boolean {
+  return dialect.tools && Boolean(question.tools?.length);
 }
 
 /** The next dialect that could answer the complaint, or null when there is none. */
-export function stepDown(dialect: Dialect, complaint: Complaint): StepDown | null {
+export function stepDown(question: Question, dialect: Dialect, complaint: Complaint): StepDown | null {
+  // A request carries tools or a format, and can be at fault only for the one that it carried.
+  const simplify = offersTools(question, dialect) ? dropTools : simplifyFormat;
   switch (complaint.about) {
+    case "tools":
     case "format":
-      return simplifyFormat(dialect);
+      return simplify(dialect);
+    case "encrypted-reasoning":
+      return dropEncryptedReasoning(dialect);
     case "system-role":
       return mergeSystemRole(dialect);
     case "cap-name":
@@ -81,15 +65,29 @@ export function stepDown(dialect: Dialect, complaint: Complaint): StepDown | nul
       return lowerCap(dialect, complaint.ceiling);
     case "unknown":
       // The cap goes last, because it bounds what a reply can cost.
-      return simplifyFormat(dialect) ?? mergeSystemRole(dialect) ?? renameCap(dialect);
+      return (
+        simplify(dialect) ?? mergeSystemRole(dialect) ?? dropEncryptedReasoning(dialect) ?? renameCap(dialect)
+      );
   }
+}
+
+function dropTools(dialect: Dialect): StepDown {
+  return { dialect: { ...dialect, tools: false }, change: "asks for JSON in place of tool calls" };
+}
+
+function dropEncryptedReasoning(dialect: Dialect): StepDown | null {
+  if (!dialect.encryptedReasoning) return null;
+  return {
+    dialect: { ...dialect, encryptedReasoning: false },
+    change: "does not ask for encrypted reasoning",
+  };
 }
 
 function simplifyFormat(dialect: Dialect): StepDown | null {
   if (dialect.format === "none") return null;
   return dialect.format === "json_schema"
     ? { dialect: { ...dialect, format: "json_object" }, change: "asks for JSON without a schema" }
-    : { dialect: { ...dialect, format: "none" }, change: "leaves out response_format" };
+    : { dialect: { ...dialect, format: "none" }, change: "leaves out the response format" };
 }
 
 function mergeSystemRole(dialect: Dialect): StepDown | null {

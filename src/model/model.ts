@@ -1,22 +1,25 @@
 import type { Model, ModelReply, ModelRequest } from "../core/model.ts";
+import { readCompletion } from "./chat.ts";
 import { classify, quote } from "./classify.ts";
-import { readCompletion } from "./completion.ts";
 import { safeDetail } from "./detail.ts";
-import { phrase, preferredDialect } from "./dialect.ts";
+import { preferredDialect } from "./dialect.ts";
 import { Negotiation } from "./negotiation.ts";
+import { phrase } from "./phrasing.ts";
+import { parseJson } from "./reply.ts";
+import { readResponse } from "./responses.ts";
 import { readSettings, type Settings } from "./settings.ts";
 import type { Send } from "./transport.ts";
 
 /**
- * The model named by OPENAI_API_KEY, OPENAI_BASE_URL and LATERAL_MODEL, or null when neither of the first
- * two is set. Throws on a malformed value. Keep the result: it remembers what its server rejects.
+ * The model named by OPENAI_API_KEY, OPENAI_BASE_URL, LATERAL_MODEL and LATERAL_API, or null when neither of
+ * the first two is set. Throws on a malformed value. Keep the result: it remembers what its server rejects.
  */
 export function modelFromEnvironment(env: Record<string, string | undefined>): Model | null {
   const settings = readSettings(env);
-  return settings && new ChatCompletionsModel(settings);
+  return settings && new ServedModel(settings);
 }
 
-class ChatCompletionsModel implements Model {
+class ServedModel implements Model {
   readonly name: string;
   readonly #settings: Settings;
   readonly #negotiation: Negotiation;
@@ -25,7 +28,7 @@ class ChatCompletionsModel implements Model {
   constructor(settings: Settings) {
     this.name = settings.model;
     this.#settings = settings;
-    this.#negotiation = new Negotiation(preferredDialect(settings.isOpenAi));
+    this.#negotiation = new Negotiation(preferredDialect(settings));
   }
 
   async complete(request: ModelRequest): Promise<ModelReply> {
@@ -41,16 +44,17 @@ class ChatCompletionsModel implements Model {
     const send = await this.#connection;
 
     const dialect = this.#negotiation.dialectFor(request, Date.now());
-    const body = phrase(this.name, request, dialect);
-    const exchange = await send(body, request.signal);
+    const phrasing = phrase(this.#settings, request, dialect);
+    const exchange = await send(phrasing, request.signal);
     if (exchange.ok) {
-      const reply = readCompletion(exchange.body);
+      const read = this.#settings.api === "chat" ? readCompletion : readResponse;
+      const reply = read(parseJson(exchange.body));
       if (reply.kind !== "unavailable") this.#negotiation.recordAnswer(request, dialect);
       return reply;
     }
 
-    const cap = body.max_tokens ?? body.max_completion_tokens ?? null;
-    const diagnosis = classify(exchange, { model: this.name, cap });
+    const cap = phrasing.cap?.tokens ?? null;
+    const diagnosis = classify(exchange, { model: this.name, cap, hasTools: phrasing.tools !== null });
     if (diagnosis.kind !== "rejected") return diagnosis;
     const step = this.#negotiation.recordRejection(request, dialect, diagnosis.complaint, Date.now());
     if (step === null) return diagnosis.otherwise;

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { shortHash } from "../core/text.ts";
-import { type Complaint, type Dialect, type Question, type StepDown, stepDown } from "./dialect.ts";
+import {
+  type Complaint,
+  type Dialect,
+  offersTools,
+  type Question,
+  type StepDown,
+  stepDown,
+} from "./dialect.ts";
 
 /** A passing fault can look like a missing feature, and servers get upgraded, so lessons expire. */
 export const LESSON_LIFETIME_MS: number = 6 * 60 * 60 * 1000;
@@ -21,6 +28,8 @@ export class Negotiation {
   /** The last dialect that got a rejected question answered. */
   #proven: Dialect;
   #learntAt = 0;
+  /** Once the server has taken tools, a rejection says more about its request than about the server. */
+  #hasTakenTools = false;
 
   constructor(preferred: Dialect) {
     this.#preferred = preferred;
@@ -34,10 +43,12 @@ export class Negotiation {
       this.#shared = this.#preferred;
       this.#proven = this.#preferred;
     }
+    if (this.#hasTakenTools) this.#shared = { ...this.#shared, tools: true };
     return this.#rejected.get(identify(question)) ?? this.#shared;
   }
 
   recordAnswer(question: Question, sent: Dialect): void {
+    this.#hasTakenTools ||= offersTools(question, sent);
     // An answer to a question that was never rejected does not show that a simpler dialect was needed.
     if (!this.#rejected.delete(identify(question))) return;
     this.#shared = sent;
@@ -47,7 +58,7 @@ export class Negotiation {
   /** Returns null when nothing is left to try. */
   recordRejection(question: Question, sent: Dialect, complaint: Complaint, now: number): StepDown | null {
     const id = identify(question);
-    const step = stepDown(sent, complaint);
+    const step = stepDown(question, sent, complaint);
     this.#rejected.delete(id);
     if (step === null) {
       this.#shared = this.#proven;
@@ -64,6 +75,6 @@ export class Negotiation {
   }
 }
 
-function identify({ messages, schema }: Question): string {
-  return shortHash(JSON.stringify([messages, schema]));
+function identify({ messages, schema, tools }: Question): string {
+  return shortHash(JSON.stringify([messages, schema, tools]));
 }

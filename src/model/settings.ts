@@ -6,6 +6,7 @@ export interface Settings {
   /** Holds no user name or password: `fetch` refuses such URLs. */
   baseUrl: string;
   isOpenAi: boolean;
+  api: "chat" | "responses";
   model: string;
   /** The value of the Authorization header, or null to send none. */
   authorization: string | null;
@@ -39,13 +40,23 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   url.hash = "";
 
   const secrets = [key, basic, ...login, ...plainLogin, ...url.searchParams.values()];
+  const isOpenAi = /(^|\.)api\.openai\.com$/.test(url.hostname);
   return {
     baseUrl: url.href,
-    isOpenAi: /(^|\.)api\.openai\.com$/.test(url.hostname),
+    isOpenAi,
+    api: parseApi(env.LATERAL_API?.trim() || (isOpenAi ? "responses" : "chat")),
     model: env.LATERAL_MODEL?.trim() || DEFAULT_MODEL,
     authorization: key === null ? basic && `Basic ${basic}` : `Bearer ${key}`,
     secrets: secrets.filter((secret): secret is string => Boolean(secret)),
   };
+}
+
+function parseApi(name: string): Settings["api"] {
+  if (name === "chat" || name === "responses") return name;
+  throw new SetupError(
+    'LATERAL_API is neither "chat" nor "responses". Set it to one of them, or unset it to use Responses ' +
+      "with OpenAI and Chat Completions with any other server.",
+  );
 }
 
 function parseBaseUrl(address: string): URL {

@@ -1,15 +1,17 @@
 import { APIError, type ClientOptions, OpenAI } from "openai";
-import type { ChatCompletionCreateParamsNonStreaming } from "openai/resources/chat/completions";
 import { Dispatcher, fetch, getGlobalDispatcher } from "undici";
+import { chatBody } from "./chat.ts";
 import type { HttpFailure } from "./classify.ts";
 import { errorText } from "./error-text.ts";
+import type { Phrasing } from "./phrasing.ts";
+import { responsesBody } from "./responses.ts";
 import { retryAfterMs } from "./retry-after.ts";
 import type { Settings } from "./settings.ts";
 
 export type Exchange = { ok: true; body: string } | ({ ok: false } & HttpFailure);
 
 /** Sends one request. Rejects when no whole HTTP response arrives. */
-export type Send = (body: ChatCompletionCreateParamsNonStreaming, signal: AbortSignal) => Promise<Exchange>;
+export type Send = (phrasing: Phrasing, signal: AbortSignal) => Promise<Exchange>;
 
 /** The client cannot do without a timeout, and a longer one would overflow `setTimeout` and fire at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
@@ -41,9 +43,13 @@ export function connect(settings: Settings): Send {
     logLevel: "off",
   });
 
-  return async (body, signal) => {
+  return async (phrasing, signal) => {
     try {
-      const response = await client.chat.completions.create(body, { signal }).asResponse();
+      const sent =
+        settings.api === "chat"
+          ? client.chat.completions.create(chatBody(phrasing), { signal })
+          : client.responses.create(responsesBody(phrasing), { signal });
+      const response = await sent.asResponse();
       return { ok: true, body: await response.text() };
     } catch (error) {
       if (!(error instanceof APIError) || error.status === undefined) throw error;

@@ -1,12 +1,16 @@
 import { describe, expect, it } from "vitest";
+import { chatBody } from "../../src/model/chat.ts";
 import { safeDetail } from "../../src/model/detail.ts";
-import { phrase, preferredDialect, type Question } from "../../src/model/dialect.ts";
+import { preferredDialect, type Question } from "../../src/model/dialect.ts";
 import { modelFromEnvironment } from "../../src/model/model.ts";
 import { LESSON_LIFETIME_MS, Negotiation } from "../../src/model/negotiation.ts";
+import { phrase } from "../../src/model/phrasing.ts";
 import { retryAfterMs } from "../../src/model/retry-after.ts";
 import { DEFAULT_MODEL, readSettings } from "../../src/model/settings.ts";
 
 const LOCAL = "http://127.0.0.1:1/v1";
+const OTHER = { model: "m", api: "chat", isOpenAi: false } as const;
+const OPENAI = { ...OTHER, isOpenAi: true };
 
 function question(content: string): Question {
   return { messages: [{ role: "user", content }], schema: {}, maxOutputTokens: 100 };
@@ -55,7 +59,7 @@ describe("settings", () => {
 
 describe("dialects", () => {
   it("start with max_completion_tokens on OpenAI", () => {
-    const body = phrase("m", question("a"), preferredDialect(true));
+    const body = chatBody(phrase(OPENAI, question("a"), preferredDialect(OPENAI)));
     expect(body.max_completion_tokens).toBe(100);
     expect(body).not.toHaveProperty("max_tokens");
   });
@@ -64,7 +68,7 @@ describe("dialects", () => {
     const asked = question("a");
     asked.messages.push({ role: "system", content: "b" }, { role: "assistant", content: "c" });
     const before = structuredClone(asked);
-    expect(phrase("m", asked, { ...preferredDialect(false), systemRole: false }).messages).toEqual([
+    expect(phrase(OTHER, asked, { ...preferredDialect(OTHER), systemRole: false }).messages).toEqual([
       { role: "user", content: "a\n\nb" },
       { role: "assistant", content: "c" },
     ]);
@@ -75,14 +79,14 @@ describe("dialects", () => {
     ["format", "json_object"],
     ["unknown", "json_schema"],
   ] as const)("after an abandoned complaint about %s, start other questions at %s", (about, format) => {
-    const negotiation = new Negotiation(preferredDialect(false));
-    negotiation.recordRejection(question("a"), preferredDialect(false), { about }, 0);
+    const negotiation = new Negotiation(preferredDialect(OTHER));
+    negotiation.recordRejection(question("a"), preferredDialect(OTHER), { about }, 0);
     expect(negotiation.dialectFor(question("b"), 0).format).toBe(format);
   });
 
   it("are learnt afresh after a while", () => {
-    const negotiation = new Negotiation(preferredDialect(false));
-    negotiation.recordRejection(question("a"), preferredDialect(false), { about: "unknown" }, 0);
+    const negotiation = new Negotiation(preferredDialect(OTHER));
+    negotiation.recordRejection(question("a"), preferredDialect(OTHER), { about: "unknown" }, 0);
     negotiation.recordAnswer(question("a"), negotiation.dialectFor(question("a"), 0));
     expect(negotiation.dialectFor(question("b"), LESSON_LIFETIME_MS).format).toBe("json_object");
     expect(negotiation.dialectFor(question("b"), LESSON_LIFETIME_MS + 1).format).toBe("json_schema");

@@ -55,6 +55,7 @@ describe("a request", () => {
     expect(await model.complete(question())).toEqual({
       kind: "text",
       text: '{"ok":true}',
+      echo: { role: "assistant", content: '{"ok":true}', refusal: null },
       truncated: false,
       usage: { inputTokens: 4, outputTokens: 3 },
     });

@@ -2,7 +2,10 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { completion, modelResponse, type Said } from "./model-replies.ts";
+import { chatTurns, faultIn, type Item, responsesTurns, type Turn } from "./model-rules.ts";
 
+/** A body sent to /responses has `input` in place of `messages`. */
 export interface ChatBody {
   model: string;
   messages: { role: string; content: string }[];
@@ -13,8 +16,13 @@ export interface ChatBody {
 }
 
 export interface ScriptedRequest {
+  api: "chat" | "responses";
   body: ChatBody;
-  /** The contents of all messages, joined. */
+  /** The conversation, in the same shape on both APIs. */
+  messages: Turn[];
+  /** The names of the tools on offer. */
+  tools: string[];
+  /** The contents of all messages, tool results included, joined. */
   text: string;
   headers: IncomingHttpHeaders;
 }
@@ -25,6 +33,8 @@ export type ScriptedReply =
   | string
   | { json: object }
   | { content: string | object[] | null; finishReason?: string }
+  /** `arguments` given as a string are sent as they are. */
+  | { calls: { tool: string; arguments: object | string }[]; content?: string }
   | { refusal: string }
   /** Sent as `{ "error": error }`; a string becomes that error's message. */
   | { status: number; error: string | object; headers?: ReplyHeaders }
@@ -42,13 +52,18 @@ export interface ModelServer {
   requests: ScriptedRequest[];
   /** The reviewer's. */
   reviews: ScriptedRequest[];
-  /** Rejects if the script ever threw, so that a failed assertion in it cannot pass for an outage. */
+  /** Rejects if the script ever threw or a request broke the API's rules, so that neither passes for an outage. */
   close(): Promise<void>;
 }
 
+const APIS: Record<string, ScriptedRequest["api"]> = {
+  "/v1/chat/completions": "chat",
+  "/v1/responses": "responses",
+};
+
 export const NO_OBJECTION = { json: { reasoning: "It holds.", verdict: "sound", objection: "", probe: [] } };
 
-/** Starts an OpenAI-compatible server on loopback that answers chat completions as `script` says. */
+/** Starts an OpenAI-compatible server on loopback that answers on both APIs as `script` says. */
 export async function startModelServer(
   script: ModelScript,
   reviewer: ModelScript = () => NO_OBJECTION,
@@ -56,20 +71,31 @@ export async function startModelServer(
   const requests: ScriptedRequest[] = [];
   const reviews: ScriptedRequest[] = [];
   const scriptErrors: unknown[] = [];
+  /** Each output item's id, with the reasoning item that led to it. */
+  const reasoningBefore = new Map<unknown, Item>();
 
   const server = createServer(async (incoming, response) => {
-    if (incoming.method !== "POST" || incoming.url?.split("?")[0] !== "/v1/chat/completions") {
-      return send(response, 404, "404 page not found");
-    }
+    const api = APIS[incoming.url?.split("?")[0] ?? ""];
+    if (incoming.method !== "POST" || !api) return send(response, 404, "404 page not found");
     const body = (await json(incoming).catch(() => null)) as ChatBody | null;
-    if (!Array.isArray(body?.messages)) return send(response, 400, "The body is not a chat request.");
+    const items = api === "chat" ? body?.messages : body?.input;
+    if (!body || !Array.isArray(items)) return send(response, 400, `The body is not a ${api} request.`);
 
-    const text = body.messages.map(({ content }) => content).join("\n\n");
-    const request = { body, text, headers: incoming.headers };
+    const messages = api === "chat" ? chatTurns(items) : responsesTurns(items);
+    const fault = faultIn(api, body, messages, reasoningBefore);
+    if (fault) {
+      scriptErrors.push(new Error(`The API would refuse this request: ${fault}`));
+      return send(response, 400, { error: { message: fault, type: "invalid_request_error" } });
+    }
+    const text = messages.map(({ content }) => content).join("\n\n");
+    const tools = ((body.tools ?? []) as Item[]).map((tool) =>
+      String(((tool.function ?? tool) as Item).name),
+    );
+    const request = { api, body, messages, tools, text, headers: incoming.headers };
     const isReview = text.startsWith("You review one patch.");
     (isReview ? reviews : requests).push(request);
     try {
-      answer(response, request, await (isReview ? reviewer : script)(request));
+      answer(response, request, await (isReview ? reviewer : script)(request), reasoningBefore);
     } catch (error) {
       scriptErrors.push(error);
       send(response, 500, { error: { message: "The script threw." } });
@@ -90,9 +116,20 @@ export async function startModelServer(
   };
 }
 
-function answer(response: ServerResponse, request: ScriptedRequest, reply: ScriptedReply): void {
+function answer(
+  response: ServerResponse,
+  request: ScriptedRequest,
+  reply: ScriptedReply,
+  reasoningBefore: Map<unknown, Item>,
+): void {
+  const say = (said: Said) =>
+    send(
+      response,
+      200,
+      request.api === "chat" ? completion(request, said) : modelResponse(request, said, reasoningBefore),
+    );
   if (typeof reply === "string") {
-    send(response, 200, completion(request, { content: reply }));
+    say({ content: reply });
   } else if ("hang" in reply) {
     if (reply.hang === "mid-body") response.writeHead(200, { "content-type": "application/json" }).write("{");
   } else if ("raw" in reply) {
@@ -100,46 +137,11 @@ function answer(response: ServerResponse, request: ScriptedRequest, reply: Scrip
   } else if ("error" in reply) {
     const error = typeof reply.error === "string" ? { message: reply.error } : reply.error;
     send(response, reply.status, { error }, reply.headers);
-  } else if ("refusal" in reply) {
-    send(response, 200, completion(request, { content: null, refusal: reply.refusal }));
   } else if ("json" in reply) {
-    send(response, 200, completion(request, { content: JSON.stringify(reply.json) }));
+    say({ content: JSON.stringify(reply.json) });
   } else {
-    send(response, 200, completion(request, { content: reply.content }, reply.finishReason));
+    say({ content: null, ...reply });
   }
-}
-
-function completion(
-  request: ScriptedRequest,
-  { content, refusal }: { content: string | object[] | null; refusal?: string },
-  finishReason = "stop",
-): object {
-  const promptTokens = estimateTokens(request.text);
-  const completionTokens = estimateTokens(
-    Array.isArray(content) ? JSON.stringify(content) : (content ?? refusal ?? ""),
-  );
-  return {
-    id: "chatcmpl-scripted",
-    object: "chat.completion",
-    created: 0,
-    model: request.body.model,
-    choices: [
-      {
-        index: 0,
-        finish_reason: finishReason,
-        message: { role: "assistant", content, refusal: refusal ?? null },
-      },
-    ],
-    usage: {
-      prompt_tokens: promptTokens,
-      completion_tokens: completionTokens,
-      total_tokens: promptTokens + completionTokens,
-    },
-  };
-}
-
-function estimateTokens(text: string): number {
-  return Math.ceil(text.length / 4);
 }
 
 function send(response: ServerResponse, status: number, body: string | object, headers?: ReplyHeaders): void {
