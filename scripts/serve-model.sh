@@ -97,4 +97,4 @@ echo "export LATERAL_MODEL=$model"
 # With one slot the personas queue, and the briefing that they share is read once.
 # On a processor, flash attention takes more time for each new token than the weights do.
 exec "$llama/build/bin/llama-server" --model "$weights/q4_0.gguf" --alias "$model" --host 127.0.0.1 --port "$port" \
-  --threads "$threads" --parallel 1 --ctx-size 16384 --flash-attn off --offline >>"$log" 2>&1
+  --threads "$threads" --parallel 1 --ctx-size 16384 --flash-attn off --jinja --offline >>"$log" 2>&1

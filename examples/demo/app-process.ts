@@ -2,7 +2,7 @@ import type { GitHub } from "../../test/stand-in/index.ts";
 import { type AppProcess, appEnvironment, type LogEntry, spawnApp } from "../../test/support/app-process.ts";
 
 /** Only these reach the App, so that settings meant for a real installation cannot point it at GitHub. */
-const PASSED_ON = /^(?:PATH|SystemRoot|OPENAI_\w+|LATERAL_MODEL|NODE_EXTRA_CA_CERTS)$/i;
+const PASSED_ON = /^(?:PATH|SystemRoot|OPENAI_\w+|LATERAL_MODEL|LATERAL_API|NODE_EXTRA_CA_CERTS)$/i;
 
 /** Starts the App with its embedded database, as an App of the stand-in. */
 export async function startApp(

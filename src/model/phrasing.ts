@@ -39,15 +39,19 @@ export function phrase(
   };
 }
 
-/** A server that takes no tools takes no calls or results either, so they are told as text. */
+/** Without tools, calls and results are told as text, by the user: a model copies the wording of its own turns. */
 function withoutToolTurns(messages: Message[]): Message[] {
   if (!messages.some(({ role }) => role === "tool")) return messages;
+  const headings = new Map<string, string>();
   return joinUserTurns(
-    messages.map((message): Message => {
-      if (message.role === "tool") return { role: "user", content: message.content };
-      if (message.role !== "assistant" || !message.calls?.length) return message;
-      const calls = message.calls.map((call) => `I called ${call.name} with ${call.arguments}`);
-      return { role: "assistant", content: [message.content, ...calls].join("\n").trim() };
+    messages.flatMap((message): Message[] => {
+      const { content } = message;
+      if (message.role === "tool")
+        return [{ role: "user", content: `${headings.get(message.callId) ?? ""}${content}` }];
+      if (message.role !== "assistant" || !message.calls?.length) return [message];
+      for (const call of message.calls)
+        headings.set(call.id, `The result of ${call.name} ${call.arguments}:\n`);
+      return content ? [{ role: "assistant", content }] : [];
     }),
   );
 }

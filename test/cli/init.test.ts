@@ -108,15 +108,20 @@ describe("doctor", () => {
   });
 
   test.each([
-    [{ json: { ok: true } }, 0, "small answers"],
-    [{ status: 401, error: "Incorrect API key" }, 1, "OPENAI_API_KEY"],
-  ])("asks the model once (%#)", async (reply, status, message) => {
+    [{ json: { ok: true } }, 0, "small answers", "chat"],
+    [{ json: { ok: true } }, 0, "small answers", "responses"],
+    [{ status: 401, error: "Incorrect API key" }, 1, "OPENAI_API_KEY", "chat"],
+  ])("asks the model once (%#)", async (reply, status, message, api) => {
     const server = await startModelServer(() => reply);
     onTestFinished(() => server.close());
     const { lateral } = repository(ciWith({ test: {} }));
     await lateral(["init", ...ACTION]);
-    const run = await lateral(["doctor"], { OPENAI_BASE_URL: server.url, LATERAL_MODEL: "small" });
+    const run = await lateral(["doctor"], {
+      OPENAI_BASE_URL: server.url,
+      LATERAL_MODEL: "small",
+      LATERAL_API: api,
+    });
     expect(run).toMatchObject({ status, stdout: expect.stringContaining(message) });
-    expect(server.requests).toHaveLength(1);
+    expect(server.requests).toMatchObject([{ api }]);
   });
 });

@@ -25,6 +25,7 @@ describe("settings", () => {
   it("choose OpenAI and the default model for a bare key", () => {
     expect(readSettings({ OPENAI_API_KEY: "key\n" })).toMatchObject({
       isOpenAi: true,
+      api: "responses",
       model: DEFAULT_MODEL,
       authorization: "Bearer key",
     });
@@ -33,6 +34,7 @@ describe("settings", () => {
   it("keep the default model on another server", () => {
     expect(readSettings({ OPENAI_BASE_URL: LOCAL, LATERAL_MODEL: " " })).toMatchObject({
       isOpenAi: false,
+      api: "chat",
       model: DEFAULT_MODEL,
       authorization: null,
     });
@@ -46,6 +48,13 @@ describe("settings", () => {
       expect(read).not.toThrow(url);
     },
   );
+
+  it("let LATERAL_API choose the API, and reject any other value", () => {
+    expect(readSettings({ OPENAI_API_KEY: "key", LATERAL_API: "chat" })?.api).toBe("chat");
+    expect(() => readSettings({ OPENAI_BASE_URL: LOCAL, LATERAL_API: "rest" })).toThrow(
+      /LATERAL_API .* Set it/,
+    );
+  });
 
   it("reject a key that cannot be a header", () => {
     expect(() => readSettings({ OPENAI_API_KEY: "a\nb", OPENAI_BASE_URL: LOCAL })).toThrow("OPENAI_API_KEY");
@@ -62,6 +71,13 @@ describe("dialects", () => {
     const body = chatBody(phrase(OPENAI, question("a"), preferredDialect(OPENAI)));
     expect(body.max_completion_tokens).toBe(100);
     expect(body).not.toHaveProperty("max_tokens");
+  });
+
+  it("give OpenAI a cache key that is short enough", () => {
+    const keyFor = (cacheKey: string) =>
+      chatBody(phrase(OPENAI, { ...question("a"), cacheKey }, preferredDialect(OPENAI))).prompt_cache_key;
+    expect(keyFor("k")).toBe("k");
+    expect(keyFor("k".repeat(65))).toMatch(/^.{1,64}$/);
   });
 
   it("leave the caller's messages alone when merging them", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Message, ModelReply, ModelRequest, Tool } from "../../src/core/model.ts";
+import { mostInputTokens } from "../../src/entry/app/budget.ts";
 import { modelFromEnvironment } from "../../src/model/model.ts";
 import { type ModelScript, type ScriptedReply, startModelServer } from "../support/model-server.ts";
 
@@ -118,9 +119,8 @@ describe.each(["chat", "responses"])("%s", (api) => {
     await ask(LATER);
     expect(requests.map(({ tools }) => tools)).toEqual([["read"], [], []]);
     expect(JSON.stringify(requests[1]?.body)).toContain('"type":"json_schema"');
-    expect(requests[2]?.messages.slice(2)).toEqual([
-      { role: "assistant", content: 'I called read with {"path":"a"}' },
-      { role: "user", content: "one" },
+    expect(requests[2]?.messages.slice(1)).toEqual([
+      { role: "user", content: 'Why?\n\nThe result of read {"path":"a"}:\none' },
     ]);
   });
 
@@ -234,4 +234,15 @@ describe("Responses", () => {
     await ask(after(reply));
     await expect(server.close()).rejects.toThrow("without its required 'reasoning' item");
   });
+});
+
+it("counts tools, calls and reasoning in the App's worst case", () => {
+  const long = "x".repeat(5_000);
+  const messages: Message[] = [
+    { ...CALLED, calls: [{ ...CALL, arguments: long }] },
+    { role: "assistant", content: "", echo: [{ type: "reasoning", encrypted_content: long }] },
+  ];
+  expect(mostInputTokens({ messages, schema: {}, tools: [{ ...READ, description: long }] })).toBeGreaterThan(
+    15_000,
+  );
 });

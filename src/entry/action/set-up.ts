@@ -28,6 +28,7 @@ export function modelVariables(read: (input: string) => string): Record<string, 
     OPENAI_API_KEY: read("openai-api-key") || process.env.OPENAI_API_KEY,
     OPENAI_BASE_URL: read("openai-base-url") || process.env.OPENAI_BASE_URL,
     LATERAL_MODEL: read("model") || process.env.LATERAL_MODEL,
+    LATERAL_API: process.env.LATERAL_API,
   };
 }
 

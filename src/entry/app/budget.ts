@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest, TokenUsage } from "../../core/model.ts";
+import type { Message, Model, ModelReply, ModelRequest, TokenUsage } from "../../core/model.ts";
 import { usageOf } from "../../personas/ask.ts";
 import { estimateTokens } from "../../personas/meter.ts";
 import type { Database } from "./database/database.ts";
@@ -103,9 +103,19 @@ export class DailyBudget {
 }
 
 /** No tokeniser makes more than one token of a byte. */
-function mostInputTokens({ messages, schema }: ModelRequest): number {
-  const texts = [JSON.stringify(schema), ...messages.map(({ content }) => content)];
+export function mostInputTokens({
+  messages,
+  schema,
+  tools = [],
+}: Pick<ModelRequest, "messages" | "schema" | "tools">): number {
+  const texts = [...[schema, ...tools].map((each) => JSON.stringify(each)), ...messages.map(sentText)];
   return texts.reduce((sum, text) => sum + Buffer.byteLength(text) + TOKENS_PER_MESSAGE, 0);
+}
+
+/** Earlier calls and reasoning are read, and billed, on every turn. */
+function sentText(message: Message): string {
+  if (message.role !== "assistant") return message.content;
+  return JSON.stringify(message.echo ?? [message.content, message.calls]);
 }
 
 /** False when none of them held tokens. It also gives up waiting, with true, on the signal. */
