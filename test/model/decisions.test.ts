@@ -1,12 +1,16 @@
 import { describe, expect, it } from "vitest";
+import { chatBody } from "../../src/model/chat.ts";
 import { safeDetail } from "../../src/model/detail.ts";
-import { phrase, preferredDialect, type Question } from "../../src/model/dialect.ts";
+import { preferredDialect, type Question } from "../../src/model/dialect.ts";
 import { modelFromEnvironment } from "../../src/model/model.ts";
 import { LESSON_LIFETIME_MS, Negotiation } from "../../src/model/negotiation.ts";
+import { phrase } from "../../src/model/phrasing.ts";
 import { retryAfterMs } from "../../src/model/retry-after.ts";
 import { DEFAULT_MODEL, readSettings } from "../../src/model/settings.ts";
 
 const LOCAL = "http://127.0.0.1:1/v1";
+const OTHER = { model: "m", api: "chat", isOpenAi: false } as const;
+const OPENAI = { ...OTHER, isOpenAi: true };
 
 function question(content: string): Question {
   return { messages: [{ role: "user", content }], schema: {}, maxOutputTokens: 100 };
@@ -21,6 +25,7 @@ describe("settings", () => {
   it("choose OpenAI and the default model for a bare key", () => {
     expect(readSettings({ OPENAI_API_KEY: "key\n" })).toMatchObject({
       isOpenAi: true,
+      api: "responses",
       model: DEFAULT_MODEL,
       authorization: "Bearer key",
     });
@@ -29,6 +34,7 @@ describe("settings", () => {
   it("keep the default model on another server", () => {
     expect(readSettings({ OPENAI_BASE_URL: LOCAL, LATERAL_MODEL: " " })).toMatchObject({
       isOpenAi: false,
+      api: "chat",
       model: DEFAULT_MODEL,
       authorization: null,
     });
@@ -43,6 +49,13 @@ describe("settings", () => {
     },
   );
 
+  it("let LATERAL_API choose the API, and reject any other value", () => {
+    expect(readSettings({ OPENAI_API_KEY: "key", LATERAL_API: "chat" })?.api).toBe("chat");
+    expect(() => readSettings({ OPENAI_BASE_URL: LOCAL, LATERAL_API: "rest" })).toThrow(
+      /LATERAL_API .* Set it/,
+    );
+  });
+
   it("reject a key that cannot be a header", () => {
     expect(() => readSettings({ OPENAI_API_KEY: "a\nb", OPENAI_BASE_URL: LOCAL })).toThrow("OPENAI_API_KEY");
   });
@@ -55,16 +68,23 @@ describe("settings", () => {
 
 describe("dialects", () => {
   it("start with max_completion_tokens on OpenAI", () => {
-    const body = phrase("m", question("a"), preferredDialect(true));
+    const body = chatBody(phrase(OPENAI, question("a"), preferredDialect(OPENAI)));
     expect(body.max_completion_tokens).toBe(100);
     expect(body).not.toHaveProperty("max_tokens");
+  });
+
+  it("give OpenAI a cache key that is short enough", () => {
+    const keyFor = (cacheKey: string) =>
+      chatBody(phrase(OPENAI, { ...question("a"), cacheKey }, preferredDialect(OPENAI))).prompt_cache_key;
+    expect(keyFor("k")).toBe("k");
+    expect(keyFor("k".repeat(65))).toMatch(/^.{1,64}$/);
   });
 
   it("leave the caller's messages alone when merging them", () => {
     const asked = question("a");
     asked.messages.push({ role: "system", content: "b" }, { role: "assistant", content: "c" });
     const before = structuredClone(asked);
-    expect(phrase("m", asked, { ...preferredDialect(false), systemRole: false }).messages).toEqual([
+    expect(phrase(OTHER, asked, { ...preferredDialect(OTHER), systemRole: false }).messages).toEqual([
       { role: "user", content: "a\n\nb" },
       { role: "assistant", content: "c" },
     ]);
@@ -75,14 +95,14 @@ describe("dialects", () => {
     ["format", "json_object"],
     ["unknown", "json_schema"],
   ] as const)("after an abandoned complaint about %s, start other questions at %s", (about, format) => {
-    const negotiation = new Negotiation(preferredDialect(false));
-    negotiation.recordRejection(question("a"), preferredDialect(false), { about }, 0);
+    const negotiation = new Negotiation(preferredDialect(OTHER));
+    negotiation.recordRejection(question("a"), preferredDialect(OTHER), { about }, 0);
     expect(negotiation.dialectFor(question("b"), 0).format).toBe(format);
   });
 
   it("are learnt afresh after a while", () => {
-    const negotiation = new Negotiation(preferredDialect(false));
-    negotiation.recordRejection(question("a"), preferredDialect(false), { about: "unknown" }, 0);
+    const negotiation = new Negotiation(preferredDialect(OTHER));
+    negotiation.recordRejection(question("a"), preferredDialect(OTHER), { about: "unknown" }, 0);
     negotiation.recordAnswer(question("a"), negotiation.dialectFor(question("a"), 0));
     expect(negotiation.dialectFor(question("b"), LESSON_LIFETIME_MS).format).toBe("json_object");
     expect(negotiation.dialectFor(question("b"), LESSON_LIFETIME_MS + 1).format).toBe("json_schema");
