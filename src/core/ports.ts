@@ -69,7 +69,9 @@ export interface PatchedCommit {
 }
 
 export interface CommandRun {
-  ended: "passed" | "failed" | "not-started" | "timed-out" | "too-much-output";
+  ended: "passed" | "failed" | "not-started" | "timed-out" | "too-much-output" | "stopped";
+  /** Why it did not end by itself: `it ran for over 60 seconds`. */
+  stoppedBecause?: string;
   exitCode: number | null;
   seconds: number;
   /** Standard output and error, in order. The file lasts until the workspace closes. */
@@ -82,7 +84,7 @@ export interface WorkingCopy {
   run(argv: string[]): Promise<CommandRun>;
   /** Runs a tool in a folder, and looks for it among the project's dependencies first. */
   runTool(argv: string[], folder: string): Promise<CommandRun>;
-  /** How the files that git does not ignore now differ from the head. */
+  /** How the files that git does not ignore now differ from the commit. */
   changes(): Promise<FileChange[]>;
   /** The text of each file with this ending that was written here, ignored by git or not. */
   written(ending: string): Promise<Iterable<AsyncIterable<string>>>;

@@ -15,7 +15,7 @@ const AFTER_JOB_AND_STEP =
   /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
 const HASH = 35;
 const MARKER = /^##\[([a-z-]+)[^\]]*\]/;
-const TERMINAL_CODES =
+export const TERMINAL_CODES: RegExp =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
   /\x1b\[[0-?]*[ -/]*[@-~]|\^\[\[(?:[\d;:]*[mK]|\??\d+[A-Jhl])|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[)\(B|\x1b[78=>M]|[\x00-\x08\x0b-\x1f\x7f\ufeff]/g;
 const UNDECODABLE = "\ufffd";

@@ -6,7 +6,7 @@ import type { Failure } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
 import { isTestPath } from "../core/paths.ts";
 import type { CommandRun, LocalCheckRunner, LogArchive, PatchedCommit, WorkingCopy } from "../core/ports.ts";
-import { oneLine, plural } from "../core/text.ts";
+import { oneLine } from "../core/text.ts";
 import { testIdsInReports } from "../logs/junit.ts";
 import { readLog } from "../logs/read-log.ts";
 import { redact } from "../redact/redact.ts";
@@ -68,16 +68,12 @@ export function commandRunner(
   }
 
   async function jobOf(
-    { ended, seconds, logPath, reported, rewritten }: Ran,
+    { ended, stoppedBecause, logPath, reported, rewritten }: Ran,
     watch?: string[],
   ): Promise<JobEvidence> {
-    const stops: Partial<Record<CommandRun["ended"], string>> = {
-      "timed-out": `it ran for over ${plural(Math.floor(seconds), "second")}`,
-      "too-much-output": "it printed more than the limit",
-    };
     const reading = await readLog(createReadStream(logPath), { watch, ids: watch !== undefined });
     const result = ended === "passed" ? "passed" : "failed";
-    return { name, result, reading, stoppedBecause: stops[ended], reported, rewritten };
+    return { name, result, reading, stoppedBecause, reported, rewritten };
   }
 
   async function evidenceOf(ran: Ran, watch: string[]): Promise<FinishedRun> {

@@ -29,6 +29,13 @@ export function statOf(path: string | Buffer): Stats | null {
   return orNull(() => lstatSync(path, { throwIfNoEntry: false })) ?? null;
 }
 
+/** Null for anything but a plain file that is reached through no link: a command's links may lead anywhere. */
+export function plainFileIn(folder: string, path: string): Stats | null {
+  const isDirect = foldersAbove(path).every((at) => statOf(join(folder, at))?.isDirectory());
+  const stats = isDirect ? statOf(join(folder, path)) : null;
+  return stats?.isFile() ? stats : null;
+}
+
 export function realPathOf(path: string): string | null {
   return orNull(() => realpathSync.native(path));
 }

@@ -38,6 +38,12 @@ export function scrubEnvironment(env: NodeJS.ProcessEnv, passed: string[]): Reco
   );
 }
 
+/** Without what was passed on too, whether or not it looks like a key. */
+export function withoutPassed(env: NodeJS.ProcessEnv, passed: string[]): Record<string, string> {
+  const variables = Object.entries(scrubEnvironment(env, []));
+  return Object.fromEntries(variables.filter(([name]) => ESSENTIAL.has(name) || !passed.includes(name)));
+}
+
 /** A settings file such as `.npmrc` or `.env` without its credentials. The rest still tells tools where things are. */
 export function scrubSettings(settings: string, passed: string[]): string {
   const text = settings.replace(XML_SECRET, "<$1/>");

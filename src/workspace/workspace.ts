@@ -1,27 +1,28 @@
 import { setMaxListeners } from "node:events";
-import { createReadStream } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { delimiter, join } from "node:path";
-import type { CommandRun, WorkingCopy, Workspace } from "../core/ports.ts";
+import { join } from "node:path";
+import { once } from "../core/memo.ts";
+import type { Workspace } from "../core/ports.ts";
 import { listSome, unique } from "../core/text.ts";
 import { nodeBlindSpots } from "./blind-spots/node-packages.ts";
 import { editableSources, findSites, pythonBlindSpots, unredirected } from "./blind-spots/python.ts";
 import { unbuiltOutput } from "./blind-spots/unbuilt.ts";
 import type { Checkout } from "./checkout.ts";
-import { changesOn, copiesOf } from "./copies/copies.ts";
-import type { CopyFolder } from "./copies/copy-folder.ts";
-import { findLeftovers, hideHome } from "./copies/leftovers.ts";
-import { foldersAbove, statOf } from "./files.ts";
+import { findLeftovers, hideHome, type Leftovers } from "./copies/leftovers.ts";
+import { Pool } from "./copies/pool.ts";
+import { statOf } from "./files.ts";
 import { MODE } from "./git/store.ts";
 import { homesWithin } from "./homes.ts";
-import { pathFolders, requireProgram } from "./process/programs.ts";
-import { type Command, supervise } from "./process/supervise.ts";
-import { plainLaunch } from "./process/unsandboxed.ts";
+import { type Lender, lenderOf } from "./lender.ts";
+import { checkLimits, type Limits, shellLimits } from "./process/limits.ts";
+import { requireProgram } from "./process/programs.ts";
 import { linkedFolders } from "./sandbox/links.ts";
-import { openSandbox } from "./sandbox/sandbox.ts";
+import { openSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { addedPaths } from "./sandbox/view.ts";
 import { makeScratch, removeSoon } from "./scratch.ts";
-import { scrubEnvironment } from "./secrets.ts";
+import { scrubEnvironment, withoutPassed } from "./secrets.ts";
+import { MOST_CHANGED, shellOn } from "./shell.ts";
 
 /** Such a command replaces what is installed before it uses it. */
 const INSTALLS = /\b(?:install|npm ci|tox|nox|uv (?:run|sync))\b/;
@@ -36,7 +37,9 @@ export interface WorkspaceOptions {
   passEnv: string[];
   /** More paths for the sandbox to show, read-only. They may start at the user's folder, or with `~/`. */
   sandboxPaths: string[];
+  /** How many commands may run at once: as many as there are cores, unless given. */
   parallel?: number;
+  limits?: Partial<Limits>;
   env: NodeJS.ProcessEnv;
   /** Ends all runs, which then reject with its reason. */
   signal?: AbortSignal;
@@ -82,7 +85,7 @@ async function furnish(
   const hasPython = paths.some((path) => path.endsWith(".py"));
   const sites = hasPython ? await findSites(program, venvs, cwd, env) : { active: [], others: [] };
   const linked = [...linkedFolders(root, installed, links), ...editableSources(sites)];
-  const needs = { root, cwd, command, env, passEnv, venvs, linked, added };
+  const needs = { root, cwd, command, env, passEnv, venvs, linked, added, showsNamed: true };
   const opened = options.sandbox
     ? await openSandbox(materials, needs, { scratch, network: options.network })
     : null;
@@ -102,14 +105,9 @@ async function furnish(
     ...(options.signal ? [options.signal] : []),
   ]);
   setMaxListeners(0, signal);
-  const leftovers = findLeftovers(root, installed, passEnv);
   const homes = homesWithin(root, env);
-  if (sandbox) hideHome(leftovers, { root, installed, homes, view: sandbox.view, passEnv });
-  // Runs that share a network or a /tmp would take each other's ports and files.
-  const parallel = sandbox && !options.network ? Math.max(1, options.parallel ?? availableParallelism()) : 1;
-  const lendCopy = copiesOf(materials, { scratch, sandbox, leftovers, parallel, signal });
+  const parallel = Math.max(1, options.parallel ?? availableParallelism());
   const inFlight = new Set<Promise<unknown>>();
-  let logs = 0;
 
   /** Closing waits for such work, so that nothing writes to the scratch folder once it is removed. */
   async function tracked<T>(start: () => Promise<T>): Promise<T> {
@@ -119,30 +117,40 @@ async function furnish(
     return work.finally(() => inFlight.delete(work));
   }
 
-  function workingCopy(folder: CopyFolder): WorkingCopy {
-    const execute = (what: Command): Promise<CommandRun> =>
-      tracked(async () => {
-        const launch = sandbox?.launch(folder, what) ?? (await plainLaunch(root, sites, folder, what));
-        return supervise(launch, join(scratch, `run-${++logs}.log`), options.timeoutMs, signal);
-      });
-    return {
-      run: (argv) => execute({ argv, env, folder: subfolder }),
-      runTool(argv, from) {
-        const bins = ["", ...foldersAbove(`${from}/`)]
-          .reverse()
-          .map((at) => join(root, at, "node_modules/.bin"));
-        const PATH = [...bins, ...venvs.map((venv) => join(venv, "bin")), ...pathFolders(env)].join(
-          delimiter,
-        );
-        return execute({ argv, env: { ...env, PATH }, folder: from });
-      },
-      changes: () => changesOn(folder, materials),
-      async written(ending) {
-        const paths = (await folder.touched()).filter((path) => path.endsWith(ending));
-        const files = paths.map((path) => join(folder.folder, path)).filter((path) => statOf(path)?.isFile());
-        return files.values().map((path) => createReadStream(path, "utf8"));
-      },
-    };
+  function leftoversIn(box: Sandbox | null, passEnv: string[]): Leftovers {
+    const found = findLeftovers(root, installed, passEnv);
+    if (box) hideHome(found, { root, installed, homes, view: box.view, passEnv });
+    return found;
+  }
+
+  const shared = { signal, venvs, sites, tracked, cores: new Pool(parallel, () => null) };
+  const leftovers = leftoversIn(sandbox, passEnv);
+  const withCopy = lenderOf(materials, {
+    ...shared,
+    scratch,
+    sandbox,
+    leftovers,
+    env,
+    // Runs that share a network or a /tmp would take each other's ports and files.
+    parallel: sandbox && !options.network ? parallel : 1,
+    limits: { ...checkLimits(options.timeoutMs), ...options.limits },
+  });
+
+  /** A sandbox and copies of their own, which have never held anything that the user allowed their command. */
+  async function lenderForModels(): Promise<Lender> {
+    const own = { scratch: mkdtempSync(join(scratch, "shell-")), env: withoutPassed(options.env, passEnv) };
+    const bare = { ...needs, env: own.env, passEnv: [], added: [], showsNamed: false };
+    const box = await openSandbox(materials, bare, { scratch: own.scratch, network: false });
+    if (typeof box === "string") throw new Error(box);
+    return lenderOf(materials, {
+      ...shared,
+      ...own,
+      sandbox: box,
+      leftovers: leftoversIn(box, []),
+      parallel,
+      limits: { ...shellLimits(options.timeoutMs), ...options.limits },
+      most: MOST_CHANGED,
+    });
   }
 
   return {
@@ -165,7 +173,14 @@ async function furnish(
     blindSpots: (changed) =>
       unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
     hiddenPathsIn: (output) => sandbox?.hiddenPathsIn(output) ?? [],
-    withCopy: (tree, use) => tracked(() => lendCopy(tree, (folder) => use(workingCopy(folder)))),
+    withCopy,
+    ...(sandbox && {
+      shell: shellOn(
+        once(() => tracked(lenderForModels)),
+        env,
+        signal,
+      ),
+    }),
     async close() {
       closing.abort(new Error("the run was stopped"));
       await Promise.allSettled(inFlight);

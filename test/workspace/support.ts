@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { inject, type TestContext } from "vitest";
 import type { FileChange } from "../../src/core/change.ts";
-import type { CommandRun, PatchedCommit } from "../../src/core/ports.ts";
+import type { CommandRun, PatchedCommit, ShellRun } from "../../src/core/ports.ts";
 import { type Checkout, openCheckout } from "../../src/workspace/checkout.ts";
 import { findProgram } from "../../src/workspace/process/programs.ts";
 import { type LocalWorkspace, openWorkspace, type WorkspaceOptions } from "../../src/workspace/workspace.ts";
@@ -73,4 +73,13 @@ export async function openOn(
     return readFileSync((await run({ commit, changes })).logPath, "utf8");
   }
   return { ...workspace, checkout, run, log };
+}
+
+export function shellOf({
+  shell,
+  checkout,
+}: Opened): (line: string, changes?: FileChange[], stop?: AbortSignal) => Promise<ShellRun> {
+  if (!shell) throw new Error("this workspace has no shell");
+  return (line, changes = [], stop = new AbortController().signal) =>
+    shell({ commit: checkout.head, changes }, line, { outputChars: 4_000, stop });
 }

@@ -140,10 +140,15 @@ export class ClonedFolder implements CopyFolder {
     const stats = statOf(at);
     const original = this.#wanted.get(path);
     await this.#breathe();
-    if (stats?.isDirectory() && original?.stats.isDirectory()) {
+    const isFolder = stats?.isDirectory() && original?.stats.isDirectory();
+    if (stats && isFolder && (stats.mode & 0o7777) !== 0o755) chmodSync(at, 0o755);
+    const names = isFolder ? namesIn(at) : [];
+    // A name that is not UTF-8 cannot be spelt here, so it goes with its folder.
+    if (names.some((name) => name.includes("\ufffd") && !this.#wanted.has(join(path, name))))
+      found.strays.push(path);
+    else if (isFolder) {
       found.intact.add(path);
-      if ((stats.mode & 0o700) !== 0o700) chmodSync(at, 0o755);
-      for (const name of namesIn(at)) await this.#inspect(join(path, name), found);
+      for (const name of names) await this.#inspect(join(path, name), found);
     } else if (stats && original && this.#stamps.get(path) === stamp(original, stats)) found.intact.add(path);
     else if (stats) found.strays.push(path);
     return found;

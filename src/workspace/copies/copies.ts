@@ -1,13 +1,12 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import type { FileChange } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
 import { memoize } from "../../core/memo.ts";
 import type { PatchedCommit } from "../../core/ports.ts";
 import type { Materials } from "../checkout.ts";
 import { foldersAbove, putFile } from "../files.ts";
-import { changeBetween, storedVersion, versionIn } from "../git/file-change.ts";
 import { obstacleAt } from "../git/obstacles.ts";
+import type { Listing } from "../git/store.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { ClonedFolder } from "./cloned-folder.ts";
 import { type CopyFolder, writeChanges } from "./copy-folder.ts";
@@ -28,7 +27,11 @@ export interface CopyOptions {
 }
 
 /** Waits for a free folder, and writes the tree into it. */
-export type LendCopy = <T>(tree: PatchedCommit, use: (copy: CopyFolder) => Promise<T>) => Promise<T>;
+export type LendCopy = <T>(
+  tree: PatchedCommit,
+  use: (copy: CopyFolder, listing: Listing) => Promise<T>,
+  stop?: AbortSignal,
+) => Promise<T>;
 
 export function copiesOf(
   materials: Materials,
@@ -56,7 +59,7 @@ export function copiesOf(
     return new ClonedFolder(place, { root, installed, hidden, isMoved: sandbox === null, signal });
   });
 
-  return ({ commit, changes }, use) =>
+  return ({ commit, changes }, use, stop) =>
     folders.lend(async (copy) => {
       signal.throwIfAborted();
       const tree = await treeAt(commit);
@@ -74,23 +77,6 @@ export function copiesOf(
         changes,
         sandbox?.objects ?? [repository.objects, store.objects],
       );
-      return use(copy);
-    });
-}
-
-/** What a run on the head has done to the files that git does not ignore. */
-export async function changesOn(copy: CopyFolder, { store, snapshot }: Materials): Promise<FileChange[]> {
-  const listing = await store.list(snapshot.head);
-  const touched = new Set((await copy.touched()).filter((path) => obstacleAt(path, listing) === null));
-  // An overlay has one mark for a whole folder that was removed.
-  const inRemoved = [...listing.entries.keys()].filter((path) =>
-    foldersAbove(path).some((at) => touched.has(at)),
-  );
-  const paths = [
-    ...touched.union(new Set(inRemoved)).difference(await snapshot.ignored([...touched])),
-  ].sort();
-  const blobs = await store.blobs(paths.flatMap((path) => listing.entries.get(path)?.sha ?? []));
-  return paths.flatMap((path) =>
-    changeBetween(path, storedVersion(listing.entries.get(path), blobs), versionIn(copy.folder, path)),
-  );
+      return use(copy, tree.listing);
+    }, stop);
 }

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
-import { foldersAbove, putFile } from "../files.ts";
+import { foldersAbove, putFile, statOf } from "../files.ts";
 import type { Mount } from "../sandbox/overlays.ts";
 import type { WrittenTree } from "./trees.ts";
 
@@ -32,12 +32,15 @@ export function writeChanges(
       ? []
       : [...tree.listing.entries.keys(), ...fixtures].filter((path) => !deleted.has(path));
   const erased = new Set(withEmptiedFolders([...deleted], [...kept, ...written.map(({ path }) => path)]));
-  for (const path of erased) copy.erase(path);
+  // A link would lead out of the copy, and an overlay marks a deleted file with one of its own.
+  function clearWayTo(path: string): string {
+    for (const folder of foldersAbove(path).map((at) => join(copy.folder, at)))
+      if (statOf(folder)?.isDirectory() === false) rmSync(folder);
+    return path;
+  }
+  for (const path of erased) copy.erase(clearWayTo(path));
   for (const { path, after, executable, encoding } of written) {
-    // An overlay marks a deleted file with one of its own, which would stand in a new folder's way.
-    for (const folder of foldersAbove(path))
-      if (erased.delete(folder)) rmSync(join(copy.folder, folder), { force: true });
-    putFile(join(copy.folder, path), Buffer.from(after ?? "", encoding ?? "utf8"), executable);
+    putFile(join(copy.folder, clearWayTo(path)), Buffer.from(after ?? "", encoding ?? "utf8"), executable);
   }
 }
 

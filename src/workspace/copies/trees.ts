@@ -103,7 +103,8 @@ export async function addGitDir(
   utimesSync(join(gitDir, "index"), atime, mtime);
   let commit = tree.commit;
   if (changes.length > 0) {
-    const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder, GIT_OBJECT_DIRECTORY: store.objects };
+    // Every copy can read the store, so a patch's objects stay in its own.
+    const env = { GIT_DIR: gitDir, GIT_WORK_TREE: folder };
     const git = store.plain.with({ cwd: folder, env });
     const update = async (flag: string, files: FileChange[] = []): Promise<void> => {
       const paths = nulEnded(files.map(({ path }) => path));
@@ -114,7 +115,8 @@ export async function addGitDir(
     );
     await update("--force-remove", deleted);
     await update("--add", written);
-    commit = store.putCommit(await git.text(["write-tree", "--missing-ok"]), [commit], "Trial");
+    const patched = await git.text(["write-tree", "--missing-ok"]);
+    commit = store.putCommit(patched, [commit], "Trial", join(gitDir, "objects"));
   }
   const { branchRef, refs } = repository;
   putFile(join(gitDir, "packed-refs"), refs);

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileChange } from "../../core/change.ts";
-import { statOf } from "../files.ts";
+import { plainFileIn } from "../files.ts";
 import { type Entry, MODE } from "./store.ts";
 
 export interface Version {
@@ -16,10 +16,8 @@ export function storedVersion(entry: Entry | undefined, blobs: Map<string, Buffe
 }
 
 export function versionIn(folder: string, path: string): Version | null {
-  const stats = statOf(join(folder, path));
-  return stats?.isFile()
-    ? { bytes: readFileSync(join(folder, path)), executable: (stats.mode & 0o100) !== 0 }
-    : null;
+  const stats = plainFileIn(folder, path);
+  return stats ? { bytes: readFileSync(join(folder, path)), executable: (stats.mode & 0o100) !== 0 } : null;
 }
 
 /** Empty when the two are the same. */

@@ -104,17 +104,17 @@ export class Store {
     );
   }
 
-  put(type: "blob" | "commit", content: Uint8Array): Sha {
+  put(type: "blob" | "commit", content: Uint8Array, objects: string = this.objects): Sha {
     this.signal.throwIfAborted();
     const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
     const sha = createHash(this.#hash).update(object).digest("hex");
-    const path = join(this.objects, sha.slice(0, 2), sha.slice(2));
+    const path = join(objects, sha.slice(0, 2), sha.slice(2));
     if (!existsSync(path)) putFile(path, deflateSync(object));
     return sha;
   }
 
   /** Dated like the branch's last commit, so that the same tree is always the same commit. */
-  putCommit(tree: Sha, parents: Sha[], message: string): Sha {
+  putCommit(tree: Sha, parents: Sha[], message: string, objects?: string): Sha {
     const who = `${AUTHOR.name} <${AUTHOR.email}> ${this.#time} +0000`;
     const header = [
       `tree ${tree}`,
@@ -122,7 +122,7 @@ export class Store {
       `author ${who}`,
       `committer ${who}`,
     ];
-    return this.put("commit", Buffer.from(`${header.join("\n")}\n\n${message}\n`));
+    return this.put("commit", Buffer.from(`${header.join("\n")}\n\n${message}\n`), objects);
   }
 
   async putTree(entries: Iterable<Entry>): Promise<Sha> {

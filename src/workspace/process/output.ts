@@ -23,7 +23,12 @@ export interface Output {
  * Collects a command's output in a file. It goes through a real pipe: `> /dev/stderr` would empty a plain file, and
  * fails on the sockets that Node gives its children.
  */
-export function collectOutput(logPath: string, aliases: Alias[], onTrouble: () => void): Output {
+export function collectOutput(
+  logPath: string,
+  aliases: Alias[],
+  maxBytes: number,
+  onTrouble: () => void,
+): Output {
   const fifo = `${logPath}.pipe`;
   execFileSync("mkfifo", [fifo], { env: HELPER_ENV });
   const pipe = new Socket({ fd: openSync(fifo, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
@@ -42,7 +47,7 @@ export function collectOutput(logPath: string, aliases: Alias[], onTrouble: () =
   let held = "";
   let failure: unknown;
   pipe.on("data", (chunk: Buffer) => {
-    if (bytes > MAX_OUTPUT_BYTES || failure) return;
+    if (bytes > maxBytes || failure) return;
     bytes += chunk.length;
     const text = held + chunk.toString("latin1");
     // The rest of an unfinished line may complete a path.
@@ -54,7 +59,7 @@ export function collectOutput(logPath: string, aliases: Alias[], onTrouble: () =
     } catch (error) {
       failure = error;
     }
-    if (bytes > MAX_OUTPUT_BYTES || failure) onTrouble();
+    if (bytes > maxBytes || failure) onTrouble();
   });
   const drained = new Promise((resolve) => pipe.on("error", resolve).on("close", resolve));
 
@@ -71,7 +76,7 @@ export function collectOutput(logPath: string, aliases: Alias[], onTrouble: () =
       } finally {
         closeSync(log);
       }
-      return bytes <= MAX_OUTPUT_BYTES;
+      return bytes <= maxBytes;
     },
   };
 }

@@ -43,13 +43,13 @@ export async function openSandbox(
   const { root } = needs;
   const bwrap = findProgram("bwrap", "/", needs.env);
   if (bwrap === null) return "bubblewrap (bwrap) is not installed";
-  const isolation = [...ISOLATION, ...(network ? ["--share-net"] : [])];
+  const isolation = (isOnline = network): string[] => [...ISOLATION, ...(isOnline ? ["--share-net"] : [])];
   function problemWith(mounter: Mounter, mounts: Mount[]): Promise<string | null> {
     const {
       bwrap: [program = "", ...words],
       options,
     } = mounter([["--ro-bind", "/", "/"], KERNEL, ...mounts]);
-    const args = [...words, ...isolation, ...options, "/bin/sh", "-c", ":"];
+    const args = [...words, ...isolation(), ...options, "/bin/sh", "-c", ":"];
     return promisify(execFile)(program, args, { env: {}, timeout: PROBE_MS }).then(
       () => null,
       (error: Error & { stderr?: string }) => oneLine(error.stderr || error.message, 200),
@@ -105,12 +105,18 @@ export async function openSandbox(
       gradle ? [...readOnly(gradle, GRADLE_MOUNT), "--setenv", "GRADLE_RO_DEP_CACHE", GRADLE_MOUNT] : [],
     ],
   ];
+  const inMemory = [
+    "/dev",
+    ...mounts.flatMap(([path, mount]) => (Array.isArray(mount) && mount[0] === "--tmpfs" ? path : [])),
+    // The throwaway overlays all write to one file system.
+    ...[...overlaid].slice(0, 1),
+  ];
   return {
     overlays,
     objects: [...OBJECT_MOUNTS],
     view,
     hiddenPathsIn: (output) => hiddenPathsIn(output, view, needs),
-    launch(copy, { argv, env, folder }) {
+    launch(copy, { argv, env, folder, network }) {
       // A mount must come after those that it lies in.
       const all = [...mounts, [root, copy.mountAt(root)] as const].sort(([a], [b]) => a.length - b.length);
       const { bwrap, options } = (canOverlay ? mounter : own)(all.map(([, mount]) => mount));
@@ -118,7 +124,14 @@ export async function openSandbox(
         (pair) => ["--setenv", ...pair],
       );
       const ending = ["--remount-ro", "/", ...variables, "--chdir", join(root, folder)];
-      return { kind: "sandboxed", bwrap, argv, files, options: [...isolation, ...options, ...ending] };
+      return {
+        kind: "sandboxed",
+        bwrap,
+        argv,
+        files,
+        inMemory,
+        options: [...isolation(network), ...options, ...ending],
+      };
     },
   };
 }

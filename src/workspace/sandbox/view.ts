@@ -39,6 +39,8 @@ export interface Needs {
   linked: string[];
   /** The user's `sandboxPaths`, made absolute. */
   added: string[];
+  /** Whether all that the command names is shown, or only the programs. */
+  showsNamed: boolean;
 }
 
 export function listView(needs: Needs): View {
@@ -81,7 +83,7 @@ export function listView(needs: Needs): View {
     ),
     ...passEnv.flatMap((name) => env[name] ?? []).filter(isFile),
     ...linked,
-    ...named,
+    ...(needs.showsNamed ? named : []),
   ].filter(isNarrow);
 
   const view = settle([

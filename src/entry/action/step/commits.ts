@@ -56,6 +56,7 @@ export function bridgeCommits(
   { api, reads, log }: { api: Api; reads: TolerantReads; log: Log },
 ): Commits {
   const { materials, reader: here } = checkout;
+  const { shell } = workspace;
   const there = gitHubReader(api);
   const privateNames = new Map([[tree.commit, checkout.head]]);
   const local = (commit: Sha): Sha => privateNames.get(commit) ?? commit;
@@ -98,6 +99,7 @@ export function bridgeCommits(
     workspace: {
       ...workspace,
       withCopy: ({ commit, changes }, use) => workspace.withCopy({ commit: local(commit), changes }, use),
+      shell: shell && ((tree, ...rest) => shell({ ...tree, commit: local(tree.commit) }, ...rest)),
     },
     async mergeBase() {
       const tip = await reads.read("the base branch", () => fetchRef(api, `heads/${baseBranch}`));
