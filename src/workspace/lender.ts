@@ -16,7 +16,7 @@ import { pathFolders } from "./process/programs.ts";
 import { type Command, supervise } from "./process/supervise.ts";
 import { plainLaunch } from "./process/unsandboxed.ts";
 
-const PRINT_MISSING = `for path; do [ -e "$path" ] || [ -L "$path" ] || printf '%s\\0' "$path"; done`;
+const PRINT_MISSING = `for path; do [ -e "$path" ] || [ -L "$path" ] || [ ! -x "\${path%/*}" ] || printf '%s\\0' "$path"; done`;
 
 /** Waits for a copy and a core. `stop` ends a command, and rejects with its reason while the caller still waits. */
 export type Lender = <T>(
@@ -54,6 +54,7 @@ export function lenderOf(materials: Materials, terms: Terms): Lender {
         env: {},
         folder: "",
       });
+      if (ran.ended !== "passed") throw new Error("the files that it deleted could not be listed");
       const printed = new Set((await readFile(ran.logPath, "utf8")).split("\0"));
       return paths.filter((path) => printed.has(path));
     }

@@ -1,17 +1,29 @@
 import { readFile, rm } from "node:fs/promises";
+import { constants } from "node:os";
 import type { CommandRun, Shell, WorkingCopy } from "../core/ports.ts";
 import { messageOf, oneLine } from "../core/text.ts";
 import { TERMINAL_CODES } from "../logs/line-parser.ts";
 import { redact } from "../redact/redact.ts";
 import type { Lender } from "./lender.ts";
-import { MB } from "./process/limits.ts";
+import { MB, megabytes } from "./process/limits.ts";
 import { findProgram } from "./process/programs.ts";
 
 /** Far more than a patch that anyone would review, and enough for a large lockfile. */
 export const MOST_CHANGED = { files: 1_000, bytes: 20 * MB } as const;
 const CUT = "\n[… output left out …]\n";
-/** `fallocate` fills a disk without writing to it. The unit is 512 bytes. */
-const WITH_FILE_LIMIT = ["/bin/sh", "-c", 'ulimit -f 20000000 2>/dev/null; exec "$@"', "sh"];
+const LARGEST_FILE_BYTES = 10_000 * MB;
+/** `fallocate` fills a disk without writing to it. */
+const WITH_FILE_LIMIT = [
+  "/bin/sh",
+  "-c",
+  `ulimit -f ${LARGEST_FILE_BYTES / 512} 2>/dev/null; exec "$@"`,
+  "sh",
+];
+/** The limits that the kernel enforces show only as signals. */
+const SIGNALLED: Record<number, string> = {
+  [128 + constants.signals.SIGKILL]: ", as when it is killed for want of memory",
+  [128 + constants.signals.SIGXFSZ]: `, as when a file grows past ${megabytes(LARGEST_FILE_BYTES)}`,
+};
 
 export function shellOn(lender: () => Promise<Lender>, env: NodeJS.ProcessEnv, closed: AbortSignal): Shell {
   const program = findProgram("bash", "/", env) ?? "/bin/sh";
@@ -49,7 +61,7 @@ export function shellOn(lender: () => Promise<Lender>, env: NodeJS.ProcessEnv, c
 function endingOf({ ended, exitCode, stoppedBecause }: CommandRun): string {
   if (stoppedBecause) return `was stopped: ${stoppedBecause}`;
   if (ended === "not-started") return "could not be started";
-  return exitCode === null ? "was killed" : `exited with ${exitCode}`;
+  return exitCode === null ? "was killed" : `exited with ${exitCode}${SIGNALLED[exitCode] ?? ""}`;
 }
 
 /** The end gets the larger part, since that is where tools sum up. */

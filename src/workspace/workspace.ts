@@ -85,7 +85,7 @@ async function furnish(
   const hasPython = paths.some((path) => path.endsWith(".py"));
   const sites = hasPython ? await findSites(program, venvs, cwd, env) : { active: [], others: [] };
   const linked = [...linkedFolders(root, installed, links), ...editableSources(sites)];
-  const needs = { root, cwd, command, env, passEnv, venvs, linked, added, showsNamed: true };
+  const needs = { root, cwd, command, env, passEnv, venvs, linked, added };
   const opened = options.sandbox
     ? await openSandbox(materials, needs, { scratch, network: options.network })
     : null;
@@ -139,7 +139,7 @@ async function furnish(
   /** A sandbox and copies of their own, which have never held anything that the user allowed their command. */
   async function lenderForModels(): Promise<Lender> {
     const own = { scratch: mkdtempSync(join(scratch, "shell-")), env: withoutPassed(options.env, passEnv) };
-    const bare = { ...needs, env: own.env, passEnv: [], added: [], showsNamed: false };
+    const bare = { ...needs, env: own.env, passEnv: [], added: [], hidesNamed: true };
     const box = await openSandbox(materials, bare, { scratch: own.scratch, network: false });
     if (typeof box === "string") throw new Error(box);
     return lenderOf(materials, {

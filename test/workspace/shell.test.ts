@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Pool } from "../../src/workspace/copies/pool.ts";
 import { startAndEnd } from "../../src/workspace/shell.ts";
 import { GitRepo } from "../support/git-repo.ts";
 import { lacks, openOn, shellOf } from "./support.ts";
@@ -28,4 +29,19 @@ test("long output keeps its start and its end, within any limit", () => {
     expect(startAndEnd(text, most).length).toBeLessThanOrEqual(most);
     expect(startAndEnd(text, most).isWellFormed()).toBe(true);
   }
+});
+
+test("one who leaves a pool's queue takes nothing from those behind", async () => {
+  const pool = new Pool(1, () => null);
+  const held = Promise.withResolvers<string>();
+  const stop = new AbortController();
+  const turns = [
+    pool.lend(() => held.promise),
+    pool.lend(async () => "second", stop.signal).catch((reason: unknown) => reason),
+    pool.lend(async () => "third"),
+  ];
+  stop.abort("left");
+  expect(await turns[1]).toBe("left");
+  held.resolve("first");
+  expect(await Promise.all(turns)).toEqual(["first", "left", "third"]);
 });

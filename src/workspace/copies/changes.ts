@@ -25,7 +25,9 @@ export async function changesOn(
 ): Promise<FileChange[]> {
   const { entries } = listing;
   const remade = missing ? (await missing(witnessesIn(copy, listing))).map(dirname) : [];
-  const touched = new Set([...(await copy.touched()), ...remade]);
+  const written = await copy.touched();
+  const nowFolders = written.flatMap(foldersAbove).filter((path) => entries.has(path));
+  const touched = new Set([...written, ...nowFolders, ...remade]);
   // An overlay has one mark for a whole folder that was removed.
   const inRemoved = [...entries.keys()].filter((path) => foldersAbove(path).some((at) => touched.has(at)));
   const possible = [...touched.union(new Set(inRemoved))].filter(

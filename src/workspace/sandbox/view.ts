@@ -39,8 +39,8 @@ export interface Needs {
   linked: string[];
   /** The user's `sandboxPaths`, made absolute. */
   added: string[];
-  /** Whether all that the command names is shown, or only the programs. */
-  showsNamed: boolean;
+  /** Of the paths that the command names, only programs are shown. */
+  hidesNamed?: boolean;
 }
 
 export function listView(needs: Needs): View {
@@ -83,7 +83,7 @@ export function listView(needs: Needs): View {
     ),
     ...passEnv.flatMap((name) => env[name] ?? []).filter(isFile),
     ...linked,
-    ...(needs.showsNamed ? named : []),
+    ...(needs.hidesNamed ? [] : named),
   ].filter(isNarrow);
 
   const view = settle([

@@ -67,7 +67,9 @@ export async function openMachine(
   );
   for (const warning of opened.warnings) log.warning(warning);
   const place = { tree, baseBranch: change.baseName };
-  const { reader, workspace, runnable, mergeBase } = bridgeCommits(checkout, opened, place, {
+  // A stranger's code may instruct the model that reads it.
+  const offered = change.pullRequest?.fromStranger ? { ...opened, shell: undefined } : opened;
+  const { reader, workspace, runnable, mergeBase } = bridgeCommits(checkout, offered, place, {
     api,
     reads,
     log,
