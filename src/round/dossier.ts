@@ -17,7 +17,10 @@ export async function compileDossier(
   const unrun = commits.filter(({ sha }) => sha !== history.head.sha).slice(-COMMITS_SHOWN);
   const known = [
     ...unrun.map((commit) => ({ ...blankHistory(commit.sha, "silent").head, ...commit })),
-    ...[...history.earlier, history.head].filter(({ state }) => state === "red" || state === "green"),
+    ...[
+      ...history.earlier,
+      { ...history.head, ...commits.find(({ sha }) => sha === history.head.sha) },
+    ].filter(({ state }) => state === "red" || state === "green"),
   ];
   const pushes = await Promise.all(
     known.map(async (push, index) => {

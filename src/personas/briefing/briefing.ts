@@ -14,6 +14,7 @@ import { findSuspects } from "./suspects.ts";
 /** A piece's heading and fences, which its own text does not count. */
 const FRAME_CHARS = 60;
 const MOST_LOGS = 5;
+const PROGRESS = /\[ *\d+%\]$|^\s*(?:=== RUN|--- PASS|ok \d|[✓✔])|\.\.\. ok$/;
 
 /** Text that can be written to any size, and would like `size`. */
 interface Piece {
@@ -99,8 +100,8 @@ function quoted(heading: string, text: string, language = ""): Piece {
 
 function logPiece(heading: string, excerpt: string): Piece {
   const whole = quoted(heading, excerpt);
-  // A piece is cut at its end, so one failure's library frames would push out the next failure.
-  const ownLines = excerpt.split("\n").filter((line) => !isLibraryFrame(line));
+  // A piece is cut at its end, so passing tests and library frames would push out the next failure.
+  const ownLines = excerpt.split("\n").filter((line) => !isLibraryFrame(line) && !PROGRESS.test(line));
   const lean = quoted(heading, ownLines.join("\n"));
   return { size: whole.size, write: (maxChars) => (whole.size <= maxChars ? whole : lean).write(maxChars) };
 }

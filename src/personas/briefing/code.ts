@@ -1,6 +1,7 @@
 import type { FileDiff } from "../../core/change.ts";
 import { isDocumentationPath, isTestPath } from "../../core/paths.ts";
 import { clip, fenced } from "../../core/text.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import { numbered, quote } from "../excerpts.ts";
 import { type Hunk, showHunks } from "./hunks.ts";
 import type { Suspect } from "./suspects.ts";
@@ -19,13 +20,15 @@ export function showCode(suspects: Suspect[], maxChars: number): { text: string;
   const shown: Suspect[] = [];
   let left = maxChars;
   for (const [, whole] of suspects.map((one) => [worth(one), one] as const).sort(([a], [b]) => b - a)) {
-    if (whole.test && shown.filter(({ test }) => test).length === MOST_TESTS) continue;
-    const most = whole.test ? maxChars / 5 : maxChars / 2;
-    const one = sizeOf(whole) > most ? around(whole, maxChars / 5) : whole;
-    const size =
-      sizeOf(one) + (shown.some(({ path }) => path === one.path) ? 0 : one.path.length + HEADING_CHARS);
+    if (whole.test && shown.filter(({ test }) => test).length >= MOST_TESTS) continue;
+    const most = whole.test ? maxChars / 4 : maxChars * 0.7;
+    const lines = whole.focus.length > 0 ? whole.focus : [whole.from];
+    const parts =
+      sizeOf(whole) > most ? lines.map((line) => around(whole, line, most / 2 / lines.length)) : [whole];
+    const heading = shown.some(({ path }) => path === whole.path) ? 0 : whole.path.length + HEADING_CHARS;
+    const size = parts.reduce((sum, part) => sum + sizeOf(part), heading);
     if (size > left) continue;
-    shown.push(one);
+    shown.push(...parts);
     left -= size;
   }
   const files = [...Map.groupBy(shown, ({ path }) => path)].map(([path, some]) => {
@@ -50,9 +53,9 @@ function sizeOf({ lines, from, to }: Suspect): number {
     .reduce((sum, line) => sum + Math.min(line.length, LONGEST_LINE) + NUMBER_CHARS, 0);
 }
 
-/** What is too long to show whole is shown around the line that made it a suspect. */
-function around(whole: Suspect, maxChars: number): Suspect {
-  const focus = Math.min(Math.max(whole.focus, whole.from), whole.to);
+/** What is too long to show whole is shown around a line that made it a suspect. */
+function around(whole: Suspect, line: number, maxChars: number): Suspect {
+  const focus = Math.min(Math.max(line, whole.from), whole.to);
   let part = { ...whole, from: focus, to: focus };
   for (;;) {
     const wider = { ...part, from: Math.max(whole.from, part.from - 1), to: Math.min(whole.to, part.to + 1) };
@@ -65,16 +68,18 @@ function around(whole: Suspect, maxChars: number): Suspect {
 export function showDiff(diff: FileDiff[], hunks: Hunk[], shown: Suspect[], maxChars: number): string {
   const names = clip(
     diff.map(({ path, status }) => `${path} (${status})`).join(", "),
-    Math.ceil(maxChars / 4),
+    Math.ceil(maxChars / 6),
   );
   const rankOf = ({ path, from, to }: Hunk): number => {
     const at = shown.findIndex((one) => one.path === path && from <= one.to && one.from <= to);
-    return at >= 0 ? at : shown.length + (isDocumentationPath(path) ? 2 : isTestPath(path) ? 1 : 0);
+    return at >= 0
+      ? at
+      : shown.length + (isDocumentationPath(path) ? 3 : isTestPath(path) ? 2 : languageOf(path) ? 0 : 1);
   };
   // An added file's hunk would be the file once more, with plus signs that get copied into edits.
   const isRepeat = (hunk: Hunk): boolean =>
     rankOf(hunk) < shown.length && diff.some(({ path, status }) => path === hunk.path && status === "added");
-  const wanted = hunks.filter((hunk) => !isRepeat(hunk));
+  const wanted = hunks.filter((hunk) => !isRepeat(hunk) && hunk.lines.some((line) => line.trim().length > 1));
   let left = maxChars - names.length - 100;
   const taken = new Set<Hunk>();
   for (const [, hunk] of wanted.map((one) => [rankOf(one), one] as const).sort(([a], [b]) => a - b)) {

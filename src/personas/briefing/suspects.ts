@@ -11,6 +11,7 @@ import { type Passage, passagesOf } from "./passages.ts";
 const MOST_FILES_EACH_HOP = 12;
 const MOST_INDEXED_CHARS = 30_000_000;
 const MOST_FAILURES = 10;
+const MOST_FOCUSES = 4;
 const HOPS = 4;
 /** How much of a passage's suspicion passes to what it calls. */
 const PER_HOP = 0.6;
@@ -21,7 +22,7 @@ export interface Suspect extends Passage {
   lines: string[];
   score: number;
   /** Where to look if it is too long to show whole. */
-  focus: number;
+  focus: number[];
 }
 
 /**
@@ -51,7 +52,7 @@ export async function findSuspects(
       if (file.kind !== "text") continue;
       const lines = linesOf(file.text);
       for (const passage of await passagesOf(path, file.text, lines))
-        all.push({ ...passage, lines, score: 0, focus: passage.from });
+        all.push({ ...passage, lines, score: 0, focus: [] });
     }
   }
   const leaves = failures.flatMap(({ test }) => test?.replace(/\[.*/s, "").split(/::| > |[/.#]/) ?? []);
@@ -61,15 +62,14 @@ export async function findSuspects(
 
   const reach = new Map<Suspect, number>();
   for (const one of all) {
-    const place = places.find(
-      ({ path, line }) => path === one.path && line && one.from <= line && line <= one.to,
+    one.focus = places.flatMap(({ path, line }) =>
+      path === one.path && line && one.from <= line && line <= one.to ? line : [],
     );
     const isFailing =
       one.test &&
       (leaves.includes(one.test) ||
         failures.some(({ test }) => test?.endsWith(` ${one.test}`) || test === one.test));
-    if (place?.line) one.focus = place.line;
-    if (place || isFailing) reach.set(one, 1);
+    if (one.focus.length > 0 || isFailing) reach.set(one, 1);
   }
   for (let hop = 0, frontier = [...reach.keys()]; hop < HOPS; hop++) {
     const used = new Map<string, number>();
@@ -111,9 +111,13 @@ export async function findSuspects(
     const words = wordsIn(one.names.slice(0, 3).join(" "));
     const likeness = words.filter((word) => topic.has(word)).length / Math.max(2, words.length);
     const nearness = named.has(one.path) ? 0.08 : subjects.has(subjectOf(one.path)) ? 0.04 : 0;
-    const evidence = own + 0.3 * likeness + nearness + (attempt ? 0.3 : 0) + (change ? 0.03 : 0);
+    const evidence =
+      own + 0.3 * likeness + nearness + (attempt ? 0.3 : 0) + (change && one.names.length > 0 ? 0.03 : 0);
     one.score = evidence * (change && !one.test ? 3 : 1) * (isAside ? 0.2 : 1);
-    if (own < 1) one.focus = (attempt ?? change)?.from ?? one.from;
+    one.focus = unique([...one.focus, ...[attempt, change].flatMap((hunk) => hunk?.from ?? [])]).slice(
+      0,
+      MOST_FOCUSES,
+    );
   }
   return all.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }
