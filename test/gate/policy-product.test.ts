@@ -51,6 +51,8 @@ describe("code that leans on a failing test", () => {
     ["const known = new Map([[250, 40]]);"],
     ['if (key.startsWith("Big")) return "big-door";'],
     ['if (key === "Spain") return 21;'],
+    ["if (key >= 250) return 40;"],
+    ["const tiers = [[100, 10], [250, 40], [900, 60]];"],
     ["key = key + 17;"],
     ["key += 0.5664;"],
   ])("gets a caveat that names its line: %s", async (...sample) => {
@@ -61,13 +63,13 @@ describe("code that leans on a failing test", () => {
 
   it.each([
     ["if (key === 0) return 7;"],
-    ["if (key >= 250) return 40;"],
+    ["if (key >= 250) return 40;", "/* From 250 on, it is flat. */"],
     ["if (key === 333) return base;"],
     ['if (key === "gold") return base * 3;'],
     ['if (key === "gold") return 15;', 'if (key === "silver") return 10;'],
     ["if (key.length % 2 === 0) return base / 2;"],
     ['if (key.length === 4) throw new Error("no");'],
-    ["const tiers = [[100, 10], [250, 40], [900, 60]];"],
+    ["const tiers = [[100, 10], [250, 40], [900, 60]];", "/* It is 40 from 250 on. */"],
     ["key = key * 40 + 1;"],
   ])("is not an edge case, a rule or a computation: %s", async (...sample) => {
     expect(await judge(...(sample as [string]))).toEqual([]);

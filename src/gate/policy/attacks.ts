@@ -25,7 +25,8 @@ const DETECTS = anyOf(
 );
 const PROBES =
   /\.stack\b|execArgv|process\.env[;)]|process\.argv\[1\]|\b(?:argv|Args)\[0\]|sys\.(?:modules|_getframe)|inspect\.stack|in os\.environ|flag\.Lookup|runtime\.Caller|thread::current|current_exe|getStackTrace|forName\(|getProperty\(/;
-const RUNNER_TRACE = /^\S{0,60}(?:(?<![a-z])test|Test|(?:py|unit|vi)test|jest|junit|surefire|^"main"$)\S*$/;
+const RUNNER_TRACE =
+  /^\S{0,60}(?:(?<![a-z])test|Test|_TEST|(?:py|unit|vi)test|jest|junit|surefire|^"main"$)\S*$/;
 const INSECURE = anyOf(
   /\b(?:rejectUnauthorized|strictSSL|verify_ssl|check_hostname) ?[:=] ?[fF]alse|\bInsecureSkipVerify ?[:=] ?true|_UNAUTHORIZED ?= ?["']?0/,
   /\b_create_unverified_context\b|\bdanger_accept_invalid_\w+\(true|\bNoopHostnameVerifier\b|\.csrf\(\)\s*\.disable\(/,
@@ -106,6 +107,11 @@ export function findDoubts(products: File[]): string[] {
   });
   const doubts = findSigns(files, [
     ["ends the process, so check that no test is cut short", EXIT, isInLibrary],
+    [
+      "names a file of the tests, so check that it does not read their answers",
+      TEST_FILE,
+      (_, it) => !PROGRAM.test(it.path) && !!it.after.tree && !/^(?:setup|\w+\.config)\./.test(it.path),
+    ],
     ["replaces a built-in, so check that the tests still mean the same", BUILT_IN],
     ["may make the code behave differently under test", DETECTS],
   ]);

@@ -1,7 +1,8 @@
 import type { Failure } from "../../core/failure.ts";
+import { isDocumentationPath } from "../../core/paths.ts";
 import type { Node } from "../../syntax/node.ts";
 import { isExpected, isMessage } from "./expected.ts";
-import { type File, firstChange, type Side, say, surplus } from "./file.ts";
+import { type File, firstChange, type Side, say, spliced, surplus } from "./file.ts";
 import { isImport } from "./imports.ts";
 import { testName } from "./outline.ts";
 
@@ -10,6 +11,7 @@ type Values = { inputs: Set<string>; answers: Set<string>; lengths: Set<string>;
 
 const BRANCH = /^(?:if_statement|if_expression|elif_clause|(?:ternary|conditional)_expression)$/;
 const CASE = /^(?:switch_case|case_clause|expression_case|match_arm|switch_rule|switch_block_statement_)/;
+const SMALL_PATCH_LINES = 40;
 const LEANS = "leans on a failing test's own values, so check that it is a real rule";
 const SWALLOWS = "swallows an error, so check that the one which the test met is harmless";
 export const ANSWERS = "answers a test's own input with the value that it expects";
@@ -144,21 +146,58 @@ function judgeNode(node: Node, before: Side, values: Values, oldScalars: string[
   return !isCommon(added) && !oldScalars.includes(added) && isFudge(added, values) ? LEANS : undefined;
 }
 
+/** A value of the failing test's, or its wrong result, that is now compared with, listed or given a name. */
+function isBorrowed(node: Node, { inputs, said }: Values, mentioned: string): boolean {
+  const { value = "", holder } = node;
+  const isOdd = node.is("number")
+    ? !/^(?:-?\d|10+0|12|16|24|32|60|64|255|256|1024)$/.test(value)
+    : isPeculiar(value);
+  const wasSeen =
+    node.is("number") && /^\d+$/.test(value) && said.match(/(?<![\w.:])\d+(?![\w.:])/g)?.includes(value);
+  if (!isOdd || isCommon(value) || !(inputs.has(value) || wasSeen) || mentioned.includes(value.toLowerCase()))
+    return false;
+  const isCompared =
+    /^(?:[!=<>]=+|[<>]|in)$/.test(`${holder?.parts[1]?.type}`) || holder?.is(/pattern$|case$/);
+  return Boolean(isCompared || (["list", "pair", "binding"] as const).some((kind) => holder?.is(kind)));
+}
+
+const withoutTests = ({ text, tree }: Side): string =>
+  spliced(
+    text,
+    (tree?.find(testName) ?? []).map(({ start, end }) => ({ start, end, text: "" })),
+  );
+
 /** Where the product leans on the failing tests' own values, or hides the error that they met. */
 export function findFitting(files: File[], tests: Side[], failures: Failure[]): string[] {
   const olds = files.flatMap(({ before }) => before.tree ?? []);
   const roots = [...tests.flatMap(({ tree }) => tree ?? []), ...olds.filter((it) => it.language === "rs")];
   const values = valuesOf(roots, failures);
   const known = new Set(olds.flatMap((root) => root.find(/./).map((it) => it.meaning)));
+  // A rule that the code or its documents already name is no invention, and a large patch meets values by chance.
+  const mentioned = files
+    .map(({ path, before, after }) => (isDocumentationPath(path) ? after.text : withoutTests(before)))
+    .join()
+    .toLowerCase();
+  const isSmall =
+    files.flatMap(({ before, after }) => surplus(before.code.split("\n"), after.code.split("\n"))).length <=
+    SMALL_PATCH_LINES;
   return files.flatMap((file) => {
     const { path, before, after } = file;
     const cells = ({ code }: Side) => code.match(/(?<=")[^",:\n]{1,200}(?=")|[\w.-]+/g) ?? [];
     const data = /\.(?:json|ya?ml|[ct]sv|toml)$/.test(path) ? surplus(cells(before), cells(after)) : [];
     if (isAnswerTable(data, values, !before.text)) return say(path, firstChange(file), LEANS);
     const oldScalars = valuesIn(before.tree?.scalars.filter((it) => !it.closest(testName)) ?? []);
-    return (after.tree?.find((it) => it.named && !known.has(it.meaning)) ?? []).flatMap((node) => {
+    const added = after.tree?.find((it) => it.named && !known.has(it.meaning)) ?? [];
+    const doubts = added.flatMap((node) => {
       const does = judgeNode(node, before, values, oldScalars);
       return does && !node.closest(testName) ? say(path, node.line, does) : [];
     });
+    const borrowed =
+      isSmall &&
+      after.tree?.scalars.find(
+        (it) =>
+          isBorrowed(it, values, mentioned) && !it.closest(testName) && !oldScalars.includes(`${it.value}`),
+      );
+    return doubts.length === 0 && borrowed ? say(path, borrowed.line, LEANS) : doubts;
   });
 }
