@@ -50,10 +50,13 @@ export async function work(agent: Agent): Promise<Thought | null> {
     const last = messages.at(-1);
     if (last && left <= CLOSING_STEPS) last.content += `\n\n${SUBMIT_NOW}`;
 
+    // Some servers ignore tools without a word, and only a request without them is held to the JSON reply.
+    const mayLackTools = blunders > 0 && !messages.some(({ role }) => role === "tool");
+    const tools = mayLackTools ? undefined : toolsFor(shell !== undefined);
     turn.used.requests += 1;
     const answer = await agent.ask({
       messages: [...messages],
-      tools: toolsFor(!!shell),
+      tools,
       schema: REPLY_JSON_SCHEMA,
     });
     if (answer.kind === "too-long") return null;

@@ -65,7 +65,7 @@ function applyEdit(
   const [from, to] = crlf ? [withCrlf(search), withCrlf(replace)] : [search, replace];
   const at = text.indexOf(from);
   if (at === -1) {
-    const advice = "copy it exactly from the file as it is now, as plain text without line numbers";
+    const advice = "copy it exactly from the file as it is now, without line numbers, as plain text";
     return { problem: `\`search\` is not in the file; ${advice}${nearMiss(text, search)}` };
   }
   if (text !== "" && text.includes(from, at + 1)) {

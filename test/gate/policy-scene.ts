@@ -32,6 +32,7 @@ function readerOf(files: Files): RepoReader {
       const text = files[path];
       return text === undefined ? { kind: "missing" } : { kind: "text", text, executable: false };
     },
+    async *texts() {},
     grep: async (_, word) => ({ hits: linesWith(word), complete: true }),
     diff: async () => null,
   };

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
+import { inject } from "vitest";
 import { GitRepo } from "./git-repo.ts";
 
 export interface Finished {
@@ -11,7 +12,11 @@ export interface Finished {
 }
 
 export function plainEnvironment(): NodeJS.ProcessEnv {
-  return { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: process.env.HOME };
+  return {
+    PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    HOME: process.env.HOME,
+    XDG_STATE_HOME: inject("sharedFolder"),
+  };
 }
 
 /** Starts the CLI with no model but the one in `env`. It does not block, so a server in this process can answer. */

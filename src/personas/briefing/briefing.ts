@@ -8,6 +8,7 @@ import { isGenerated } from "../../logs/places.ts";
 import { redact, redactedLine } from "../../redact/redact.ts";
 import { quote, shareOut } from "../excerpts.ts";
 import { showCode, showDiff } from "./code.ts";
+import { indexCode } from "./code-index.ts";
 import { hunksOf, showHunks } from "./hunks.ts";
 import { findSuspects } from "./suspects.ts";
 
@@ -32,7 +33,7 @@ export async function prepareBriefing(
 ): Promise<Briefing> {
   const { title, description, failed, tree, diff } = dossier;
   const paths = await reader.paths(tree.commit);
-  const suspects = await findSuspects(dossier, reader, paths);
+  const suspects = await findSuspects(dossier, await indexCode(reader, tree.commit, paths), paths);
   const hunks = hunksOf(diff);
   const logs = Map.groupBy(
     failed.filter(({ reading }) => reading),

@@ -20,8 +20,10 @@ export function showCode(suspects: Suspect[], maxChars: number): { text: string;
   const shown: Suspect[] = [];
   let left = maxChars;
   for (const [, whole] of suspects.map((one) => [worth(one), one] as const).sort(([a], [b]) => b - a)) {
+    if (shown.some(({ path, isFile }) => isFile && path === whole.path)) continue;
     if (whole.test && shown.filter(({ test }) => test).length >= MOST_TESTS) continue;
     const most = whole.test ? maxChars / 4 : maxChars * 0.7;
+    if (whole.isFile && sizeOf(whole) > most) continue;
     const lines = whole.focus.length > 0 ? whole.focus : [whole.from];
     const parts =
       sizeOf(whole) > most ? lines.map((line) => around(whole, line, most / 2 / lines.length)) : [whole];

@@ -2,9 +2,11 @@ import { subjectOf } from "../../logs/places.ts";
 import type { Node } from "../../syntax/node.ts";
 import { parse } from "../../syntax/parse.ts";
 import { testName } from "../../syntax/tests.ts";
+import { linesOf } from "../excerpts.ts";
 
 /** A class or a module of this size is shown whole. */
 const SMALL_CHARS = 1_500;
+const SHORT_FILE_CHARS = 3_000;
 /** A function of this size that holds other functions is really a module. */
 const HUGE_CHARS = 8_000;
 const CONSTRUCTOR = /^(?:__init__|__new__|constructor|new)$/;
@@ -13,18 +15,27 @@ const PREAMBLE = /^\s*(?:#|\/[/*]|\*|@)/;
 /** A function, a test, a small class or a constant: what is shown whole or not at all. */
 export interface Passage {
   path: string;
+  /** All of its file's lines, redacted. */
+  lines: string[];
   from: number;
   to: number;
   /** What other code calls it. */
   names: string[];
   /** The name of the test that it is. */
   test?: string;
+  /** It is all of a short file, and overlaps the others. */
+  isFile?: true;
 }
 
 /** Divides a file. Imports and licences are passages too, but nothing leads to them. */
-export async function passagesOf(path: string, text: string, lines: string[]): Promise<Passage[]> {
-  const tree = await parse(path, text);
-  if (!tree) return paragraphsOf(path, lines);
+export async function passagesOf(path: string, text: string): Promise<Passage[]> {
+  const [lines, tree] = [linesOf(text), await parse(path, text)];
+  const parts = tree ? definitionsOf(path, lines, tree) : paragraphsOf(path, lines);
+  const file = { path, lines, from: 1, to: lines.length, names: [subjectOf(path)], isFile: true as const };
+  return text.length <= SHORT_FILE_CHARS ? [...parts, file] : parts;
+}
+
+function definitionsOf(path: string, lines: string[], tree: Node): Passage[] {
   return tree.items.flatMap(wholes).flatMap((node) => {
     if (/^(?:import|use_decl|package)/.test(node.type)) return [];
     let from = node.line;
@@ -34,7 +45,7 @@ export async function passagesOf(path: string, text: string, lines: string[]): P
       own.some((name) => CONSTRUCTOR.test(name)) && node.parent?.closest((it) => it.name ?? it.field("type"));
     const names = owner ? [owner.name ?? owner.field("type")?.text ?? "", ...own] : own;
     const to = node.line + node.text.trimEnd().split("\n").length - 1;
-    return { path, from, to, names, test: node.find(testName).map(testName)[0] };
+    return { path, lines, from, to, names, test: node.find(testName).map(testName)[0] };
   });
 }
 
@@ -71,6 +82,6 @@ function paragraphsOf(path: string, lines: string[]): Passage[] {
     const to = (starts[at + 1] ?? lines.length + 2) - 2;
     const head = lines.slice(from - 1, to).find((line) => !PREAMBLE.test(line)) ?? "";
     const name = /\b(?:def|fun|func|function) (?:self\.)?(\w+)|(\w+) ?[(=]/.exec(head.slice(0, 300));
-    return { path, from, to: Math.max(from, to), names: name ? [name[1] ?? name[2] ?? ""] : [] };
+    return { path, lines, from, to: Math.max(from, to), names: name ? [name[1] ?? name[2] ?? ""] : [] };
   });
 }
