@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** Storms, crash replays and kills, which `npm run test:long` runs. */
@@ -16,8 +17,12 @@ export default defineConfig({
     globalSetup: ["test/support/shared-postgres.ts", "test/support/shared-folder.ts"],
     setupFiles: ["test/support/loopback-only.ts"],
     exclude: ["**/fixtures/**"],
-    // The Actions toolkit has a fetch of its own, and would default to the real GitHub.
-    env: { GITHUB_API_URL: "http://127.0.0.1:9" },
+    env: {
+      // The Actions toolkit has a fetch of its own, and would default to the real GitHub.
+      GITHUB_API_URL: "http://127.0.0.1:9",
+      // Keeps trajectories out of the developer's home.
+      XDG_STATE_HOME: join(import.meta.dirname, ".cache/state"),
+    },
     // Loading and warming up the modules anew for each file would cost more than most files' tests.
     isolate: false,
     unstubEnvs: true,

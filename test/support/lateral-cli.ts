@@ -2,7 +2,6 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
-import { inject } from "vitest";
 import { GitRepo } from "./git-repo.ts";
 
 export interface Finished {
@@ -15,7 +14,7 @@ export function plainEnvironment(): NodeJS.ProcessEnv {
   return {
     PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
     HOME: process.env.HOME,
-    XDG_STATE_HOME: inject("sharedFolder"),
+    XDG_STATE_HOME: process.env.XDG_STATE_HOME,
   };
 }
 
