@@ -80,7 +80,7 @@ test("help, status and mistakes are answered in the one comment", async () => {
   const pull = await app.open(pushOf(ROUNDED));
 
   await app.say(pull, "/lateral help");
-  expect(app.comment(pull)).toContain("Researcher: Finds the missing fact");
+  expect(app.comment(pull)).toContain("Researcher: Gets the missing fact");
   await app.say(pull, "/lateral status");
   expect(app.comment(pull)).toMatch(
     /Model: none.*Gate: none\. Add `\.github\/workflows\/lateral-gate\.yml`/s,

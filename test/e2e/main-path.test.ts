@@ -165,7 +165,7 @@ test("no request holds another persona's words, through lookups and a second gen
     }
   }
   const [, looked, evolved] = app.modelRequests.filter((request) => personaOf(request) === "researcher");
-  expect(looked.text).toContain("docs/prices.md:1: needle: prices have two decimals");
+  expect(looked.text).toContain("docs/prices.md\n1|needle: prices have two decimals");
   expect(looked.text).toContain('"name": "shop"');
   expect(evolved.text).toContain("+  return 2 /* code-by-researcher */;");
   expect(evolved.text).toMatch(/Result: failed\..*'0\.04' !== '24\.99'/s);
