@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-/** Storms, crash replays and kills, which `npm run test:long` runs. */
+/** Storms, crash replays, kills, installs and real toolchains, which `npm run test:long` runs. */
 const LONG = "test/**/*.long.test.ts";
 const ISOLATED = [
   // These replace modules.
