@@ -19,6 +19,9 @@ const PYTEST = ["pytest==8.3.4", "iniconfig==2.0.0", "packaging==24.2", "pluggy=
 /** What packaging or a run writes, and the workflows, which no patch may touch. */
 const LEFT_OUT = `PKG-INFO *.egg-info/ .cargo_vcs_info.json Cargo.toml.orig /Cargo.lock /.github/
   __pycache__/ .pytest_cache/ /node_modules/ /target/`.split(/\s+/);
+/** A test of a bug may never end on the release that has it. */
+const WITHIN_A_MINUTE = ["timeout", "60"];
+const TIMED_OUT = 124;
 const MOST_TEST_FILES = 4;
 
 const listSchema = z.array(
@@ -69,7 +72,8 @@ function judge(cli: string, project: Project, versions: string[], cache: string)
   if (tests.length === 0) return withoutVerdict("unsound", "The later release changes no test.");
 
   const withTools = toolsFor(project, folder, cache);
-  const plainRun = () => execute(command, folder, withTools(onlineEnv(project, cache)));
+  const plainRun = () =>
+    execute([...WITHIN_A_MINUTE, ...command], folder, withTools(onlineEnv(project, cache)));
   const green = plainRun();
   if (green.status !== 0) return withoutVerdict("unsound", "The later release is red.", green);
   git(folder, ["reset", "--hard", "HEAD^"]);
@@ -78,7 +82,7 @@ function judge(cli: string, project: Project, versions: string[], cache: string)
     git(folder, ["checkout", "--force", "-B", "change", "main"]);
     git(folder, ["checkout", later, "--", test]);
     git(folder, ["commit", "--message", "Test what the next release does"]);
-    if (plainRun().status === 0) continue;
+    if ([0, TIMED_OUT].includes(plainRun().status ?? 0)) continue;
     const patch = git(folder, ["diff", "--binary", "HEAD", later]);
     return askGate(cli, folder, patch, command, withTools(offlineEnv(project, cache)));
   }

@@ -41,7 +41,9 @@ export async function advanceTrials(gate: Gate): Promise<void> {
   // A patch that cannot be run is no chance for luck, so each is split before any is counted.
   for (const candidate of pending()) if (!candidate.split) keep(await readied(candidate, gate, reads), gate);
   const tried = round.candidates.filter(({ verdict }) => verdict?.kind !== "rejected");
-  const needed = passesNeeded(round.target, round.steadiness, tried.length);
+  // Each persona that may still be at work is one more chance.
+  const chances = tried.length + (gate.meter ? round.personas.length : 0);
+  const needed = passesNeeded(round.target, round.steadiness, chances);
   const cap = rules.limits.trialsPerRound;
   // A run that cannot be started leaves room for another patch's, so the plan is made until it is empty.
   for (let due = true; due; ) {
@@ -58,7 +60,7 @@ export async function advanceTrials(gate: Gate): Promise<void> {
 
   // Any run that is still going could show that the failure comes and goes, and so raise the bar.
   if (round.controls.length > 0 || pending().some((one) => one.trial !== null || isUnderReview(one))) return;
-  const bar = passesNeeded(round.target, round.steadiness, tried.length);
+  const bar = passesNeeded(round.target, round.steadiness, chances);
   if (pending().some((one) => one.passes < bar + extraRuns(one))) return advanceTrials(gate);
   for (const candidate of pending()) keep(verified(candidate, round), gate);
 }

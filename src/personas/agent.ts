@@ -45,8 +45,7 @@ export async function work(agent: Agent): Promise<Thought | null> {
   for (let blunders = 0; ; ) {
     const inputTokens = estimateTokens(messages);
     const left = turn.stepsLeft(inputTokens);
-    if (left === 0)
-      return { outcome: "over-budget", detail: `It reached ${turn.limit}, and submitted nothing.` };
+    if (left === 0) return cutShort(turn);
     const last = messages.at(-1);
     if (last && left <= CLOSING_STEPS) last.content += `\n\n${SUBMIT_NOW}`;
 
@@ -54,14 +53,12 @@ export async function work(agent: Agent): Promise<Thought | null> {
     const mayLackTools = blunders > 0 && !messages.some(({ role }) => role === "tool");
     const tools = mayLackTools ? undefined : toolsFor(shell !== undefined);
     turn.used.requests += 1;
-    const answer = await agent.ask({
-      messages: [...messages],
-      tools,
-      schema: REPLY_JSON_SCHEMA,
-    });
+    const answer = await agent.ask({ messages: [...messages], tools, schema: REPLY_JSON_SCHEMA });
     if (answer.kind === "too-long") return null;
     if (answer.kind === "over-budget" || answer.kind === "refused")
       return { outcome: answer.kind, detail: answer.detail };
+    // A model that has answered before is not down, but slow.
+    if (answer.kind !== "text" && turn.ended.aborted && turn.used.tokens > 0) return cutShort(turn);
     if (answer.kind !== "text")
       return { outcome: "unanswered", detail: answer.detail, transient: answer.kind === "unavailable" };
     const usage = usageOf(answer, inputTokens, false);
@@ -115,6 +112,10 @@ function callsInText({ text, truncated }: Extract<Answer, { kind: "text" }>, mes
     ? "it was cut off at the length limit"
     : `it calls no tool, and ${parsed.problem}`;
   return [{ tool: "unreadable", problem }];
+}
+
+function cutShort({ limit }: Turn): Thought {
+  return { outcome: "over-budget", detail: `It reached ${limit}, and submitted nothing.` };
 }
 
 function submitted(call: Extract<Call, { tool: "submit" }>, changes: FileChange[]): Thought {

@@ -42,7 +42,7 @@ export function memoryRound({ passes, reply, config = DEFAULT_CONFIG, signal, ..
   };
   const complete = async (request: ModelRequest) => {
     const isReview = request.messages[0].content.startsWith("You review");
-    const text = JSON.stringify(isReview ? NO_OBJECTION.json : reply(request));
+    const text = JSON.stringify(isReview ? NO_OBJECTION.json : await reply(request));
     return { kind: "text", text, truncated: false, usage: null };
   };
   const model = reply ? { name: "scripted", complete } : null;

@@ -27,13 +27,17 @@ export async function indexCode(reader: RepoReader, commit: Sha, paths: string[]
     subjectOf,
   );
   let size = 0;
-  for await (const { path, text } of reader.texts(commit, isWanted)) {
-    size += text.length;
-    if (size > MOST_INDEXED_CHARS) break;
-    for (const [, name = ""] of text.matchAll(DEFINITION)) {
-      const known = homes.get(name) ?? [];
-      if (known.length <= MOST_NAMESAKES && !known.includes(path)) homes.set(name, [...known, path]);
+  try {
+    for await (const { path, text } of reader.texts(commit, isWanted)) {
+      size += text.length;
+      if (size > MOST_INDEXED_CHARS) break;
+      for (const [, name = ""] of text.matchAll(DEFINITION)) {
+        const known = homes.get(name) ?? [];
+        if (known.length <= MOST_NAMESAKES && !known.includes(path)) homes.set(name, [...known, path]);
+      }
     }
+  } catch {
+    // The logs and the diff still lead to files, and a persona can search for the rest.
   }
 
   const opened = new Set<string>();
