@@ -65,7 +65,7 @@ test("two red pushes cost one run each, the third gets a round, and a repeat wri
   expect([scene.writes().length, scene.model.requests.length]).toEqual([writes, 5]);
 });
 
-test("a waiting /lateral gets the default branch's persona, whose patch is not run without a sandbox", async () => {
+test("a waiting /lateral gets the default branch's persona, which is not asked without a sandbox", async () => {
   const persona = (words: string) => ({
     ".github/lateral/personas/banker.md": `---\nname: banker\n---\n${words}\n`,
   });
@@ -79,12 +79,16 @@ test("a waiting /lateral gets the default branch's persona, whose patch is not r
   const command = await pull.comment("alice", "/lateral banker");
   const { report } = await scene.step({ env: { PATH: scene.pathWithoutSandbox() } });
 
-  expect(scene.model.requests.map(({ text }) => text.includes("Count every cent."))).toEqual([true]);
+  expect(scene.model.requests).toEqual([]);
   expect(command.reactions).toMatchObject([{ content: "eyes" }]);
-  expect(report.discarded).toMatchObject([{ personas: ["banker"], verdict: "inconclusive" }]);
+  expect(report.attempts).toMatchObject([{ persona: "banker", outcome: "unanswered" }]);
   expect(scene.ownComments(pull)[0]).toContain("`sudo apt-get install -y bubblewrap`");
   expect(report.findings).toContainEqual(expect.objectContaining({ persona: "simplifier", notable: true }));
   expect(scene.ledger(pull).rounds[0].usage.trials).toBe(0);
+
+  await pull.comment("alice", "/lateral banker");
+  await scene.step({ inputs: UNBOXED });
+  expect(scene.model.requests.map(({ text }) => text.includes("Count every cent."))).toEqual([true]);
 });
 
 test("a command that passes on the copy is a likely flake, and a privileged trigger runs nothing", async () => {

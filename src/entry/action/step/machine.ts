@@ -20,7 +20,7 @@ import type { TestedChange } from "./trigger.ts";
 const INSTALL_SANDBOX = "sudo apt-get install -y bubblewrap";
 /** Ubuntu 24.04 forbids the namespaces that bubblewrap needs until this is run. */
 const ALLOW_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0";
-const NO_SANDBOX = `A model's patch is not run without a sandbox. Add a step before Lateral's that runs \`${INSTALL_SANDBOX}\` and \`${ALLOW_SANDBOX}\`, or set \`sandbox: false\`.`;
+const NO_SANDBOX = `It was not asked, since a model's patch is not run without a sandbox. Add a step before Lateral's that runs \`${INSTALL_SANDBOX}\` and \`${ALLOW_SANDBOX}\`, or set \`sandbox: false\`.`;
 const OUT_OF_TIME = "The step ran out of time. Raise its input `timeout-minutes`.";
 /** Not even `pass-env` hands these over. */
 const RUNNERS_OWN = /^(?:INPUT_|ACTIONS_|GITHUB_(?:ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$)/i;
