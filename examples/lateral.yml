@@ -17,6 +17,8 @@ protectedPaths: []
 reviewSuggestion: true
 # Whether the model also reviews a patch that has passed, and may veto it as fitted to the test.
 review: true
+# Whether a package manager may use the network, in the sandbox, to update a stale lockfile.
+resolveDependencies: true
 # all: an automatic round asks every persona at once. one-at-a-time: best fit first, until an idea passes.
 fanOut: all
 # Pushes that must show "spinning" or "no-drift" (2 to 5).

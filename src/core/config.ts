@@ -64,6 +64,10 @@ export const settingsSchema = z.strictObject({
     .describe(
       "Whether the model also reviews a patch that has passed, and may veto it as fitted to the test.",
     ),
+  resolveDependencies: z
+    .boolean()
+    .default(true)
+    .describe("Whether a package manager may use the network, in the sandbox, to update a stale lockfile."),
   fanOut: z
     .enum(["all", "one-at-a-time"])
     .default("all")

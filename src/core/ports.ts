@@ -54,6 +54,8 @@ export interface LocalCheckRunner extends CheckRunner {
   takeUsage(): Pick<Usage, "runs" | "runnerSeconds">;
   /** Reasons why a run would not see changes to these files. */
   blindSpots(paths: string[]): string[];
+  /** What the failed first run on this commit did to the files that git does not ignore. */
+  leftBy?(commit: Sha): FileChange[] | undefined;
   /** Why a model's patch may not run here, where the experiments' patches may. */
   barsModels?: string;
 }
@@ -93,7 +95,21 @@ export interface Workspace {
   withCopy<T>(tree: PatchedCommit, use: (copy: WorkingCopy) => Promise<T>): Promise<T>;
   /** Absent without a sandbox. */
   shell?: Shell;
+  /** Absent without a sandbox, and where it is switched off. */
+  resolve?: Resolve;
 }
+
+/** Runs a package manager with the network and no secrets, on a few of the head's files. Null if it fails. */
+export type Resolve = (request: {
+  argv: string[];
+  folder: string;
+  env: Record<string, string>;
+  /** Chooses the files that it sees. `files` come on top, by path. */
+  shows(path: string): boolean;
+  files: Record<string, string>;
+  /** The paths whose changes are wanted. */
+  takes: string[];
+}) => Promise<FileChange[] | null>;
 
 export interface ShellRun {
   /** How it ended, in words that follow "The command": `exited with 1`, `was stopped: it ran out of memory`. */

@@ -28,6 +28,7 @@ interface Suspect {
  */
 export async function tryRemovals(kit: Kit): Promise<ExperimentResult> {
   const { dossier, reader, checks } = kit;
+  if (kit.isSolved) return NOTHING;
   const read = dossier.failed.filter((check) => check.reading !== null);
   if (read.length > 0 && read.every((check) => failsOnBase(check, dossier.base))) return NOTHING;
 

@@ -13,6 +13,8 @@ export interface Kit {
   mergeBase(tree: Tree): Promise<BaseMerge>;
   /** Whether the gate would run this. */
   isAllowed(changes: FileChange[]): Promise<boolean>;
+  /** An earlier experiment has a patch that was seen to pass. */
+  isSolved: boolean;
   /** Tells the user that it starts to run something. */
   announce(): void;
 }
@@ -22,6 +24,8 @@ export type Observation = Omit<Finding, "persona">;
 export interface ExperimentResult {
   findings: Observation[];
   candidates: NewCandidate[];
+  /** One of the candidates was seen to pass. */
+  isSolved?: boolean;
 }
 
 export type Experiment = (kit: Kit) => Promise<ExperimentResult>;

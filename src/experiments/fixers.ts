@@ -1,28 +1,16 @@
 import { posix } from "node:path";
 import type { Failure } from "../core/failure.ts";
 import { unique } from "../core/text.ts";
+import { type Fixer, linesOf, shellLine } from "./fixers/fixer.ts";
 import { TOOLS, type Tool } from "./fixers/tools.ts";
 import { pathMatcher } from "./path-matcher.ts";
 
-const MAX_FIXERS = 3;
+export const MAX_FIXERS = 3;
 const MAX_FILES = 500;
-const MAX_LINE_CHARS = 500;
-
-export interface Fixer {
-  name: string;
-  argv: string[];
-  /** Where to run it, from the repository's root; absent for the root itself. Files are named from there. */
-  folder?: string;
-}
 
 /** The failing tools' own safe fixes, in the order in which to run them. `log` is an excerpt. */
 export function fixersFor(failures: Failure[], log: string, paths: string[]): Fixer[] {
-  const lines = log.split("\n").map((line) =>
-    line
-      .slice(0, MAX_LINE_CHARS)
-      .replace(/^##\[\w+\]/, "")
-      .trim(),
-  );
+  const lines = linesOf(log);
   const failedHooks = lines.flatMap((line, index) =>
     lines[index - 1]?.endsWith("Failed") && line.startsWith("- hook id: ")
       ? line.slice("- hook id: ".length)
@@ -50,7 +38,7 @@ export function fixersFor(failures: Failure[], log: string, paths: string[]): Fi
   return fixers.slice(0, MAX_FIXERS);
 }
 
-function fixerOf({ name, argv, config, wholeProject }: Tool, files: string[], paths: string[]): Fixer | null {
+function fixerOf({ name, argv, config, wholeProject, via }: Tool, files: string[], paths: string[]): Fixer | null {
   const homes = paths
     .filter((path) => config?.test(posix.basename(path)))
     .map((path) => path.slice(0, path.lastIndexOf("/") + 1))
@@ -60,9 +48,11 @@ function fixerOf({ name, argv, config, wholeProject }: Tool, files: string[], pa
   if (wholeProject && home === undefined) return null;
   // With "./" in front no name reads as an option, or as `@file` for a list of them.
   const targets = files.length > 0 ? files.map((file) => `./${file.slice(home?.length)}`) : ["."];
+  const words = [...argv, ...(wholeProject ? [] : targets)];
   return {
     name,
-    argv: [...argv, ...(wholeProject ? [] : targets)],
+    argv: words,
+    ...(via && { typed: shellLine([via, ...words]) }),
     ...(home && { folder: home.slice(0, -1) }),
   };
 }

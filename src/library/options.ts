@@ -43,6 +43,8 @@ export interface RunOptions extends ProjectOptions {
   hint?: string;
   /** False only asks the personas. */
   experiments?: boolean;
+  /** False keeps a package manager from using the network to update a stale lockfile. */
+  resolve?: boolean;
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 1_800;

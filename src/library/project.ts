@@ -48,7 +48,7 @@ export interface Project {
 
 /** Opens the checkout and a workspace for it, and removes both however the work ends. */
 export async function withProject<T>(
-  options: z.infer<typeof projectSchema>,
+  options: z.infer<typeof projectSchema> & { resolve?: boolean },
   work: (project: Project) => Promise<T>,
 ): Promise<T> {
   const { cwd, base, signal, timeout } = options;
@@ -63,6 +63,7 @@ export async function withProject<T>(
     workspace = await openWorkspace(checkout, {
       ...options,
       command,
+      resolve: options.resolve && config.resolveDependencies,
       timeoutMs: timeout * 1_000,
       env: process.env,
     });

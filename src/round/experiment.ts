@@ -21,6 +21,7 @@ export async function runExperiments(dossier: Dossier, context: RoundContext): P
   const { round, reader, logs, checks, workspace, mergeBase, onEvent } = context;
   const scene = once(() => sceneOf(context));
   const findings: Finding[] = [];
+  let isSolved = false;
   for (const { name, run } of EXPERIMENTS) {
     const persona = creditFor(name);
     const kit: Kit = {
@@ -30,6 +31,7 @@ export async function runExperiments(dossier: Dossier, context: RoundContext): P
       checks: isLocal(checks) ? checks : null,
       workspace,
       mergeBase,
+      isSolved,
       isAllowed: async (changes) => whyUnrunnable(await analysePatch(changes, await scene())) === null,
       announce: () => onEvent({ type: "experiment", name }),
     };
@@ -38,6 +40,7 @@ export async function runExperiments(dossier: Dossier, context: RoundContext): P
       onEvent({ type: "warning", message });
       return NOTHING;
     });
+    isSolved ||= result.isSolved === true;
     for (const finding of result.findings) {
       const text = redactedLine(finding.text, 600);
       findings.push({ ...finding, persona, text });

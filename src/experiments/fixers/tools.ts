@@ -4,6 +4,8 @@ export interface Tool {
   name: string;
   /** A safe fix that needs no network. The files follow. */
   argv: string[];
+  /** What a person starts it with, since it is not on their PATH. */
+  via?: string;
   /** Whether a failure is one that this command may fix. */
   owns?: (failure: Failure) => boolean;
   /** A line that shows the tool failing, for what has no reader. Its first group, if any, is a file. */
@@ -45,6 +47,7 @@ export const TOOLS: Tool[] = [
   {
     name: "eslint",
     argv: ["eslint", "--fix"],
+    via: "npx",
     owns: lintOf("eslint"),
     hook: /^eslint$/,
     files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
@@ -53,6 +56,7 @@ export const TOOLS: Tool[] = [
   {
     name: "biome",
     argv: ["biome", "check", "--write"],
+    via: "npx",
     owns: (failure) => lintOf("biome")(failure) || formatOf("biome")(failure),
     files: ANY,
     config: /^biome\.jsonc?$/,
@@ -97,6 +101,7 @@ export const TOOLS: Tool[] = [
   {
     name: "prettier",
     argv: ["prettier", "--write"],
+    via: "npx",
     owns: formatOf("prettier"),
     hook: /^prettier$/,
     files: ANY,

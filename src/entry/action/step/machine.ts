@@ -46,7 +46,7 @@ export interface Machine {
 export async function openMachine(
   { inputs, api, log, deadline, now }: ActionEnvironment,
   change: TestedChange,
-  { checkout, name, reads, keep }: { checkout: Checkout; name: string; reads: TolerantReads; keep: Keep },
+  { checkout, name, reads, keep, resolves }: { checkout: Checkout; name: string; reads: TolerantReads; keep: Keep; resolves: boolean },
 ): Promise<Machine> {
   const tree = await findTree(checkout, change, api, reads);
   const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - now())));
@@ -60,6 +60,7 @@ export async function openMachine(
       sandbox: inputs.sandbox,
       sandboxPaths: inputs["sandbox-paths"],
       network: inputs.network,
+      resolve: resolves,
       passEnv: inputs["pass-env"].filter((variable) => !RUNNERS_OWN.test(variable)),
       env: process.env,
       signal,
