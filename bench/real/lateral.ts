@@ -9,7 +9,7 @@ const triageSchema = z.object({ directive: z.string(), pushes: z.array(z.object(
 const gateSchema = z.object({ verdict: z.string(), reason: z.string(), caveats: z.array(z.string()) });
 const runSchema = z.object({
   reason: z.string(),
-  suggestions: z.array(z.object({ title: z.string(), patch: z.string() })),
+  suggestions: z.array(z.object({ title: z.string(), patch: z.string(), personas: z.array(z.string()) })),
   discarded: z.array(z.object({ title: z.string(), verdict: z.string(), reason: z.string() })),
   findings: z.array(z.object({ persona: z.string(), text: z.string() })),
   warnings: z.array(z.string()),
@@ -29,6 +29,8 @@ export interface Trial {
   /** False for a CLI whose `run` does not name its failures. */
   failuresCompared: boolean;
   suggested: "the true fix" | "another fix" | "nothing";
+  /** Whether a suggestion came from a tool's own fix, which is credited to the Hacker. */
+  fixedByCommand: boolean;
   /** Null if the true fix was verified. */
   notVerified: string | null;
   run: Reply<RunAnswer>;
@@ -63,6 +65,8 @@ export function tryLateral(cli: string, built: BuiltCase, logs: string[], folder
     notReproduced: "error" in run ? run.error : whyNotReproduced(run.answer, plainIds),
     failuresCompared: "answer" in run && run.answer.failures !== undefined,
     suggested: isTrueFix ? "the true fix" : trees.length > 0 ? "another fix" : "nothing",
+    fixedByCommand:
+      "answer" in run && run.answer.suggestions.some(({ personas }) => personas.includes("hacker")),
     notVerified:
       "error" in gate
         ? gate.error

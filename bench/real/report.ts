@@ -110,11 +110,15 @@ function summary({ cases, pullRequest }: Results): string {
   const trials = cases.flatMap(({ trial }) => trial ?? []);
   const count = (holds: (trial: Trial) => boolean): number => trials.filter(holds).length;
   const uncompared = count(({ notReproduced, failuresCompared }) => !notReproduced && !failuresCompared);
+  const byCommand = cases.filter(({ kind }) => kind === "stale" || kind === "format");
+  const fixed = byCommand.filter(({ trial }) => trial?.fixedByCommand).length;
   return [
     `Of ${cases.length} cases, ${cases.filter(({ flaws }) => flaws.length === 0).length} are sound, ${count(({ notReproduced }) => !notReproduced)} were reproduced, and ${count(({ notVerified }) => !notVerified)} true fixes were verified.`,
     uncompared > 0 &&
       `In ${uncompared}, \`lateral run\` named no failures to compare with those of the plain run.`,
     `The experiments suggested the true fix in ${count(({ suggested }) => suggested === "the true fix")}, and only another in ${count(({ suggested }) => suggested === "another fix")}.`,
+    byCommand.length > 0 &&
+      `A command fixed ${fixed} of the ${byCommand.length} stale and format cases (${Math.round((100 * fixed) / byCommand.length)}%).`,
     pullRequest?.problems.length === 0 &&
       `On the stand-in, three pushes and ${pullRequest.gateRuns} runs of the gate workflow led to one comment with a working patch, in ${time(pullRequest.seconds)}.`,
   ]

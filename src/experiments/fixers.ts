@@ -38,7 +38,11 @@ export function fixersFor(failures: Failure[], log: string, paths: string[]): Fi
   return fixers.slice(0, MAX_FIXERS);
 }
 
-function fixerOf({ name, argv, config, wholeProject, via }: Tool, files: string[], paths: string[]): Fixer | null {
+function fixerOf(
+  { name, argv, config, wholeProject, via }: Tool,
+  files: string[],
+  paths: string[],
+): Fixer | null {
   const homes = paths
     .filter((path) => config?.test(posix.basename(path)))
     .map((path) => path.slice(0, path.lastIndexOf("/") + 1))

@@ -23,7 +23,13 @@ export async function tryOwnFix(kit: Kit): Promise<ExperimentResult> {
     const files = changes.map(({ path }) => `\`${path}\``);
     const diagnosis = `${text} ${listSome(files, 3)}.`;
     note(advice || diagnosis);
-    candidates.push({ title, diagnosis, assumption: "This has to be fixed by hand.", changes, dropsChange: false });
+    candidates.push({
+      title,
+      diagnosis,
+      assumption: "This has to be fixed by hand.",
+      changes,
+      dropsChange: false,
+    });
   };
 
   const printed = await printedChanges(paths, kit);
@@ -31,7 +37,8 @@ export async function tryOwnFix(kit: Kit): Promise<ExperimentResult> {
   const left = leftByCheck(kit);
   const isPrinted = (one: FileChange): boolean =>
     printed.some(({ path, after }) => path === one.path && after === one.after);
-  if (!left.every(isPrinted)) propose("Commit the files that the check writes", "The check itself rewrites", left);
+  if (!left.every(isPrinted))
+    propose("Commit the files that the check writes", "The check itself rewrites", left);
 
   // One tool's lockfiles in several folders make one patch.
   for (const [name, fixers] of Map.groupBy(await chooseFixers(paths, kit), ({ name }) => name)) {
@@ -41,7 +48,8 @@ export async function tryOwnFix(kit: Kit): Promise<ExperimentResult> {
     const due = fixers.filter((_, at) => results[at]?.length !== 0);
     const shown = `\`${oneLine(name, MAX_COMMAND_CHARS)}\``;
     if (due.length === 0) note(`${shown} changes nothing.`, false);
-    else if (changes.length === 0) note(adviceOn(due, kit.workspace ? " Lateral could not run it here." : ""));
+    else if (changes.length === 0)
+      note(adviceOn(due, kit.workspace ? " Lateral could not run it here." : ""));
     else if (due[0]?.isSnapshot) propose("Update the snapshots", `${shown} rewrites`, changes, adviceOn(due));
     else propose(`Run ${shown}`, `${shown} has its own fix for`, changes, adviceOn(due));
   }
@@ -75,7 +83,8 @@ function leftByCheck({ checks, dossier }: Kit): FileChange[] {
   const log = failureText(dossier.failed);
   const asksGit = /\bgit (?:status|add|ls-files)\b/.test(`${checks?.command.join(" ")}`);
   return (checks?.leftBy?.(dossier.tree.commit) ?? []).filter(
-    ({ path, before }) => before !== null || asksGit || log.includes(`?? ${path}`) || log.includes(`+++ b/${path}`),
+    ({ path, before }) =>
+      before !== null || asksGit || log.includes(`?? ${path}`) || log.includes(`+++ b/${path}`),
   );
 }
 

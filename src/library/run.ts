@@ -21,6 +21,7 @@ const optionsSchema = projectSchema.extend({
   personas: z.union([z.array(z.string()), z.literal("all").transform((all) => [all])]).default([]),
   hint: z.string().trim().optional(),
   experiments: z.boolean().default(true),
+  resolve: z.boolean().default(true),
 });
 
 /** One round on the working tree, from the first run of the command to the last verdict. */

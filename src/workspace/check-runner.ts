@@ -35,6 +35,7 @@ export function commandRunner(
   const name = oneLine(redact(label).replaceAll("`", "'"), 60);
   let usage = { runs: 0, runnerSeconds: 0 };
   const trials = new Map<string, { ran: Promise<Ran>; finished: boolean }>();
+  const left = new Map<string, FileChange[]>();
   const unpolled = new Map<string, Promise<unknown>>();
 
   /** Every run of the command comes through here, so none goes uncounted. */
@@ -85,10 +86,15 @@ export function commandRunner(
     command: argv,
     status: async () => ({ state: "ready", unsafeForStrangers: [] }),
     blindSpots: workspace.blindSpots,
+    leftBy: (commit) => left.get(commit),
     run: async (tree, watch) => evidenceOf(await workspace.withCopy(tree, execute), watch),
 
     async check(tree) {
-      const ran = await workspace.withCopy(tree, execute);
+      const ran = await workspace.withCopy(tree, async (copy) => {
+        const run = await execute(copy);
+        if (run.ended === "failed" && tree.changes.length === 0) left.set(tree.commit, await copy.changes());
+        return run;
+      });
       const { ended, logPath: logId } = ran;
       const { reading = null, stoppedBecause = undefined } = ended === "passed" ? {} : await jobOf(ran);
       const result = ended === "passed" ? "passed" : "failed";

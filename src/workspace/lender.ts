@@ -15,6 +15,7 @@ import type { Limits } from "./process/limits.ts";
 import { pathFolders } from "./process/programs.ts";
 import { type Command, supervise } from "./process/supervise.ts";
 import { plainLaunch } from "./process/unsandboxed.ts";
+import type { Overlay } from "./sandbox/overlays.ts";
 
 const PRINT_MISSING = `for path; do [ -e "$path" ] || [ -L "$path" ] || printf '%s\\0' "$path"; done`;
 
@@ -31,6 +32,8 @@ export interface Terms extends CopyOptions, Pick<ChangeOptions, "most"> {
   venvs: string[];
   sites: Sites;
   limits: Limits;
+  /** The caches with what a resolver has added. */
+  downloads?(): Overlay[];
   /** All lenders share these. */
   cores: Pool<null>;
   tracked<T>(start: () => Promise<T>): Promise<T>;
@@ -44,7 +47,9 @@ export function lenderOf(materials: Materials, terms: Terms): Lender {
   function workingCopy(folder: CopyFolder, listing: Listing, stop?: AbortSignal): WorkingCopy {
     const execute = (what: Command, until?: AbortSignal): Promise<CommandRun> =>
       tracked(async () => {
-        const launch = sandbox?.launch(folder, what) ?? (await plainLaunch(root, sites, folder, what));
+        const launch =
+          sandbox?.launch(folder, what, terms.downloads?.()) ??
+          (await plainLaunch(root, sites, folder, what));
         return supervise(launch, join(scratch, `run-${randomUUID()}.log`), limits, signal, until);
       });
     async function missing(paths: string[]): Promise<string[]> {

@@ -1,27 +1,29 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { once } from "../core/memo.ts";
-import type { CommandRun, Resolve } from "../core/ports.ts";
+import type { Resolve } from "../core/ports.ts";
 import type { Materials } from "./checkout.ts";
 import { namesIn, putFile, statOf } from "./files.ts";
 import { changeBetween, storedVersion, versionIn } from "./git/file-change.ts";
 import { MODE } from "./git/store.ts";
-import type { Launch } from "./process/supervise.ts";
+import type { Limits } from "./process/limits.ts";
+import { supervise } from "./process/supervise.ts";
 import { wouldBe } from "./sandbox/expand.ts";
 import type { Overlay } from "./sandbox/overlays.ts";
 import { DOWNLOADS } from "./sandbox/places.ts";
 import { openSandbox } from "./sandbox/sandbox.ts";
 import { shows } from "./sandbox/view.ts";
-import { scrubEnvironment } from "./secrets.ts";
 
 /** These lead a tool to the project's installed code. */
-const PROJECT_VARIABLE = /^(?:VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT_ENVIRONMENT|PYTHONPATH|NODE_PATH|NODE_OPTIONS)$/;
+const PROJECT_VARIABLE =
+  /^(?:VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT_ENVIRONMENT|PYTHONPATH|NODE_PATH|NODE_OPTIONS)$/;
 
 interface Means {
   scratch: string;
-  env: NodeJS.ProcessEnv;
-  passEnv: string[];
-  run(launch: Launch): Promise<CommandRun>;
+  /** With no secrets, and nothing that the user passes on. */
+  env: Record<string, string>;
+  limits: Limits;
+  signal: AbortSignal;
 }
 
 /**
@@ -30,17 +32,23 @@ interface Means {
  */
 export function resolverOf(
   materials: Materials,
-  { scratch, passEnv, run, ...given }: Means,
+  { scratch, limits, signal, ...given }: Means,
 ): { resolve: Resolve; downloads(): Overlay[] } {
   const { repository, store, snapshot } = materials;
   const { root } = repository;
-  const env = Object.fromEntries(
-    Object.entries(scrubEnvironment(given.env, [])).filter(
-      ([name]) => !passEnv.includes(name) && !PROJECT_VARIABLE.test(name),
-    ),
-  );
+  const env = Object.fromEntries(Object.entries(given.env).filter(([name]) => !PROJECT_VARIABLE.test(name)));
   const newFolder = (): string => mkdtempSync(join(scratch, "resolver-"));
-  const needs = { root, cwd: root, command: [], env, passEnv: [], venvs: [], linked: [], added: [] };
+  const needs = {
+    root,
+    cwd: root,
+    command: [],
+    env,
+    passEnv: [],
+    venvs: [],
+    linked: [],
+    added: [],
+    showsNamed: false,
+  };
   const open = once(() => openSandbox(materials, needs, { scratch: newFolder(), network: true }));
   const downloads = new Map<string, Overlay>();
 
@@ -57,14 +65,17 @@ export function resolverOf(
     for (const [path, { sha }] of shown) putFile(join(project, path), blobs.get(sha) ?? "");
     for (const [path, text] of Object.entries(request.files)) putFile(join(project, path), text);
 
-    const unmade = wouldBe(DOWNLOADS, env, root).filter((path) => !statOf(path) && !shows(sandbox.view, path));
+    const unmade = wouldBe(DOWNLOADS, env, root).filter(
+      (path) => !statOf(path) && !shows(sandbox.view, path),
+    );
     const caches = (sandbox.overlays ? [...sandbox.caches, ...unmade] : []).map((at) => ({
       at,
       lower: downloads.get(at)?.lower ?? [unmade.includes(at) ? newFolder() : at],
       upper: [newFolder(), newFolder()] satisfies Overlay["upper"],
     }));
     const command = { argv: request.argv, folder: request.folder, env: { ...env, ...request.env } };
-    const { ended } = await run(sandbox.launch({ mountAt: (at) => ["--bind", project, at] }, command, caches));
+    const launch = sandbox.launch({ mountAt: (at) => ["--bind", project, at] }, command, caches);
+    const { ended } = await supervise(launch, `${project}.log`, limits, signal);
     if (ended !== "passed") return null;
     for (const { at, lower, upper } of caches)
       if (namesIn(upper[0]).length > 0) downloads.set(at, { at, lower: [...lower, upper[0]] });

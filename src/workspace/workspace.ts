@@ -17,6 +17,7 @@ import { homesWithin } from "./homes.ts";
 import { type Lender, lenderOf } from "./lender.ts";
 import { checkLimits, type Limits, shellLimits } from "./process/limits.ts";
 import { requireProgram } from "./process/programs.ts";
+import { resolverOf } from "./resolver.ts";
 import { linkedFolders } from "./sandbox/links.ts";
 import { openSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { addedPaths } from "./sandbox/view.ts";
@@ -33,6 +34,8 @@ export interface WorkspaceOptions {
   timeoutMs: number;
   sandbox: boolean;
   network: boolean;
+  /** Whether a package manager may have the network, to update a lockfile. */
+  resolve?: boolean;
   /** Variables that are passed on whatever they hold. */
   passEnv: string[];
   /** More paths for the sandbox to show, read-only. They may start at the user's folder, or with `~/`. */
@@ -125,15 +128,23 @@ async function furnish(
 
   const shared = { signal, venvs, sites, tracked, cores: new Pool(parallel, () => null) };
   const leftovers = leftoversIn(sandbox, passEnv);
+  const limits = { ...checkLimits(options.timeoutMs), ...options.limits };
+  const { resolve, downloads } = resolverOf(materials, {
+    scratch,
+    signal,
+    limits,
+    env: withoutPassed(options.env, passEnv),
+  });
   const withCopy = lenderOf(materials, {
     ...shared,
+    downloads,
     scratch,
     sandbox,
     leftovers,
     env,
     // Runs that share a network or a /tmp would take each other's ports and files.
     parallel: sandbox && !options.network ? parallel : 1,
-    limits: { ...checkLimits(options.timeoutMs), ...options.limits },
+    limits,
   });
 
   /** A sandbox and copies of their own, which have never held anything that the user allowed their command. */
@@ -174,6 +185,7 @@ async function furnish(
       unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
     hiddenPathsIn: (output) => sandbox?.hiddenPathsIn(output) ?? [],
     withCopy,
+    ...(sandbox && options.resolve && { resolve: (request) => tracked(() => resolve(request)) }),
     ...(sandbox && {
       shell: shellOn(
         once(() => tracked(lenderForModels)),

@@ -10,11 +10,16 @@ test.each([
     changes: async () => [{ path: "a.go", before: "a", after: "b", executable: false }],
   };
   const { candidates } = await tryOwnFix({
-    dossier: { tree: { commit: "head" }, failed: [{ reading: { excerpt: "a.go\n", failures: [] } }] },
+    dossier: {
+      tree: { commit: "head" },
+      diff: [],
+      failed: [{ reading: { excerpt: "a.go\n", failures: [] } }],
+    },
     reader: { paths: async () => ["a.go"] },
     logs: { openLog: async () => null },
     workspace: { withCopy: (_, use) => use(copy) },
     checks: { command: ["sh", "-c", script] },
+    isAllowed: async () => false,
     announce() {},
   });
   expect(candidates.map(({ title }) => title)).toEqual(titles);

@@ -30,6 +30,7 @@ interface Flags {
   persona?: string;
   hint?: string;
   experiments: boolean;
+  resolve: boolean;
   json?: boolean;
 }
 
@@ -45,17 +46,18 @@ export const run: CliCommand = {
       .usage("[options] -- COMMAND...")
       .option("--persona <all|NAME,...>", "whom to ask (default: the one that fits best)")
       .option("--hint <TEXT>", "something that the personas should know")
-      .option("--no-experiments", "only ask the personas");
+      .option("--no-experiments", "only ask the personas")
+      .option("--no-resolve", "do not let a package manager use the network to update a lockfile");
     declareLocalOptions(command).addHelpText("after", MORE_HELP);
   },
 
   async run(command) {
-    const { persona, hint, experiments, json } = command.opts<Flags>();
+    const { persona, hint, experiments, resolve, json } = command.opts<Flags>();
     // An empty list would ask for the best fit, and hide the mistake.
     const personas = persona === undefined ? [] : splitList(persona).length > 0 ? splitList(persona) : [""];
     const progress = new Progress({ failureIsResult: !json });
     const result = await callLibrary(command, progress, (options) =>
-      lateral.run({ ...options, personas, hint, experiments }),
+      lateral.run({ ...options, personas, hint, experiments, resolve }),
     );
     return {
       exitCode: result.directive === "CONVERGE" || result.suggestions.length > 0 ? EXIT.ok : EXIT.no,

@@ -21,7 +21,12 @@ export async function chooseFixers(paths: string[], kit: Kit): Promise<Fixer[]> 
   const command = checkOf(kit.checks?.command);
   const symptoms = { failures, log, lines, ...command, scripts: await scriptsIn(paths, kit) };
   const known = [
-    ...lockfileFixers(lines, paths, diff.map(({ path }) => path)),
+    ...lockfileFixers(
+      lines,
+      paths,
+      diff.map(({ path }) => path),
+      kit.workspace !== null,
+    ),
     // Some tools print nothing but file names, and only CI's logs repeat the command.
     ...fixersFor(failures, `${command.check}\n${log}`, paths),
     ...snapshotFixers(symptoms, await goUpdateFlag(symptoms, kit)),
@@ -33,16 +38,23 @@ async function scriptsIn(paths: string[], { reader, dossier }: Kit): Promise<Sym
   const [path] = paths.filter((one) => fileName(one) === "package.json").sort((a, b) => a.length - b.length);
   const file = path === undefined ? null : await reader.read(dossier.tree.commit, path);
   try {
-    return new Map(Object.entries(packageSchema.parse(JSON.parse(file?.kind === "text" ? file.text : "")).scripts));
+    return new Map(
+      Object.entries(packageSchema.parse(JSON.parse(file?.kind === "text" ? file.text : "")).scripts),
+    );
   } catch {
     return new Map();
   }
 }
 
 /** Go has no flag of its own for golden files, and a failure seldom names the project's. */
-async function goUpdateFlag({ failures }: Symptoms, { reader, dossier, workspace }: Kit): Promise<string | undefined> {
+async function goUpdateFlag(
+  { failures }: Symptoms,
+  { reader, dossier, workspace }: Kit,
+): Promise<string | undefined> {
   if (!workspace || !failures.some(({ id }) => id.startsWith("go-test "))) return undefined;
   const { hits } = await reader.grep(dossier.tree.commit, "flag.Bool");
-  const [name] = hits.flatMap(({ path, text }) => (path.endsWith("_test.go") && GO_FLAG.exec(text)?.[1]) || []);
+  const [name] = hits.flatMap(
+    ({ path, text }) => (path.endsWith("_test.go") && GO_FLAG.exec(text)?.[1]) || [],
+  );
   return name && `-${name}`;
 }

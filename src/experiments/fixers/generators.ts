@@ -30,6 +30,8 @@ function twinsOf(name: string, scripts: Symptoms["scripts"]): string[] {
   const stem = name.replace(/^check[:-]|[:-]check$/, "");
   const names = stem === name ? [] : [`${stem}:write`, `${stem}:fix`, ...(WRITES.test(stem) ? [stem] : [])];
   return [...scripts]
-    .filter(([other, script]) => /^\w[\w:.-]*$/.test(other) && (steps.includes(script) || names.includes(other)))
+    .filter(
+      ([other, script]) => /^\w[\w:.-]*$/.test(other) && (steps.includes(script) || names.includes(other)),
+    )
     .map(([other]) => other);
 }

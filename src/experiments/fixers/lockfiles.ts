@@ -2,13 +2,24 @@ import { posix } from "node:path";
 import { fileName, isTestDataPath, isVendoredPath } from "../../core/paths.ts";
 import { unique } from "../../core/text.ts";
 import type { Fixer } from "./fixer.ts";
-import { RESOLVERS } from "./resolvers.ts";
+import { RESOLVERS, type Resolver } from "./resolvers.ts";
 
 const MAX_FOLDERS = 3;
+const MANIFEST = /\.(?:json|toml)$/;
 
 /** The updates for the lockfiles that the log calls stale. `changed` are the paths that the pull request touches. */
-export function lockfileFixers(lines: string[], paths: string[], changed: string[]): Fixer[] {
-  const stale = RESOLVERS.filter(({ line }) => lines.some((text) => line.test(text)));
+export function lockfileFixers(
+  lines: string[],
+  paths: string[],
+  changed: string[],
+  hasMachine: boolean,
+): Fixer[] {
+  const shows = (pattern?: RegExp): boolean => lines.some((line) => pattern?.test(line));
+  const hasNewManifest = ({ inputs }: Resolver): boolean =>
+    changed.some((path) => MANIFEST.test(path) && inputs.test(path));
+  const stale = RESOLVERS.filter(
+    (one) => shows(one.line) || (hasMachine && shows(one.cutOff) && hasNewManifest(one)),
+  );
   return stale
     .filter((one) => one === stale.find(({ locks }) => locks[0] === one.locks[0]))
     .flatMap((resolver) => {

@@ -1,5 +1,6 @@
 /** A package's address in an npm or Yarn lockfile. The group is its registry. */
-const TARBALL = /(?<=resolved"?:? ")(https?:\/\/[^"\s]{1,300}?)(?=\/(?:@[^/"\s]+\/)?[^/"\s]+\/-\/[^"\s]+\.tgz[#"])/g;
+const TARBALL =
+  /(?<=resolved"?:? ")(https?:\/\/[^"\s]{1,300}?)(?=\/(?:@[^/"\s]+\/)?[^/"\s]+\/-\/[^"\s]+\.tgz[#"])/g;
 
 export function registriesIn(lockfile: string): string[] {
   return lockfile.match(TARBALL) ?? [];

@@ -7,7 +7,8 @@ import { harmlessSettings, SETTINGS_FILE } from "./resolver-settings.ts";
 import type { Resolver } from "./resolvers.ts";
 
 const MAX_DOWNLOADS = 500;
-const LOCKED_PACKAGE = /(?<=node_modules\/)((?:@\w[\w.-]*\/)?\w[\w.-]*)": \{\s+"version": "(\d+\.\d+\.\d+[\w.+-]*)"/g;
+const LOCKED_PACKAGE =
+  /(?<=node_modules\/)((?:@\w[\w.-]*\/)?\w[\w.-]*)": \{\s+"version": "(\d+\.\d+\.\d+[\w.+-]*)"/g;
 
 /** The lockfile as its resolver leaves it; null if that fails, or may not run. */
 export async function resolveLockfile(

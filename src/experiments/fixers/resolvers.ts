@@ -9,6 +9,8 @@ export interface Resolver {
   argv: string[];
   /** A line that shows the lockfile to be stale. */
   line: RegExp;
+  /** A line that shows it asking its registry in vain. In a sandbox, a new dependency gets no further. */
+  cutOff?: RegExp;
   /** The names of the files that mark its folder. They are all that is taken from its result. */
   locks: string[];
   /** The other files that it reads. */
@@ -53,6 +55,7 @@ export const RESOLVERS: Resolver[] = [
     name: "npm install --package-lock-only",
     argv: words("npm install --package-lock-only --ignore-scripts --no-audit --no-fund --fetch-retries=0"),
     line: /`npm ci` can only install packages when|^npm (?:error|ERR!) (?:Invalid: lock file's|Missing: .* from lock file)/,
+    cutOff: /^npm (?:error|ERR!) code (?:ENOTCACHED|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH)/,
     locks: ["package-lock.json", "npm-shrinkwrap.json"],
     inputs: NODE_INPUTS,
     env: NODE_ENV,
@@ -61,7 +64,7 @@ export const RESOLVERS: Resolver[] = [
     name: "pnpm install --lockfile-only",
     argv: words(`pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts --ignore-pnpmfile
       --config.manage-package-manager-versions=false --config.pm-on-fail=ignore --config.fetch-retries=0`),
-    line: /ERR_PNPM_(?:OUTDATED_LOCKFILE|LOCKFILE_CONFIG_MISMATCH|LOCKFILE_MISSING_DEPENDENCY)/,
+    line: /^\W{0,3}ERR_PNPM_(?:OUTDATED_LOCKFILE|LOCKFILE_CONFIG_MISMATCH|LOCKFILE_MISSING_DEPENDENCY)/,
     locks: ["pnpm-lock.yaml"],
     inputs: NODE_INPUTS,
     env: NODE_ENV,
@@ -71,17 +74,20 @@ export const RESOLVERS: Resolver[] = [
     name: "yarn install",
     argv: words("yarn install --ignore-scripts --ignore-engines --no-bin-links --non-interactive"),
     line: /Your lockfile needs to be updated/,
+    cutOff: /^error .*(?:getaddrinfo E|connect E|in our cache|in offline mode)/,
   },
   {
     ...YARN,
     name: "yarn install --mode=update-lockfile",
     argv: words("yarn install --mode=update-lockfile"),
     line: /The lockfile would have been modified by this install|doesn't seem to be present in your lockfile/,
+    cutOff: /YN00(?:01: .*RequestError|80: )/,
   },
   {
     name: "uv lock",
     argv: words("uv lock --no-build --no-python-downloads --cache-dir .lateral-uv"),
     line: /The lockfile at `uv\.lock` needs to be updated/,
+    cutOff: /Failed to fetch: `|because the network was disabled/,
     locks: ["uv.lock"],
     inputs: PYTHON_INPUTS,
     env: { UV_LOCKED: "0", UV_FROZEN: "0" },
@@ -113,6 +119,7 @@ export const RESOLVERS: Resolver[] = [
     name: "cargo fetch",
     argv: words("cargo fetch"),
     line: /lock file .* --(?:locked|frozen) was passed/,
+    cutOff: /^error: (?:failed to get `\S+` as a dependency|no matching package named)/,
     locks: ["Cargo.lock"],
     inputs: /(?:^|\/)Cargo\.toml$|\.rs$/,
     env: { RUSTUP_AUTO_INSTALL: "0" },

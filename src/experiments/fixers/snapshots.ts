@@ -15,7 +15,11 @@ interface Updater {
 const pytest = (sign: RegExp, update: string): Updater => ({ sign, usual: "pytest", update });
 
 const UPDATERS: Updater[] = [
-  { sign: /^\s*Snapshots +\d+ failed|Snapshot `.*` mismatched/m, usual: "npx vitest run", update: "UPDATE_SNAPSHOT=1" },
+  {
+    sign: /^\s*Snapshots +\d+ failed|Snapshot `.*` mismatched/m,
+    usual: "npx vitest run",
+    update: "UPDATE_SNAPSHOT=1",
+  },
   {
     sign: /Snapshot name: `|\d snapshots? failed from|snapshot was not written/,
     usual: "npx jest",
@@ -27,7 +31,10 @@ const UPDATERS: Updater[] = [
     update: "--test-update-snapshots",
   },
   pytest(/--inline-snapshot=|inline-snapshot ═/, "--inline-snapshot=fix"),
-  pytest(/\d snapshots? failed\.|\[- snapshot\]|== snapshot\b|snapshot\.assert_match|--snapshot-update/, "--snapshot-update"),
+  pytest(
+    /\d snapshots? failed\.|\[- snapshot\]|== snapshot\b|snapshot\.assert_match|--snapshot-update/,
+    "--snapshot-update",
+  ),
   pytest(/FILES DIFFER:|--force-regen/, "--force-regen"),
   {
     sign: /cargo insta (?:review|test)|snapshot assertion for '/,
@@ -38,8 +45,13 @@ const UPDATERS: Updater[] = [
 ];
 
 /** The place in a command after which a runner takes a flag. Go hands its tests only what follows the packages. */
-const RUNNER = /(?<![\w-])(?:jest(?:\.js)?|vitest(?: run)?|mocha|ava|--test|go test(?: +(?!\d>)[^\s;&|<>)]+)*)(?![\w.=/-])/g;
-const USUAL: Record<string, string> = { "go-test": "go test ./...", "cargo-test": "cargo test", pytest: "pytest" };
+const RUNNER =
+  /(?<![\w-])(?:jest(?:\.js)?|vitest(?: run)?|mocha|ava|--test|go test(?: +(?!\d>)[^\s;&|<>)]+)*)(?![\w.=/-])/g;
+const USUAL: Record<string, string> = {
+  "go-test": "go test ./...",
+  "cargo-test": "cargo test",
+  pytest: "pytest",
+};
 
 const ADVICE = /\b(?:(?:re-?)?run(?:ning)?|use|pass|set|with|try)\b/i;
 const NAMED_FLAG =
@@ -84,5 +96,10 @@ function withFlag(line: string, flag: string, scripts: Symptoms["scripts"]): str
 /** Dropping an obsolete snapshot fixes nothing, and a pending one is only a proposal. */
 function isSnapshotChange({ path, before, after }: FileChange): boolean {
   if (after === null || /\.(?:new|pending-snap)$|\.(?:obtained|received)\./.test(path)) return false;
-  return isSnapshot(path) || isTestDataPath(path) || (isTestPath(path) && (INLINE.test(before ?? "") || !isCode(path)));
+  return (
+    isSnapshot(path) ||
+    path.includes("tap-snapshots/") ||
+    isTestDataPath(path) ||
+    (isTestPath(path) && (INLINE.test(before ?? "") || !isCode(path)))
+  );
 }

@@ -8,7 +8,7 @@ import { ATTACKS, findDoubts } from "./attacks.ts";
 import { type File, findSigns, firstChange, lineAt, say, sideOf, spliced } from "./file.ts";
 import { ANSWERS, findFitting } from "./fitting.ts";
 import { type Followed, followCode } from "./follow.ts";
-import { followText } from "./follow-text.ts";
+import { followTapSnapshot, followText } from "./follow-text.ts";
 import { withOriginalTests } from "./inline-tests.ts";
 import { type Intent, intentOf } from "./intent.ts";
 import { isManifest, productOfManifest } from "./manifests.ts";
@@ -50,6 +50,8 @@ async function follow(file: File, role: Role | undefined, intent: Intent): Promi
   const { path, change, before, after } = file;
   if (change.before === change.after) return { text: change.after, expectations: [], bent: [] };
   const isEdited = role !== undefined && change.before !== null && change.after !== null;
+  const shown = isEdited ? followTapSnapshot(file) : undefined;
+  if (shown) return { text: change.after, expectations: shown, bent: [] };
   if (isEdited && before.tree && after.tree) return followCode(path, before.tree, after.tree, intent);
   const expectations = languageOf(path) ? undefined : followText(file, role, intent);
   if (expectations) return { text: change.after, expectations, bent: [] };

@@ -52,6 +52,13 @@ function changedLines({ path, before, after }: File): Expectation[] {
   });
 }
 
+/** Tap keeps its snapshots in a script, which is followed if it holds nothing but their entries. */
+export function followTapSnapshot(file: File): Expectation[] | undefined {
+  const text = file.after.code.replace(/^'use strict'$/m, "").replace(/(?<!= )`$/gm, "`;");
+  const isEntries = /^exports\[/m.test(text) && keepsSnapshots({ ...file, after: { ...file.after, text } });
+  return /(?:^|\/)tap-snapshots\//.test(file.path) && isEntries ? changedLines(file) : undefined;
+}
+
 /** A judge with no syntax tree is followed whole, with these expectations, or not at all. */
 export function followText(file: File, role: Role | undefined, intent: Intent): Expectation[] | undefined {
   const { path, before, after } = file;

@@ -77,6 +77,11 @@ export const WORK_CACHES: string[] = places(`
   $XDG_CACHE_HOME/{go-build,uv,ccache} $GOCACHE $UV_CACHE_DIR $CCACHE_DIR $CARGO_TARGET_DIR $GRADLE_USER_HOME/caches
   ~/.npm/{_cacache,_npx} $npm_config_cache $NPM_CONFIG_CACHE`);
 
+/** Where a resolver's downloads go, on a machine that has had none yet. */
+export const DOWNLOADS: string[] = places(`
+  $GOPATH/pkg/mod $GOMODCACHE $CARGO_HOME/registry $CARGO_HOME/git ~/.npm/_cacache $npm_config_cache $NPM_CONFIG_CACHE
+  $XDG_CACHE_HOME/yarn ~/.yarn/berry/cache $YARN_CACHE_FOLDER`);
+
 /** Shown without their secrets. */
 export const SETTINGS: string[] = places(`
   /etc/{gitconfig,npmrc,pip.conf} /etc/maven/settings.xml /usr/share/*maven*/conf/settings.xml

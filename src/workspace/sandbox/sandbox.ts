@@ -12,7 +12,7 @@ import { type Command, FIRST_FILE, type Launch } from "../process/supervise.ts";
 import { scrubSettings } from "../secrets.ts";
 import { hiddenPathsIn } from "./hidden-paths.ts";
 import { borrowedObjects } from "./links.ts";
-import { byBubblewrap, byUnshare, type Mount, type Mounter } from "./overlays.ts";
+import { byBubblewrap, byUnshare, type Mount, type Mounter, type Overlay } from "./overlays.ts";
 import { type Access, listView, type Needs, shows, type View } from "./view.ts";
 
 const ISOLATION = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"];
@@ -30,7 +30,10 @@ export interface Sandbox {
   overlays: boolean;
   objects: string[];
   view: View;
-  launch(copy: CopyFolder, command: Command): Launch;
+  /** The folders that take writes and forget them. */
+  caches: string[];
+  /** `layered` take the place of the usual mounts at their paths. */
+  launch(copy: Pick<CopyFolder, "mountAt">, command: Command, layered?: Overlay[]): Launch;
   hiddenPathsIn(output: string): string[];
 }
 
@@ -115,10 +118,15 @@ export async function openSandbox(
     overlays,
     objects: [...OBJECT_MOUNTS],
     view,
+    caches: [...overlaid],
     hiddenPathsIn: (output) => hiddenPathsIn(output, view, needs),
-    launch(copy, { argv, env, folder, network }) {
+    launch(copy, { argv, env, folder, network }, layered = []) {
+      const usual = mounts.filter(([path]) => !layered.some(({ at }) => at === path));
+      const given = layered.map((mount) => [mount.at, mount] as const);
       // A mount must come after those that it lies in.
-      const all = [...mounts, [root, copy.mountAt(root)] as const].sort(([a], [b]) => a.length - b.length);
+      const all = [...usual, ...given, [root, copy.mountAt(root)] as const].sort(
+        ([a], [b]) => a.length - b.length,
+      );
       const { bwrap, options } = (canOverlay ? mounter : own)(all.map(([, mount]) => mount));
       const variables = Object.entries({ ...env, TMPDIR: "/tmp", TMP: "/tmp", TEMP: "/tmp" }).flatMap(
         (pair) => ["--setenv", ...pair],

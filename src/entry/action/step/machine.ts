@@ -46,7 +46,13 @@ export interface Machine {
 export async function openMachine(
   { inputs, api, log, deadline, now }: ActionEnvironment,
   change: TestedChange,
-  { checkout, name, reads, keep, resolves }: { checkout: Checkout; name: string; reads: TolerantReads; keep: Keep; resolves: boolean },
+  {
+    checkout,
+    name,
+    reads,
+    keep,
+    resolves,
+  }: { checkout: Checkout; name: string; reads: TolerantReads; keep: Keep; resolves: boolean },
 ): Promise<Machine> {
   const tree = await findTree(checkout, change, api, reads);
   const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - now())));

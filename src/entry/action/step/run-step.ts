@@ -83,7 +83,11 @@ async function investigate(
   const baseName = pullRequest?.baseBranch ?? change.baseName;
   // Settings that could not be read may be the ones that switch it off.
   const resolves = settings?.config.resolveDependencies ?? false;
-  const machine = await openMachine(environment, { ...change, baseName }, { checkout, name, reads, keep, resolves });
+  const machine = await openMachine(
+    environment,
+    { ...change, baseName },
+    { checkout, name, reads, keep, resolves },
+  );
   const { checks, workspace, onEvent } = machine.ports;
   log.event({ type: "first-run", command: environment.inputs.command ?? name });
   const check = await checks.check({ commit: machine.tree.commit, changes: [] });
