@@ -55,7 +55,7 @@ export async function tryOwnFix(kit: Kit): Promise<ExperimentResult> {
   }
 
   // New snapshots pass whatever the code does, so they leave the cause still to be found.
-  for (const { changes } of candidates.filter(({ title }) => title !== "Update the snapshots")) {
+  for (const { changes } of candidates) {
     if (!checks || changes.every(({ path }) => isTestPath(path)) || !(await kit.isAllowed(changes))) continue;
     const { jobs } = await checks.run({ commit: dossier.tree.commit, changes }, []);
     if (jobs.every(({ result }) => result === "passed")) return { findings, candidates, isSolved: true };
@@ -108,5 +108,5 @@ function adviceOn(fixers: Fixer[], more = ""): string {
     return `\`${typed.slice(0, typed.lastIndexOf(" ", MAX_COMMAND_CHARS))} …\`${place}`;
   });
   const lead = fixers[0]?.isSnapshot ? "If the new output is intended, run" : "Run";
-  return `${lead} ${commands.join(" and ")}, and commit the result.${more}`;
+  return `${lead} ${commands.join(" and ")}, and commit what it changes.${more}`;
 }

@@ -2,7 +2,7 @@ import { type Node, perNode } from "../../syntax/node.ts";
 import { isAssertion, isReport, sidesOf } from "./outline.ts";
 
 const BUILDER =
-  /^(?:new[A-Z]\w*|vec!|json!|String::from|\w+\.(?:of|asList)|(?:pytest\.)?(?:approx|param)|".*\.to_string)$/;
+  /^(?:new[A-Z]\w*|vec!|json!|snapshot|String::from|\w+\.(?:of|asList)|(?:pytest\.)?(?:approx|param)|".*\.to_string)$/;
 const STRUCTURE = /^(?:composite_literal|(?:struct|reference|array_creation)_expression|expression_list)$/;
 const MEMBER = /^(?:attribute|subscript|(?:member|selector|field|subscript)_expression|field_access)$/;
 const LOOP = /^for_(?:in_statement|statement|expression)$/;
