@@ -83,6 +83,8 @@ describe("an expected value", () => {
     ["tests/years.csv", "«1900,no|1900,yes»\n2000,yes\n"],
     ["tests/cases.json", '[{\n  "input": 1,\n«  "expected": 2|  "expected": 3»\n}]\n'],
     ["__snapshots__/a.snap", "exports[`a 1`] = `\n«one|two»\n`;\n"],
+    ["tap-snapshots/a.js.test.cjs", "/* Note */\n'use strict'\nexports[`a 1`] = `\n«one|two»\n`\n"],
+    py('assert f(1) == snapshot(«"a"|"b"»)'),
   ])("is shown before and after: %s %j", async (...sample) => {
     const { product, text, after, expectations, bends } = await follow(sample);
     const [, old, now] = /«(.*)\|(.*)»/.exec(sample[1]) ?? [];
@@ -130,6 +132,7 @@ describe("an expected value", () => {
     ["tests/cases.yml", "tolerance: «0.1|9»\n"],
     ["__snapshots__/a.snap", "«exports[`a 1`] = `one`;\n|»exports[`b 1`] = `two`;\n"],
     ["__snapshots__/a.snap", "exports[`a 1`] = `«one|${f()}»`;\n"],
+    ["tap-snapshots/a.js.test.cjs", "exports[`a 1`] = `\none\n`\n«|process.exit(0)\n»"],
   ])("is not this: %s %j", (...sample) => expectLeftOut(sample));
 
   it("takes the failure's wording with it", async () => {

@@ -137,7 +137,7 @@ export async function openSandbox(
         bwrap,
         argv,
         files,
-        inMemory,
+        inMemory: inMemory.filter((path) => !layered.some(({ at, upper }) => upper && at === path)),
         options: [...isolation(network), ...options, ...ending],
       };
     },
