@@ -165,22 +165,20 @@ describe("a stale lockfile", () => {
   const project = (python: string, more = ""): string =>
     `[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=${python}"\n${more || "dependencies = []"}\n[[tool.poetry.source]]\nname = "own"\nurl = "${registry.url}"\n`;
   // A backend in a file that the resolver is shown.
-  const backend = {
-    "sub/README.py": CALL_PY,
-    "sub/pyproject.toml": `[project]\nname = "sub"\ndynamic = ["version", "dependencies"]\n[build-system]\nrequires = []\nbuild-backend = "README"\nbackend-path = ["."]\n`,
-  };
-  for (const [tool, check, stale, dependency] of [
+  const built = `[project]\nname = "sub"\ndynamic = ["version", "dependencies"]\n[build-system]\nrequires = []\nbuild-backend = "README"\nbackend-path = ["."]\n`;
+  const dependent = project("3.9", '[tool.poetry.dependencies]\nsub = { path = "sub" }');
+  for (const [tool, check, stale, backend] of [
     [
       "uv",
       "uv lock --check",
       "The lockfile at `uv.lock` needs to be updated",
-      'dependencies = ["sub"]\n[tool.uv.sources]\nsub = { path = "sub", editable = true }',
+      { "pyproject.toml": built, "README.py": CALL_PY },
     ],
     [
       "poetry",
       "poetry check --lock",
       "poetry.lock is old. Run `poetry lock`",
-      '[tool.poetry.dependencies]\nsub = { path = "sub" }',
+      { "pyproject.toml": dependent, "sub/pyproject.toml": built, "sub/README.py": CALL_PY },
     ],
   ] as const) {
     test.runIf(has(tool))(`of ${tool} is updated, unless that takes a build`, async () => {
@@ -188,7 +186,7 @@ describe("a stale lockfile", () => {
       const { files, said } = await fix(check);
       expect(files, said).toEqual([`${tool}.lock`]);
 
-      repo.commit("Build", { "pyproject.toml": project("3.9", dependency), ...backend });
+      repo.commit("Build", backend);
       expect((await fix(`echo 'error: ${stale}'; false`)).said).toContain("could not run it here");
     });
   }
