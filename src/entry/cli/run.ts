@@ -32,6 +32,7 @@ interface Flags {
   hint?: string;
   trajectories?: string;
   experiments: boolean;
+  resolve: boolean;
   json?: boolean;
 }
 
@@ -51,18 +52,19 @@ export const run: CliCommand = {
         "--trajectories <FOLDER>",
         "where to write what each persona did (default: under ~/.local/state/lateral)",
       )
-      .option("--no-experiments", "only ask the personas");
+      .option("--no-experiments", "only ask the personas")
+      .option("--no-resolve", "do not let a package manager use the network to update a lockfile");
     declareLocalOptions(command).addHelpText("after", MORE_HELP);
   },
 
   async run(command) {
-    const { persona, hint, experiments, trajectories, json } = command.opts<Flags>();
+    const { persona, hint, experiments, resolve, trajectories, json } = command.opts<Flags>();
     // An empty list would ask for the best fit, and hide the mistake.
     const personas = persona === undefined ? [] : splitList(persona).length > 0 ? splitList(persona) : [""];
     const progress = new Progress({ failureIsResult: !json });
     const onEvent = keepingTrajectories(trajectories, progress);
     const result = await callLibrary(command, progress, (options) =>
-      lateral.run({ ...options, personas, hint, experiments, onEvent }),
+      lateral.run({ ...options, personas, hint, experiments, resolve, onEvent }),
     );
     return {
       exitCode: result.directive === "CONVERGE" || result.suggestions.length > 0 ? EXIT.ok : EXIT.no,
