@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { buildCase } from "./build.ts";
 import { DEFAULT_CACHE } from "./cache.ts";
 import type { RealCase } from "./case.ts";
@@ -9,22 +9,32 @@ import { casesMatching } from "./cases/index.ts";
 import { measureCopies, PADDED_CASE, padDependencies } from "./copy-cost.ts";
 import { tryLateral } from "./lateral.ts";
 import { PULL_REQUEST_CASE, playPullRequest } from "./pull-request.ts";
+import { ARMS } from "./repairs/arms.ts";
+import { measureBriefings } from "./repairs/briefings.ts";
+import { measureRepairs, type RepairOptions } from "./repairs/repairs.ts";
 import { problemsOf, type Results, reportOf } from "./report.ts";
 import { proveSound } from "./soundness.ts";
 import { requireToolchains } from "./toolchains.ts";
 
-interface Options {
+interface Options extends RepairOptions {
   only: string;
   cli: string;
   cache: string;
   copies: boolean;
   json?: string;
   build?: string;
+  repairs?: string;
+  briefings?: boolean;
 }
 
 const MORE_HELP = `
 A case's first build downloads what it needs. Later ones use no network.
 Exit status: 0 all is well, 1 a case is unsound, not reproduced or not verified, 2 a usage or set-up error.`;
+
+function count(value: string): number {
+  if (/^[1-9]\d*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a whole number, from 1.");
+}
 
 function readOptions(): Options {
   const absolute = (path: string): string => resolve(path);
@@ -44,6 +54,12 @@ function readOptions(): Options {
       "only build each case, as FOLDER/NAME with its facts in FOLDER/NAME.json",
       absolute,
     )
+    .option("--repairs <ARM,...>", `ask a model, and add the results to --json. Arms: ${ARMS.join(", ")}`)
+    .option("--released-cli <PATH>", "the Lateral of the arm `released`", absolute)
+    .option("--jobs <N>", "how many runs of --repairs go at once", count, 1)
+    .option("--no-review", "with --repairs, do not let the model review patches")
+    .option("--briefings", "count the true fixes' lines that the briefing holds")
+    .option("--built <FOLDER>", "with --repairs or --briefings, use the cases that --build made", absolute)
     .addHelpText("after", MORE_HELP)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse()
@@ -93,6 +109,9 @@ async function main(options: Options): Promise<number> {
     }
     return 0;
   }
+
+  if (options.repairs !== undefined) return measureRepairs(cases, options.repairs.split(","), options);
+  if (options.briefings) return measureBriefings(cases, options);
 
   if (!existsSync(cli))
     throw new Error(`There is no ${cli}. Run \`npm run bundle\`, or name another with --cli.`);
