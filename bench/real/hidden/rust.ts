@@ -1,13 +1,17 @@
 import type { HiddenTest } from "./hidden-test.ts";
 
-const test = (text: string): HiddenTest => ({
-  path: "tests/hidden.rs",
-  text,
-  command: ["cargo", "test", "--test", "hidden"],
-});
+const PATH = "hidden/test.rs";
+
+/** A published manifest lists its test targets, so cargo would not find one more. */
+function test(crate: string, text: string): HiddenTest {
+  const compile = `rustc --test --edition 2021 --extern ${crate} -L target/debug -o target/hidden ${PATH}`;
+  return { path: PATH, text, command: ["sh", "-c", `cargo build && ${compile} && target/hidden`] };
+}
 
 export const RUST_TESTS: Record<string, HiddenTest> = {
-  "semver-regression": test(`use semver::{BuildMetadata, Prerelease};
+  "semver-regression": test(
+    "semver",
+    `use semver::{BuildMetadata, Prerelease};
 
 #[test]
 fn identifiers_are_equal_when_their_texts_are() {
@@ -19,9 +23,12 @@ fn identifiers_are_equal_when_their_texts_are() {
         }
     }
 }
-`),
+`,
+  ),
 
-  "semver-new-tests": test(`use semver::{Version, VersionReq};
+  "semver-new-tests": test(
+    "semver",
+    `use semver::{Version, VersionReq};
 
 #[test]
 fn only_an_empty_version_is_called_empty() {
@@ -36,9 +43,12 @@ fn only_an_empty_version_is_called_empty() {
     );
     assert_eq!(Version::parse("7.4.1").unwrap(), Version::new(7, 4, 1));
 }
-`),
+`,
+  ),
 
-  "strsim-regression": test(`use strsim::jaro;
+  "strsim-regression": test(
+    "strsim",
+    `use strsim::jaro;
 
 #[test]
 fn the_window_reaches_equally_far_both_ways() {
@@ -55,5 +65,6 @@ fn the_window_reaches_equally_far_both_ways() {
         assert!((jaro(b, a) - want).abs() < 1e-9, "{} {}", b, a);
     }
 }
-`),
+`,
+  ),
 };

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempDisposableSync, symlinkSync, writeFileSync } from "node:fs";
+import { globSync, mkdirSync, mkdtempDisposableSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -32,8 +32,11 @@ class Copy {
     const { path } = copy.#folder;
     const filter = (source: string): boolean => !NOT_COPIED.includes(relative(repository, source));
     await cp(repository, path, { recursive: true, filter });
-    const modules = join(repository, "node_modules");
-    if (existsSync(modules)) symlinkSync(modules, join(path, "node_modules"));
+    // A link to the whole folder would let tools write their caches into the case's own tree.
+    for (const entry of globSync(["node_modules/*", "node_modules/.bin"], { cwd: repository })) {
+      mkdirSync(join(path, "node_modules"), { recursive: true });
+      symlinkSync(join(repository, entry), join(path, entry));
+    }
     git(path, ["init"]);
     return copy;
   }
