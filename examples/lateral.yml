@@ -40,7 +40,8 @@ limits:
   # For one reply, reasoning included.
   replyTokens: 16000
   briefingChars: 24000
-  # For one persona's whole turn.
+  # Requests and time for one persona's whole turn.
+  personaSteps: 20
   personaSeconds: 600
   # For one gate run, queueing included.
   trialMinutes: 90
