@@ -40,8 +40,8 @@ Measures:
 Intervals are Wilson's for shares, Newcombe's for their paired difference, and Student's for means. Arms are
 compared only on the cases that all of them finished.
 
-To repeat the published runs, start THREADS=1 scripts/serve-model.sh and export the variables that it prints:
-  npm run bench:repair -- --config bench/repair/small-model.yml --minutes 60 --results .cache/granite.jsonl
+To try a small local model, start THREADS=1 scripts/serve-model.sh and export the variables that it prints:
+  npm run bench:repair -- --config bench/repair/small-model.yml --minutes 60 --results .cache/small.jsonl
   npm run bench:repair -- --arms experiments
 To print the published results in full (--chart docs/repair-benchmark.svg also draws them):
   npm run bench:repair -- --report-only --results bench/repair/results/granite-3.3-2b.jsonl \\
