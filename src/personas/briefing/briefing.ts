@@ -110,7 +110,7 @@ function logPiece(heading: string, excerpt: string): Piece {
 /** Its heading is never cut, so that no attempt goes unlisted. */
 function pushPiece({ push, changes }: Dossier["pushes"][number]): Piece {
   const failures = failuresIn(failedChecks(push)).map(({ id, message }) =>
-    oneLine(`${id} (${message})`, 160),
+    oneLine(message ? `${id} (${message})` : id, 160),
   );
   const result =
     push.state === "red"
