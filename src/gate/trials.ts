@@ -13,6 +13,7 @@ import type { Gate } from "./gate.ts";
 import { passesNeeded, planRuns } from "./luck.ts";
 import type { Scene } from "./policy/analysis.ts";
 import { ranked } from "./ranking.ts";
+import { withoutRestored } from "./restored-names.ts";
 import { advanceReview, isUnderReview } from "./review/review.ts";
 import { pollRun, startRun } from "./runs.ts";
 import type { PartsOf } from "./scene.ts";
@@ -72,6 +73,7 @@ async function judge(candidate: Candidate, gate: Gate, reads: Reads): Promise<Ca
   const { baseline, target, steadiness } = gate.round;
   if (!baseline) return inconclusive(candidate, "There was no control run to compare with.");
   const about = { checks: baseline.jobs.map(({ name }) => name), tests: baseline.tests };
+  const { diff } = await reads.scene();
   const { usage } = gate.round;
   const polled = await pollRun(gate, candidate.trial, about);
   if (polled === null) return candidate;
@@ -91,7 +93,8 @@ async function judge(candidate: Candidate, gate: Gate, reads: Reads): Promise<Ca
   const ciChecks = gate.task.history.head.checks
     .filter(({ result }) => result !== "silent")
     .map(({ name }) => name);
-  return afterRun(candidate, polled.run, { baseline, control, ciChecks });
+  const owed = control ? withoutRestored(baseline, control, polled.run, diff) : { baseline };
+  return afterRun(candidate, polled.run, { ...owed, ciChecks });
 }
 
 async function readied(candidate: Candidate, gate: Gate, { partsOf }: Reads): Promise<Candidate> {
