@@ -27,7 +27,7 @@ it("leaves node:test's TAP to its own reader, even between two other TAP runs", 
   const apart = (await Promise.all(logs.map(idsOf))).flat();
   const together = await read(logs.join(""));
   expect(together.failures.map(({ id }) => id)).toEqual([...new Set(apart)].sort());
-  expect(together.tests).toEqual({ run: 4 + 8 + 3, skipped: 1 + 3 + 1 });
+  expect(together.tests).toEqual({ run: 3 + 8 + 3, skipped: 1 + 3 + 1 });
 });
 
 it("gives no count for a TAP run that stops short of its plan", async () => {
@@ -47,4 +47,13 @@ it("names the failures of a Playwright run that was killed before its totals", a
 
 it("does not take another tool's [warn] lines for Prettier's", async () => {
   expect((await idsOf("[warn] build.sbt\n")).filter((id) => id.startsWith("prettier"))).toEqual([]);
+});
+
+it("counts tape's tests and not their assertions, since some are made only on failure", async () => {
+  const tape = (results: string[]) =>
+    `TAP version 13\n# adds\nok 1 equal\n# never leaks\n${results.join("\n")}\n`;
+  const red = await read(tape(["not ok 2 leaked", "not ok 3 leaked", "1..3"]), { ids: true });
+  const green = await read(tape(["1..1"]), { ids: true });
+  expect([red.tests, green.tests]).toEqual([0, 1].map(() => ({ run: 2, skipped: 0 })));
+  expect(green.ids).toEqual({ passed: ["adds", "never leaks"], failed: [], complete: true });
 });

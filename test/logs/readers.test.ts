@@ -178,7 +178,7 @@ const MORE_TOOLS: Tool[] = [
     log: "javascript/tape",
     ids: ["tap adds prices", "tap adds tax"],
     first: { message: "strictly equal", path: "test/cart.js", line: 3 },
-    tests: { run: 4, skipped: 1 },
+    tests: { run: 3, skipped: 1 },
     namesPasses: true,
     skipped: "applies coupons",
   },

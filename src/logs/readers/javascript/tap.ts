@@ -1,3 +1,4 @@
+import type { TestCount } from "../../../core/failure.ts";
 import type { Line } from "../../line.ts";
 import { locationOf, normaliseMessage, normaliseTestName } from "../../normalise.ts";
 import { detach } from "../../text.ts";
@@ -68,6 +69,8 @@ class TapReader implements OpenReader {
     const run = this.#run;
     if (this.#report.isWatching || this.#open || run.subtests.length > 0 || run.isNodeTest) return false;
     if (!PLAIN_PASS.test(body)) return false;
+    run.hasDashes ||= body.startsWith("- ", body.indexOf(" ", 3) + 1);
+    run.underHeading = "run";
     run.tests.run++;
     run.results++;
     this.#countIfComplete();
@@ -78,7 +81,21 @@ class TapReader implements OpenReader {
     const run = this.#run;
     if (body.startsWith(SUBTEST) && run.subtests.length < MAX_DEPTH)
       run.subtests.push({ title: body.slice(SUBTEST.length), indent, isEmpty: true, hasFailure: false });
-    else if (run.hasHeadings) run.heading = body.slice(2);
+    else if (run.hasHeadings) this.#nextHeading(body.slice(2));
+  }
+
+  /** Some assertions are made only when a test fails, so tape's tests are counted, and one with none has passed. */
+  #nextHeading(next: string | undefined): void {
+    const run = this.#run;
+    const { heading, underHeading } = run;
+    if (heading !== undefined && !run.hasDashes) {
+      const isSkipped = heading.startsWith("SKIP ");
+      run.headings[underHeading ?? (isSkipped ? "skipped" : "run")]++;
+      if (!underHeading)
+        this.#report.outcome(heading.replace(/^SKIP /, ""), isSkipped ? "skipped" : "passed");
+    }
+    run.heading = next;
+    run.underHeading = undefined;
   }
 
   #readPlan(body: string): void {
@@ -86,6 +103,7 @@ class TapReader implements OpenReader {
     const subtest = run.subtests.at(-1);
     if (subtest) subtest.isEmpty = false;
     else {
+      this.#nextHeading(undefined);
       if (run.plan !== null) this.#run = newRun(false);
       this.#run.plan = Number(PLAN.exec(body)?.[1] ?? Number.NaN);
       this.#run.hasHeadings = false;
@@ -132,6 +150,8 @@ class TapReader implements OpenReader {
       };
       this.#report.highlight("failure");
     }
+    run.hasDashes ||= dash !== undefined;
+    run.underHeading = skipAt < 0 ? "run" : (run.underHeading ?? "skipped");
     if (!ended) run.tests[skipAt < 0 ? "run" : "skipped"]++;
     if (parents.length === 0) run.results++;
     this.#countIfComplete();
@@ -159,9 +179,9 @@ class TapReader implements OpenReader {
 
   /** A run that stops short of its plan gives no count. */
   #countIfComplete(): void {
-    const { plan, results, tests } = this.#run;
+    const { plan, results, tests, headings, hasDashes } = this.#run;
     if (plan !== results) return;
-    this.#report.count(tests);
+    this.#report.count(headings.run > 0 && !hasDashes ? headings : tests);
     this.#run = newRun(false);
   }
 }
@@ -177,13 +197,30 @@ interface Run {
   /** tape names each test in a comment. It prints a version first and the plan last, unlike bats. */
   hasHeadings: boolean;
   heading: string | undefined;
+  /** What the results since the heading add up to. */
+  underHeading?: keyof TestCount;
+  headings: TestCount;
+  /** Results that begin with a dash are not tape's. */
+  hasDashes?: boolean;
   subtests: { title: string; indent: number; isEmpty: boolean; hasFailure: boolean }[];
   plan: number | null;
   results: number;
-  tests: { run: number; skipped: number };
+  tests: TestCount;
 }
 
 function newRun(hasHeadings: boolean): Run {
-  const tests = { run: 0, skipped: 0 };
-  return { isNodeTest: false, hasHeadings, heading: undefined, subtests: [], plan: null, results: 0, tests };
+  const [tests, headings] = [
+    { run: 0, skipped: 0 },
+    { run: 0, skipped: 0 },
+  ];
+  return {
+    isNodeTest: false,
+    hasHeadings,
+    heading: undefined,
+    subtests: [],
+    plan: null,
+    results: 0,
+    tests,
+    headings,
+  };
 }
