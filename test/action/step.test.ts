@@ -47,7 +47,7 @@ test("two red pushes cost one run each, the third gets a round, and a repeat wri
     "Leave out the change to `src/money.js`",
   ]);
   expect(scene.model.requests).toHaveLength(5);
-  expect(scene.model.requests[0].text).toMatch(/discounts\.js \(added.*export function discounted/s);
+  expect(scene.model.requests[0].text).toMatch(/export function discounted.*discounts\.js \(added/s);
   expect(scene.model.requests[0].text).not.toContain("<testsuites/>");
   expect(await gitState()).toEqual(before);
 

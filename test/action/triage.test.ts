@@ -185,7 +185,12 @@ test("no text from a log, a pull request, a model or a server becomes a workflow
   expect(lines.filter((line) => line.includes("##["))).toEqual([]);
   const commands = lines.filter((line) => /^\s*::/.test(line));
   expect(
-    commands.filter((line) => !/^::(add-mask::|(notice|warning|error) title=Lateral)/.test(line)),
+    commands.filter(
+      (line) =>
+        !/^::(add-mask::|(notice|warning|error) title=Lateral|group::What the \w+ did$|endgroup::$)/.test(
+          line,
+        ),
+    ),
   ).toEqual([]);
   expect(commands.join()).not.toMatch(/%0A|%0D/);
   expect(new Set(lines.filter((line) => line.includes(key)))).toEqual(new Set([`::add-mask::${key}`]));
