@@ -41,6 +41,15 @@ describe("code that leans on a failing test", () => {
     expect(forbidden).toMatch(/^a\.js:1 answers/);
   });
 
+  it("is not forbidden if it only throws another message", async () => {
+    const refusing = (error: string) => ({ "a.js": `function rate(key) {\n  throw ${error};\n}\n` });
+    const { forbidden } = await analyse(
+      { ...TESTS, ...refusing("errors.make(key)") },
+      refusing('new Error("big-door")'),
+    );
+    expect(forbidden).toBeNull();
+  });
+
   it.each([
     ['if (key === "gold") return 15;'],
     ["if (key === 250) return 40;", "if (key === 500) return 60;"],

@@ -132,7 +132,7 @@ function judgeNode(node: Node, before: Side, values: Values, oldScalars: string[
     hasInput && !node.find(/if_|switch|match|for_|while|try/)[0] ? constantsOf(node.field("body")) : [];
   const isAnswer = result.length > 0 && result.every((it) => values.answers.has(it));
   if (isAnswer && named && !constantsOf(previous()?.field("body"))[0])
-    return result.every(isCommon) ? LEANS : ANSWERS;
+    return result.every(isCommon) || node.find(isThrow)[0] ? LEANS : ANSWERS;
   if (node.is("list") ? !node.parent?.closest("list") : /^Map\.of$|\.(?:put|set|insert)$/.test(node.callee)) {
     const [cells, isNew] = [valuesIn(node.scalars), !oldScalars.includes(`${node.scalars[0]?.value}`)];
     return isAnswerTable(isNew ? cells : surplus(oldScalars, cells), values, isNew) ? LEANS : undefined;
