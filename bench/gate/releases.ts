@@ -12,7 +12,7 @@ import { askGate, type Outcome, type Sample, withoutVerdict } from "./outcome.ts
 const COMMANDS: Record<Language, string[]> = {
   go: ["go", "test", "-count=1", "./..."],
   python: ["python", "-m", "pytest", "-o", "addopts=", "-o", "pythonpath=src ."],
-  javascript: ["node", "node_modules/tape/bin/tape", "test/*.js", "test.js"],
+  javascript: ["node", "node_modules/tape/bin/tape", "test{,/*}.js"],
   rust: ["cargo", "test", "--tests"],
 };
 const PYTEST = ["pytest==8.3.4", "iniconfig==2.0.0", "packaging==24.2", "pluggy==1.5.0"];
