@@ -38,6 +38,19 @@ export type RoundEvent =
 } | {
     type: "personas";
     personas: string[];
+}
+/** A persona uses a tool. `tokens` is what the round has spent so far. */
+ | {
+    type: "step";
+    persona: string;
+    doing: string;
+    tokens: number;
+}
+/** All that a persona was told and did in one turn, as Markdown. */
+ | {
+    type: "trajectory";
+    persona: string;
+    text: string;
 } | {
     type: "attempt";
     persona: string;

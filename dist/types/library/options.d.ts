@@ -39,6 +39,8 @@ export interface RunOptions extends ProjectOptions {
     hint?: string;
     /** False only asks the personas. */
     experiments?: boolean;
+    /** False keeps a package manager from using the network to update a stale lockfile. */
+    resolve?: boolean;
 }
 export declare const DEFAULT_TIMEOUT_SECONDS = 1800;
 export declare const LONGEST_TIMEOUT_SECONDS = 86400;
