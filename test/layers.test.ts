@@ -66,11 +66,12 @@ test("only adapters and entry points do I/O", () => {
   expect(imports.filter(({ file, target }) => layerOf(file) in PURE && IO.test(target))).toEqual([]);
 });
 
-test("there is one gate: one file verifies, and one function drives it", () => {
+test("there is one gate: one file verifies, and only the round drives it", () => {
   expect(filesWith(/kind: "verified"/)).toEqual(["src/gate/trials.ts"]);
   expect(filesWith(/\badvance(?:Trials|Control)\(/)).toEqual([
     "src/gate/controls.ts",
     "src/gate/trials.ts",
     "src/round/advance.ts",
+    "src/round/ask-personas.ts",
   ]);
 });

@@ -20,6 +20,9 @@ test("a round tells of its progress in order", async () => {
   expect(context.events).toMatchObject([
     { type: "control", number: 1 },
     { type: "personas", personas: ["hacker"] },
+    { type: "step", persona: "hacker", doing: "edits `a.js`" },
+    { type: "step", persona: "hacker", doing: "submits its copy" },
+    { type: "trajectory", persona: "hacker" },
     { type: "attempt", persona: "hacker", outcome: "proposed", detail: "Use one" },
     { type: "trial", title: "Use one", number: 1 },
     { type: "trial", number: 2 },

@@ -1,4 +1,4 @@
-import { appendFileSync, globSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { RoundEvent } from "../../core/events.ts";
@@ -27,7 +27,12 @@ export function keepingTrajectories(
       });
       if (begun.size === 0) progress.say(`What each persona did is written to ${folder}`);
       begun.add(event.persona);
-      for (const old of given ? [] : globSync("run-*", { cwd: runs }).sort().slice(0, -RUNS_KEPT))
+      for (const old of given
+        ? []
+        : readdirSync(runs)
+            .filter((name) => name.startsWith("run-"))
+            .sort()
+            .slice(0, -RUNS_KEPT))
         rmSync(join(runs, old), { recursive: true, force: true });
     } catch (error) {
       progress.say(
