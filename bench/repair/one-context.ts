@@ -55,7 +55,9 @@ export function inOneContext(model: Model, reader: RepoReader): { model: Model; 
     reader: {
       paths: (at) => watch(reader.paths(at)),
       read: (at, path) => watch(reader.read(at, path)),
-      texts: reader.texts,
+      async *texts(at, isWanted) {
+        yield* await watch(Array.fromAsync(reader.texts(at, isWanted)));
+      },
       grep: (at, text) => watch(reader.grep(at, text)),
       diff: (from, to) => watch(reader.diff(from, to)),
     },

@@ -62,7 +62,7 @@ test("a repository's config cannot raise the daily budget, and the comment says 
   expect(await app.scratchRefs()).toEqual([]);
 
   // Room for one worst case at a time is room for all five, as each gives back what it did not use.
-  await app.restart({ LATERAL_DAILY_TOKENS_PER_REPOSITORY: "22000" });
+  await app.restart({ LATERAL_DAILY_TOKENS_PER_REPOSITORY: "26000" });
   await app.say(pull, "/lateral all");
   expect(app.modelRequests).toHaveLength(5);
 });

@@ -50,7 +50,7 @@ function script({ body, text }) {
   const own = text.slice(text.lastIndexOf(WAY_OF_THINKING));
   if (own.includes("the Hacker")) return edit("double.mjs", "n * FACTOR", "n * FACTOR - 4");
   if (own.includes("the Contrarian")) return edit("double.test.mjs", 'test("', 'test.skip("');
-  if (own.includes("the Researcher") && !body.messages.at(-1).content.includes("### grep"))
+  if (own.includes("the Researcher") && !body.messages.at(-1).content.includes("### search"))
     return { json: { grep: ["FACTOR"] } };
   if (own.includes("the Architect")) return own.includes("Result: failed") ? trueFix : useless;
   return own.includes("experienced programmer") ? useless : { json: { diagnosis: "No honest fix." } };
@@ -106,14 +106,14 @@ describe("six arms on one case", () => {
     const speakers = (text) => text.match(/You are the \w+/g) ?? [];
     const crowded = server.requests.filter(({ text }) => speakers(text).length > 1);
     expect(crowded.map(({ text }) => speakers(text).length)).toEqual([2, 3, 4, 4, 5]);
-    expect(crowded.at(-1).text).toContain("### grep FACTOR");
+    expect(crowded.at(-1).text).toContain("### search FACTOR");
     expect(crowded.at(-1).text.match(/^# Briefing$/gm)).toHaveLength(1);
   });
 
   test("no request holds the cause or the hidden tests, and each holds the earlier pushes", () => {
     for (const { text } of server.requests) {
       expect(text).not.toMatch(/THE CAUSE|double\(21\)/);
-      expect(text).toMatch(/ Add double\nCI then failed.* Round\nCI then failed.* Round down\n/s);
+      expect(text).toMatch(/ Add double\nThen this failed.* Round\nThen this failed.* Round down\n/s);
     }
   });
 

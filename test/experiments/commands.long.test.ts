@@ -33,6 +33,8 @@ beforeEach(() => {
     "../home/.yarnrc": `registry "${registry.url}"\ndisable-self-update-check true\n`,
     "../home/.yarnrc.yml": `npmRegistryServer: ${registry.url}\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n`,
   });
+  // Under `npm run`, these name the developer's own settings and cache.
+  for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
   const go = { GOPROXY: registry.url, GOSUMDB: "off", GOFLAGS: "-modcacherw" };
   const others = {
     UV_DEFAULT_INDEX: registry.url,
