@@ -12408,7 +12408,8 @@ async function investigate(persona, earlier, turn, setting) {
         shell,
         resultChars: size / 2,
         ask: (question) => ask(model, meter, { ...question, cacheKey }, signal),
-        objectTo: (changes) => whyRepeated(changes, dossier, reader),
+        // A repeat costs only a run, which is less than a paid answer that is lost to a failed read.
+        objectTo: (changes) => whyRepeated(changes, dossier, reader).catch(() => null),
         onCall(call) {
           const doing = redactedLine(describeCall(call), 120);
           onEvent({ type: "step", persona: persona.name, doing, tokens: setting.tokens() });
