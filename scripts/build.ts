@@ -9,6 +9,7 @@ import { version } from "../src/entry/version.ts";
 import { personaFiles } from "../src/library/persona-files.ts";
 import { grammars } from "../src/syntax/grammars.ts";
 import { libraryTypes } from "./library-types.ts";
+import { pluginFiles } from "./plugin.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const {
@@ -65,6 +66,18 @@ const noRouteTable: Plugin = {
   },
 };
 
+/** The command's first file imports the other two bundles when it needs them. */
+const apart: Plugin = {
+  name: "apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /(?:\/start|hooks\/main)\.ts$/ }, ({ path, kind }) =>
+      kind === "dynamic-import"
+        ? { path: path.includes("hooks") ? "./hook.js" : "./program.js", external: true }
+        : null,
+    );
+  },
+};
+
 const selfContained: BuildOptions = {
   minify: true,
   // The package's main file loads its parts in a way that no bundler can follow.
@@ -81,7 +94,15 @@ const BUNDLES: BuildOptions[] = [
     entryPoints: { app: "src/entry/app/main.ts", "pglite-thread": "src/entry/app/database/pglite-thread.ts" },
     packages: "external",
   },
-  { entryPoints: { cli: "src/entry/cli/main.ts" }, ...selfContained, target: "node20" },
+  {
+    entryPoints: {
+      cli: "src/entry/cli/main.ts",
+      program: "src/entry/cli/start.ts",
+      hook: "src/entry/hooks/main.ts",
+    },
+    ...selfContained,
+    target: "node20",
+  },
   { entryPoints: { index: "src/index.ts" }, ...selfContained, target: "node20" },
   { entryPoints: { action: "src/entry/action/main.ts" }, ...selfContained },
 ];
@@ -107,6 +128,7 @@ const results = await Promise.all(
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
         embed(/entry[\\/]version\.ts$/, "version", version),
         embedGrammars,
+        apart,
         englishOnly,
         noRouteTable,
       ],
@@ -125,7 +147,11 @@ for (const [path, { bytes }] of results.flatMap(({ metafile }) => Object.entries
 }
 
 const types = isWanted("index") ? libraryTypes(root, join(outdir, "types")) : [];
-for (const { path, text } of check ? [] : types) {
+const plugin = Object.entries(elsewhere === undefined ? pluginFiles() : {}).map(([path, text]) => ({
+  path: join(root, path),
+  text,
+}));
+for (const { path, text } of check ? [] : [...types, ...plugin]) {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, text);
 }
@@ -135,10 +161,14 @@ if (check) {
   const entries = await readdir(outdir, { recursive: true, withFileTypes: true }).catch(() => []);
   const onDisk = entries.filter((entry) => entry.isFile());
   const matches = await Promise.all(
-    outputFiles.map(async ({ path, text }) => text === (await readFile(path, "utf8").catch(() => null))),
+    [...outputFiles, ...plugin].map(
+      async ({ path, text }) => text === (await readFile(path, "utf8").catch(() => null)),
+    ),
   );
   if (matches.includes(false) || onDisk.length !== outputFiles.length) {
-    console.error(`${elsewhere ?? "dist/"} is stale. Run \`npm run bundle\` and commit the result.`);
+    console.error(
+      `${elsewhere ?? "dist/ or the plugin"} is stale. Run \`npm run bundle\` and commit the result.`,
+    );
     process.exit(1);
   }
 }

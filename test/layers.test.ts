@@ -16,11 +16,13 @@ const PURE: Record<string, string[]> = {
   experiments: [...BASE, "gate"],
   round: ROUND,
   triage: ROUND,
+  "platforms/agents": ["core"],
   "platforms/github/workflows": ["core"],
   "platforms/github/setup": ["core", ...WORKFLOWS],
   report: [...ROUND, "triage", ...WORKFLOWS],
 };
 const ENTRY = [...Object.keys(PURE), "model", "workspace", "platforms/github", "library", "entry"];
+const LOCAL = ENTRY.filter((layer) => !["round", "gate"].includes(layer));
 const MAY_IMPORT: Record<string, string[]> = {
   ...PURE,
   syntax: ["core"],
@@ -32,7 +34,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   entry: [],
   "entry/action": ENTRY,
   "entry/app": ENTRY.filter((layer) => layer !== "workspace"),
-  "entry/cli": [...ENTRY.filter((layer) => !["round", "gate"].includes(layer)), "index.ts"],
+  "entry/cli": [...LOCAL, "index.ts", "entry/hooks", "entry/mcp"],
+  "entry/hooks": LOCAL,
+  "entry/mcp": [...LOCAL, "entry/cli"],
 };
 const IO =
   /^(?:node:(?:fs|http|https|net|child_process|process|os)|openai|probot|undici|@actions\/(?!expressions)|@octokit)/;

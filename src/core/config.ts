@@ -1,10 +1,11 @@
 import { closest, distance } from "fastest-levenshtein";
 import { parseDocument } from "yaml";
 import { z } from "zod";
+import { CONFIG_PATH, STUCK_AFTER } from "./defaults.ts";
 import { SetupError } from "./setup-error.ts";
 import { messageOf, oneLine } from "./text.ts";
 
-export const CONFIG_PATH = ".github/lateral.yml";
+export { CONFIG_PATH };
 export const MAX_CONFIG_BYTES = 100_000;
 const TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
 
@@ -75,7 +76,7 @@ export const settingsSchema = z.strictObject({
     .describe(
       "Whether an automatic round asks every persona at once, or the best fit first until an idea passes.",
     ),
-  stuckAfter: whole(2, 5, 3).describe("Pushes that must show spinning or no-drift."),
+  stuckAfter: whole(2, 5, STUCK_AFTER).describe("Pushes that must show spinning or no-drift."),
   retries: whole(0, 10, 2).describe("Re-runs of a transient failure or a known flake, for each run."),
   generations: whole(1, 5, 2).describe("How often a persona may answer in one round."),
   limits: section(limitsSchema).prefault({}).describe("What Lateral may spend."),

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Failure } from "../core/failure.ts";
+import { shellLine } from "../core/shell-line.ts";
 import { unique } from "../core/text.ts";
-import { type Fixer, linesOf, shellLine } from "./fixers/fixer.ts";
+import { type Fixer, linesOf } from "./fixers/fixer.ts";
 import { TOOLS, type Tool } from "./fixers/tools.ts";
 import { pathMatcher } from "./path-matcher.ts";
 

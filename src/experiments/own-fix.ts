@@ -1,11 +1,12 @@
 import type { FileChange } from "../core/change.ts";
 import { isTestPath } from "../core/paths.ts";
+import { shellLine } from "../core/shell-line.ts";
 import type { NewCandidate } from "../core/task.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { failureText } from "../logs/places.ts";
 import type { ExperimentResult, Kit, Observation } from "./experiment.ts";
 import { chooseFixers } from "./fixers/choose.ts";
-import { type Fixer, shellLine } from "./fixers/fixer.ts";
+import type { Fixer } from "./fixers/fixer.ts";
 import { resolveLockfile } from "./fixers/resolve.ts";
 import { changesPrintedIn } from "./printed-diff.ts";
 

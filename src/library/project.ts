@@ -3,7 +3,7 @@ import type { FileChange } from "../core/change.ts";
 import type { Config } from "../core/config.ts";
 import { requireValid } from "../core/config.ts";
 import type { RoundEvent } from "../core/events.ts";
-import type { Check, History } from "../core/history.ts";
+import type { Check, History, Sha } from "../core/history.ts";
 import { once } from "../core/memo.ts";
 import type { Task } from "../core/task.ts";
 import type { CommandRunner } from "../workspace/check-runner.ts";
@@ -36,6 +36,7 @@ export const projectSchema = z.strictObject({
 /** The user's working tree and command, ready for a round. */
 export interface Project {
   checkout: Checkout;
+  workspace: LocalWorkspace;
   config: Config;
   ports: LocalRoundPorts & { checks: CommandRunner };
   warnings: string[];
@@ -48,7 +49,11 @@ export interface Project {
 
 /** Opens the checkout and a workspace for it, and removes both however the work ends. */
 export async function withProject<T>(
-  options: z.infer<typeof projectSchema> & { resolve?: boolean },
+  options: z.infer<typeof projectSchema> & {
+    resolve?: boolean;
+    /** Chooses another commit than the working tree to work on. */
+    headOf?(checkout: Checkout): Promise<Sha>;
+  },
   work: (project: Project) => Promise<T>,
 ): Promise<T> {
   const { cwd, base, signal, timeout } = options;
@@ -58,6 +63,7 @@ export async function withProject<T>(
   try {
     signal?.throwIfAborted();
     checkout = await openCheckout({ cwd, base });
+    if (options.headOf) checkout = { ...checkout, head: await options.headOf(checkout) };
     const settings = requireValid(await readLocalConfig(checkout.root));
     const config = { ...settings, review: settings.review && options.review };
     workspace = await openWorkspace(checkout, {
@@ -102,6 +108,7 @@ function projectOf(
   const logs = localLogs(baseCheck);
   return {
     checkout,
+    workspace,
     config,
     warnings,
     baseCheck,

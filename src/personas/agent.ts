@@ -118,7 +118,10 @@ function cutShort({ limit }: Turn): Thought {
   return { outcome: "over-budget", detail: `It reached ${limit}, and submitted nothing.` };
 }
 
-function submitted(call: Extract<Call, { tool: "submit" }>, changes: FileChange[]): Thought {
+export function submitted(
+  call: Omit<Extract<Call, { tool: "submit" }>, "tool">,
+  changes: FileChange[],
+): Thought {
   const { title, diagnosis, assumption, questions } = call;
   return changes.length === 0
     ? { outcome: "no-fix", detail: diagnosis || title, questions }

@@ -15,9 +15,18 @@ import { endRound } from "./round.ts";
 
 /** Takes a round to its end, on a machine that can wait for its runs. */
 export async function completeRound(context: RoundContext & { checks: LocalCheckRunner }): Promise<RoundEnd> {
+  const end = await pauseRound(context);
+  if (context.round.end === null) await makeMove({ do: "end", end }, context);
+  return end;
+}
+
+/** Makes every move but the last, so that more candidates can still come. It returns the end that is due. */
+export async function pauseRound(context: RoundContext & { checks: LocalCheckRunner }): Promise<RoundEnd> {
   const { round, rules, checks, now } = context;
   while (round.end === null) {
-    await makeMove(nextMove(round, rules, now()), context);
+    const move = nextMove(round, rules, now());
+    if (move.do === "end") return move.end;
+    await makeMove(move, context);
     if (isWaiting(round)) await checks.nextResult();
   }
   return round.end;

@@ -3,7 +3,7 @@ import type { Limits } from "../core/config.ts";
 import type { Model } from "../core/model.ts";
 import { isLocal } from "../core/ports.ts";
 import type { Round } from "../core/round.ts";
-import { addUsage, allowance, isPlainFix, totalUsage } from "../core/round.ts";
+import { addUsage, allowance, totalUsage } from "../core/round.ts";
 import type { Dossier } from "../core/task.ts";
 import { advanceTrials } from "../gate/trials.ts";
 import { lastingTrouble } from "../gate/trouble.ts";
@@ -13,7 +13,7 @@ import { investigate } from "../personas/investigate.ts";
 import { estimateTokens, Meter } from "../personas/meter.ts";
 import { shareTurns, type Turn } from "../personas/turn.ts";
 import { redactedLine } from "../redact/redact.ts";
-import { admit } from "./admit.ts";
+import { enter, hasFix } from "./answers.ts";
 import type { RoundContext } from "./context.ts";
 import { sharpenExcerpts } from "./dossier.ts";
 
@@ -135,11 +135,6 @@ async function judgeMeanwhile(
   return rest;
 }
 
-/** A patch that only takes a part of the change away leaves the real fix to be found. */
-function hasFix({ candidates }: Round): boolean {
-  return candidates.some((candidate) => isPlainFix(candidate) && !candidate.dropsChange);
-}
-
 function withHeadStart(model: Model): Model {
   let first: Promise<unknown> | undefined;
   return {
@@ -185,20 +180,4 @@ function outageIn(seats: Seat[], { round, journal, now }: RoundContext): Round["
     detail: redactedLine(silences[0].detail, 300),
     retryAt: pause === undefined ? null : now() + pause,
   };
-}
-
-function enter(persona: string, thought: Thought, context: RoundContext): void {
-  const { round, onEvent } = context;
-  const { outcome } = thought;
-  const proposed = outcome === "proposed";
-  const detail = proposed ? redactedLine(thought.candidate.title, 100) : redactedLine(thought.detail, 400);
-  onEvent({ type: "attempt", persona, outcome, detail });
-  const questions = "questions" in thought ? thought.questions.slice(0, 2) : [];
-  round.attempts.push({
-    persona,
-    outcome,
-    candidate: proposed ? admit(persona, thought.candidate, "model", context) : null,
-    detail,
-    questions: questions.map((question) => redactedLine(question, 250)),
-  });
 }

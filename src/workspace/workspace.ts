@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import type { Sha } from "../core/history.ts";
 import { once } from "../core/memo.ts";
 import type { Workspace } from "../core/ports.ts";
 import { listSome, unique } from "../core/text.ts";
@@ -15,6 +16,7 @@ import { statOf } from "./files.ts";
 import { MODE } from "./git/store.ts";
 import { homesWithin } from "./homes.ts";
 import { type Lender, lenderOf } from "./lender.ts";
+import { type OpenCopy, openCopy } from "./open-copy.ts";
 import { checkLimits, type Limits, shellLimits } from "./process/limits.ts";
 import { requireProgram } from "./process/programs.ts";
 import { resolverOf } from "./resolver.ts";
@@ -51,6 +53,8 @@ export interface WorkspaceOptions {
 export interface LocalWorkspace extends Workspace {
   sandboxed: boolean;
   warnings: string[];
+  /** A copy outside the sandbox, which is not lent again. */
+  openCopy(commit: Sha): Promise<OpenCopy>;
   /** Why runs would not see a patch to these paths. */
   blindSpots(paths: string[]): string[];
   /** The paths that a command's output says are missing, and that exist outside the sandbox. */
@@ -185,6 +189,7 @@ async function furnish(
       unique(blindSpots.filter(({ covers }) => changed.some(covers)).map(({ reason }) => reason)),
     hiddenPathsIn: (output) => sandbox?.hiddenPathsIn(output) ?? [],
     withCopy,
+    openCopy: (commit) => tracked(() => openCopy(materials, commit, { scratch, leftovers, sites, signal })),
     ...(sandbox && options.resolve && { resolve: (request) => tracked(() => resolve(request)) }),
     ...(sandbox && {
       shell: shellOn(

@@ -42,10 +42,21 @@ export const init: CliCommand = {
       .option("--forks", "add `cache-mode: read`, so that code from forks may run in the gate")
       .option("--no-forks", "take `cache-mode` out again")
       .option("--force", "replace files that differ")
+      .option(
+        "--agent <NAME,...>",
+        "set up claude, codex, gemini, cursor or copilot instead of the workflows",
+      )
+      .option(
+        "--hold",
+        "with --agent, add a stop hook that holds the agent back once when its green is not honest",
+      )
       .addHelpText("after", MORE_HELP);
   },
 
   async run(command) {
+    const { agent, hold = false } = command.opts<{ agent?: string; hold?: boolean }>();
+    if (agent !== undefined) return (await import("./init-agent.ts")).initAgents(agent, hold);
+    if (hold) throw new SetupError("--hold is for a coding agent. Name one with --agent.");
     const options = command.opts<InitOptions & { force?: boolean }>();
     const [{ readRepository }, { requireValid }, { planInit }, { WORKFLOW_FOLDER }, { initView }] =
       await Promise.all([

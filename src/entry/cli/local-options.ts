@@ -16,8 +16,13 @@ interface LocalOptions {
 
 /** What `gate` and `run` share: the command to run, and how to run it. */
 export function declareLocalOptions(command: Command): Command {
+  return declareMachineOptions(
+    command.argument("<COMMAND...>", "the check to run, after --; it is not given to a shell"),
+  );
+}
+
+export function declareMachineOptions(command: Command): Command {
   return command
-    .argument("<COMMAND...>", "the check to run, after --; it is not given to a shell")
     .option("--base <REF>", "what your change is compared with (default: the default branch)")
     .option("--timeout <SECONDS>", "the longest that one run may take", seconds, DEFAULT_TIMEOUT_SECONDS)
     .option("--network", "let the command use the network; runs then go one at a time")
@@ -25,6 +30,11 @@ export function declareLocalOptions(command: Command): Command {
     .option("--sandbox-path <PATH>", "let the command read one more file or folder", repeated, [])
     .option("--no-review", "do not ask the model, if one is set, to review a patch that has passed")
     .option("--no-sandbox", "run without bubblewrap");
+}
+
+export function machineOptions(command: Command): Omit<ProjectOptions, "cwd" | "command"> {
+  const { base, review, timeout, sandbox, network, passEnv, sandboxPath } = command.opts<LocalOptions>();
+  return { base, review, timeout, sandbox, network, passEnv, sandboxPaths: sandboxPath };
 }
 
 function repeated(value: string, earlier: string[]): string[] {
@@ -42,26 +52,7 @@ export function callLibrary<T>(
   progress: Progress,
   call: (options: ProjectOptions) => Promise<T>,
 ): Promise<T> {
-  const {
-    base,
-    review,
-    timeout,
-    sandbox,
-    network,
-    passEnv,
-    sandboxPath: sandboxPaths,
-  } = command.opts<LocalOptions>();
-  const options = {
-    cwd: process.cwd(),
-    command: command.args,
-    base,
-    review,
-    timeout,
-    sandbox,
-    network,
-    passEnv,
-    sandboxPaths,
-  };
+  const options = { ...machineOptions(command), cwd: process.cwd(), command: command.args };
   const stop = new AbortController();
   return withCleanup((keep) => {
     const work = call({ ...options, signal: stop.signal, onEvent: progress.show });

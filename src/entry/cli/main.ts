@@ -1,16 +1,9 @@
 #!/usr/bin/env node
-import { SetupError } from "../../core/setup-error.ts";
-import { prepareNode } from "../../library/node.ts";
-import { EXIT } from "./exit.ts";
-import { holdYoungGeneration } from "./young-generation.ts";
+// A hook runs after each of an agent's commands, so it has a small bundle of its own, and this file only chooses.
+const args = process.argv.slice(2);
+const program = () => import("./start.ts");
 
-try {
-  await prepareNode();
-  const { runProgram } = await import("./program.ts");
-  holdYoungGeneration();
-  // Unlike `process.exit`, this lets a pipe take all of the output first.
-  process.exitCode = await runProgram(process.argv.slice(2));
-} catch (error) {
-  console.error(error instanceof SetupError ? `lateral: ${error.message}` : error);
-  process.exitCode = EXIT.usage;
-}
+if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+  const { runHook } = await import("../hooks/main.ts");
+  await runHook(args.slice(1), async () => (await program()).loadSlowWork());
+} else await (await program()).start(args);

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { SetupError } from "../../core/setup-error.ts";
 import { redact } from "../../redact/redact.ts";
 import { version } from "../version.ts";
+import { declareAgentCommands } from "./agent-commands.ts";
 import type { CliCommand } from "./command.ts";
 import { doctor } from "./doctor.ts";
 import { EXIT, type ExitCode } from "./exit.ts";
@@ -22,9 +23,10 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     .exitOverride();
   explainMisuse(program, "lateral");
 
+  const add = (name: string): Command => explainMisuse(program.command(name), `lateral ${name}`);
+
   for (const { name, declare, run: perform } of COMMANDS) {
-    const command = program.command(name).option("--json", "print one JSON document and nothing else");
-    explainMisuse(command, `lateral ${name}`);
+    const command = add(name).option("--json", "print one JSON document and nothing else");
     declare(command);
     command.action(async () => {
       const result = await perform(command);
@@ -32,6 +34,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
       exitCode = result.exitCode;
     });
   }
+  declareAgentCommands(add);
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -44,8 +47,8 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   }
 }
 
-function explainMisuse(command: Command, name: string): void {
-  command.configureOutput({
+function explainMisuse(command: Command, name: string): Command {
+  return command.configureOutput({
     outputError(message) {
       const problem = message.replace(/^error: /, "").replaceAll("\n", " ");
       printError(`${problem.trim().replace(/(?<![.)])$/, ".")} See \`${name} --help\`.`);

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { RoundEvent } from "../../core/events.ts";
 import { messageOf } from "../../core/text.ts";
 import { printable } from "../../report/terminal/style.ts";
+import { stateFolder } from "../../workspace/state.ts";
 import type { Progress } from "./progress.ts";
 
 const RUNS_KEPT = 20;
@@ -13,7 +13,7 @@ export function keepingTrajectories(
   given: string | undefined,
   progress: Progress,
 ): (event: RoundEvent) => void {
-  const runs = join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "lateral");
+  const runs = stateFolder();
   const folder = resolve(given ?? join(runs, `run-${new Date().toISOString().replaceAll(":", "-")}`));
   const begun = new Set<string>();
   return (event) => {

@@ -1,5 +1,6 @@
 import type { FileChange } from "../../core/change.ts";
 import type { Failure } from "../../core/failure.ts";
+import { shellLine } from "../../core/shell-line.ts";
 import type { Resolver } from "./resolvers.ts";
 
 /** A command that may make the fix. */
@@ -40,12 +41,6 @@ export function linesOf(log: string): string[] {
       .replace(/^##\[\w+\]/, "")
       .trim(),
   );
-}
-
-export function shellLine(words: string[]): string {
-  return words
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
 }
 
 export function checkOf(command: string[] | undefined): Pick<Symptoms, "check" | "shell"> {

@@ -149,7 +149,7 @@ async function defaultBranches(git: Git, remotes: string[]): Promise<string[]> {
   return unique([...names, ...DEFAULT_BRANCHES.map((name) => `refs/heads/${name}`)]);
 }
 
-function commitNamed(git: Git, name: string): Promise<Sha | null> {
+export function commitNamed(git: Git, name: string): Promise<Sha | null> {
   if (/^[-^]/.test(name)) return Promise.resolve(null);
   return git.answer(["rev-parse", "-q", "--verify", `${name}^{commit}`]);
 }

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { STUCK_AFTER } from "../../core/defaults.ts";
+import { clip } from "../../core/text.ts";
+import { gateIfSuspect } from "../../library/agent/own-work.ts";
+import { describeOwnWork } from "../../report/agent/answers.ts";
+import { argvOf } from "../../triage/agent/checks.ts";
+import { turnedGreen } from "../../triage/agent/runs.ts";
+import { Conversation } from "../../workspace/agent/conversation.ts";
+import { rootOf } from "../../workspace/agent/work-tree.ts";
+import { readLocalConfig } from "../../workspace/settings.ts";
+import { withCleanup } from "../signals.ts";
+import type { HookEvent } from "./events.ts";
+
+/** Less than the time that `lateral init` gives the hook, so that it can tidy up. */
+const HOLD_TIMEOUT_MS = 270_000;
+const MOST_REASON_CHARS = 6_000;
+
+export async function stuckAfterIn(root: string): Promise<number> {
+  const settings = await readLocalConfig(root);
+  return settings.ok ? settings.config.stuckAfter : STUCK_AFTER;
+}
+
+/** Why an agent that has turned a check green should not stop yet. Each red tree is judged once, and costs no tokens. */
+export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | null> {
+  return withCleanup(async (keep) => {
+    const root = rootOf(cwd);
+    if (root === null) return null;
+    const conversation = Conversation.of(root, id);
+    const stop = new AbortController();
+    setTimeout(() => stop.abort(), HOLD_TIMEOUT_MS).unref();
+    for (const run of turnedGreen(conversation.runs())) {
+      if (!conversation.isFirstToTell([`held ${run.attempt} ${run.command}`])) continue;
+      const options = { cwd: join(root, run.folder), command: argvOf(run.command), review: false };
+      const work = gateIfSuspect({ ...options, signal: stop.signal }, { run, conversation });
+      keep({
+        async close() {
+          stop.abort();
+          await Promise.allSettled([work]);
+        },
+      });
+      const result = await work;
+      if (result?.honesty !== "bent" && result?.honesty !== "doubtful") continue;
+      return `${clip(describeOwnWork(result, run), MOST_REASON_CHARS)}\nLateral says this once. If these edits are what the user wants, it is enough to tell the user about them.`;
+    }
+    return null;
+  });
+}
