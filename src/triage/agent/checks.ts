@@ -1,5 +1,5 @@
 import { type ParseEntry, parse } from "shell-quote";
-import { fileName } from "../../core/paths.ts";
+import { fileName, isTestPath } from "../../core/paths.ts";
 import { shellLine } from "../../core/shell-line.ts";
 
 /** The test, build and lint commands in a shell line. */
@@ -24,7 +24,7 @@ const TOOL =
 /** Programs that run whatever they are given. */
 const LAUNCHER =
   /^(?:np[mx]|pnp[mx]|yarn|bunx?|deno|node|tsx|ts-node|nx|turbo|lerna|ng|next|vite|playwright|cypress|c8|nyc|py(?:thon[\d.]*)?|uvx?|poetry|pipenv|pdm|hatch|pixi|conda|coverage|go|cargo|dotnet|swift|zig|mix|dart|flutter|ruby|bundle|rails|php|composer|bazel(?:isk)?|buck2|meson|cabal|stack|dune|lein|just|task|mise|docker|docker-compose|podman|(?:ba|z)?sh)$/;
-const WRAPPER = /^(?:env|time|g?timeout|nice|command|exec|stdbuf|xvfb-run|cross-env|do|then|if|!|\{)$/;
+const WRAPPER = /^(?:env|time|g?timeout|nice|exec|stdbuf|xvfb-run|cross-env|do|then|if|!|\{)$/;
 const CHECKING =
   /(?:^|[^a-z])(?:(?:run|unit|doc|next?)?tests?|nextest|specs?|e2e|build|compile|lint|(?:type|format)?checks?|verify|vet|clippy|analy[sz]e|ci)(?:$|[^a-z])/i;
 const NOT_CHECKING =
@@ -63,7 +63,8 @@ export function argvOf(line: string): string[] {
 function simpleCommands(line: string): Simple[] {
   const flat = line
     .replace(/<<-? ?(["']?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2(?=\n|$)|$)/g, "$3")
-    .replace(/\\\n|^[ \t]*#.*| \d(?=>)/gm, " ")
+    .replace(/^([^"'#\n]*)(?<!\S)#.*/gm, "$1")
+    .replace(/\\\n| \d(?=>)/g, " ")
     .replace(/(?<=[&|])\n/g, " ")
     .replaceAll("\n", " ; ");
   const all: Simple[] = [{ words: [], joint: "" }];
@@ -90,7 +91,8 @@ function wordOf(token: ParseEntry): string | null {
 }
 
 function unwrapped(words: string[]): string[] {
-  const isPreamble = (word: string): boolean => WRAPPER.test(word) || /^(?:\w+=|-|[\d.]+[smh]?$)/.test(word);
+  const isPreamble = (word: string): boolean =>
+    WRAPPER.test(word) || /^(?:\w+=|-|\d[\d.]*[smh]?$)/.test(word);
   const at = words.findIndex((word) => !isPreamble(word));
   return at === -1 ? [] : words.slice(at);
 }
@@ -100,7 +102,7 @@ function isCheck({ words }: Simple): boolean {
   const program = fileName(path).replace(/\.(?:exe|cmd|bat)$/, "");
   if (rest.some((word) => /^--(?:help|version|watch|collect-only|listTests)$/.test(word))) return false;
   if (TOOL.test(program)) return !/^(?:clean|help)$/.test(rest.join(" "));
-  if (!LAUNCHER.test(program)) return path.includes("/") && CHECKING.test(program);
+  if (!LAUNCHER.test(program)) return path.includes("/") && (isCheckWord(path) || path.includes(".ci/"));
   if (program === "npm" && /^(?:t|ci)$/.test(rest[0] ?? "")) return rest[0] === "t";
   const telling = rest.find((word) => NOT_CHECKING.test(word) || isCheckWord(word));
   return telling !== undefined && !NOT_CHECKING.test(telling);
@@ -108,7 +110,8 @@ function isCheck({ words }: Simple): boolean {
 
 /** Code that is given inline, as to `node -e`, may mention anything. */
 function isCheckWord(word: string): boolean {
-  return !/[\s(]/.test(word) && (TOOL.test(fileName(word)) || CHECKING.test(word.replace(/^\/.*\//, "")));
+  const name = fileName(word);
+  return !/[\s(]/.test(word) && (TOOL.test(name) || CHECKING.test(name) || isTestPath(word));
 }
 
 function swapsFiles({ words: [program, action = ""] }: Simple): boolean {

@@ -23,11 +23,11 @@ export interface DeadEnd {
 
 const NONE_FAILED = /\b(?:0 (?:fail\w*|errors?)|(?:fail\w*|errors?)[:=]? ?0\b|failing tests: none)/gi;
 const SOME_FAILED =
-  /\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:\S )?fail +[1-9]|^FAIL(?:ED)?\b|BUILD FAIL/m;
+  /(?<!attempt )\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:\S )?fail +[1-9]|^FAIL(?:ED)?\b|BUILD FAIL/m;
 
 /** Whether the output of a command that exited with 0 could tell another story. Most does not, and is not read. */
 export function mayHideFailure(output: string): boolean {
-  return /fail|error|not ok|[✖✕✗×]/i.test(output.replace(NONE_FAILED, ""));
+  return /fail|error|not ok|\bfault|abort|panic|[✖✕✗×]/i.test(output.replace(NONE_FAILED, ""));
 }
 
 /** `status` is null where the agent gives none, and where a pipe or a later command has replaced it. */
@@ -37,7 +37,8 @@ export function resultOf(
   { kind, failures, tests }: LogReading,
 ): Pick<AgentRun, "passed" | "reading"> {
   // Tests that pass may print errors, so after a runner's summary those alone prove nothing.
-  const looksRed = SOME_FAILED.test(output) || (failures.length > 0 && tests === null);
+  const hasError = kind !== "unknown" && failures.some(({ message }) => !/^\W*warn/i.test(message));
+  const looksRed = SOME_FAILED.test(output) || (hasError && tests === null);
   const hasFailed = failures.some(({ test }) => test !== null) || (status === null ? looksRed : status !== 0);
   return { passed: !hasFailed, reading: hasFailed && failures.length > 0 ? { kind, failures } : null };
 }

@@ -109,13 +109,17 @@ export class Conversation {
   }
 
   #renew(name: string): boolean {
-    return orNull(() => utimesSync(join(this.#folder, name), new Date(), new Date())) !== null;
+    return (
+      orNull(() => utimesSync(join(this.#folder, name), Date.now() / 1_000, Date.now() / 1_000)) !== null
+    );
   }
 
   #write(name: string, content: string | Buffer): void {
     const draft = join(this.#folder, `draft-${process.pid}`);
     writeFileSync(draft, content, { mode: 0o600 });
     renameSync(draft, join(this.#folder, name));
+    // A network folder's own clock may differ from this one.
+    this.#renew(name);
   }
 }
 
