@@ -66,15 +66,11 @@ const noRouteTable: Plugin = {
   },
 };
 
-/** The command's first file imports the other two bundles when it needs them. */
-const apart: Plugin = {
-  name: "apart",
+/** The command's first file imports the program only when it needs it. */
+const programApart: Plugin = {
+  name: "program-apart",
   setup(bundler) {
-    bundler.onResolve({ filter: /(?:\/start|hooks\/main)\.ts$/ }, ({ path, kind }) =>
-      kind === "dynamic-import"
-        ? { path: path.includes("hooks") ? "./hook.js" : "./program.js", external: true }
-        : null,
-    );
+    bundler.onResolve({ filter: /^\.\/start\.ts$/ }, () => ({ path: "./program.js", external: true }));
   },
 };
 
@@ -94,13 +90,15 @@ const BUNDLES: BuildOptions[] = [
     entryPoints: { app: "src/entry/app/main.ts", "pglite-thread": "src/entry/app/database/pglite-thread.ts" },
     packages: "external",
   },
+  { entryPoints: { cli: "src/entry/cli/main.ts" }, target: "node20" },
+  { entryPoints: { program: "src/entry/cli/start.ts" }, ...selfContained, target: "node20" },
+  // As CommonJS, it loads each of Node's modules only when it comes to need it.
   {
-    entryPoints: {
-      cli: "src/entry/cli/main.ts",
-      program: "src/entry/cli/start.ts",
-      hook: "src/entry/hooks/main.ts",
-    },
-    ...selfContained,
+    entryPoints: { hook: "src/entry/hooks/main.ts" },
+    minify: true,
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    supported: { "dynamic-import": false },
     target: "node20",
   },
   { entryPoints: { index: "src/index.ts" }, ...selfContained, target: "node20" },
@@ -114,7 +112,8 @@ const MOST_ACTION_BYTES = 3_000_000;
 if (!check && elsewhere === undefined && only === undefined)
   await rm(outdir, { recursive: true, force: true });
 
-const isWanted = (name: string): boolean => only?.split(",").includes(name) ?? true;
+const isWanted = (name: string): boolean =>
+  only?.split(",").includes(name.replace(/^(?:program|hook)$/, "cli")) ?? true;
 const results = await Promise.all(
   BUNDLES.filter(({ entryPoints = {} }) => Object.keys(entryPoints).some(isWanted)).map((bundle) =>
     build({
@@ -128,7 +127,7 @@ const results = await Promise.all(
         embed(/persona-files\.ts$/, "personaFiles", personaFiles),
         embed(/entry[\\/]version\.ts$/, "version", version),
         embedGrammars,
-        apart,
+        programApart,
         englishOnly,
         noRouteTable,
       ],

@@ -26,7 +26,7 @@ test("the tarball and a git URL install with no registry, and the command and th
     "LICENSE",
     "README.md",
     "dist/cli.js",
-    "dist/hook.js",
+    "dist/hook.cjs",
     "dist/index.js",
     "dist/program.js",
     "lateral.schema.json",

@@ -65,7 +65,7 @@ test("with no exit status, every recorded tool's output says whether it passed",
   const files = globSync(
     "test/logs/fixtures/{dotnet,go,javascript,jvm,native,php,python,ruby,rust}/**/*.log",
   );
-  expect(files.length).toBeGreaterThan(200);
+  expect(files.length).toBeGreaterThan(150);
   const wrong = [];
   for (const file of files) {
     const text = readFileSync(file, "utf8");

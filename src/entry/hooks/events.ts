@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { Agent } from "../../core/agent.ts";
-import { orNull } from "../../workspace/files.ts";
 
 /** One hook event. Agents borrow each other's formats and settings files, so one reader takes them all. */
 export interface HookEvent {
@@ -26,7 +25,7 @@ const flag = z.catch(z.optional(z.coerce.boolean()), undefined);
 /** Some agents give an object as a string of JSON. */
 const nested = <T extends z.ZodMiniType>(schema: T) =>
   z.pipe(
-    z.transform((value) => (typeof value === "string" && orNull(() => JSON.parse(value))) || value),
+    z.transform((value) => (typeof value === "string" && /^\{\s*"/.test(value) ? JSON.parse(value) : value)),
     schema,
   );
 const input = z.catch(

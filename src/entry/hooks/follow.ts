@@ -19,13 +19,16 @@ const TOPICS_KEPT = 20;
 type Ran = HookEvent & NonNullable<HookEvent["ran"]> & Checks;
 
 /** Adds a run to its conversation. It returns a note the first time that there is bad luck or a dead end. */
-export async function follow(ran: Ran, loadSlowWork: LoadSlowWork): Promise<string | null> {
+export async function follow(
+  ran: Ran,
+  loadSlowWork: LoadSlowWork,
+): Promise<{ run?: AgentRun; note?: string }> {
   const steps = [ran.folder, ...ran.folders].map((step) => step.replace(/^(?:~|\$HOME)(?=\/|$)/, homedir()));
   // Claude Code names the folder that the command ended in, so a relative `cd` may lead nowhere from there.
   const cwd = realPathOf(resolve(ran.cwd, ...steps)) ?? realPathOf(ran.cwd);
   const root = cwd && rootOf(cwd);
   // A persona's copy has had its dead end.
-  if (!root || root.includes("/lateral-scratch-")) return null;
+  if (!root || root.includes("/lateral-scratch-")) return {};
   const [{ tree, contents }, result, { redact }] = await Promise.all([
     seeTree(root),
     resultIn(ran),
@@ -49,7 +52,7 @@ export async function follow(ran: Ran, loadSlowWork: LoadSlowWork): Promise<stri
   conversation.add(run, run.passed ? new Map() : contents);
   if (run.passed) {
     conversation.forget(earlier.filter((one) => isSameCheck(one, run)).flatMap(idsOf));
-    return null;
+    return { run };
   }
 
   const settings = textOf(join(root, CONFIG_PATH));
@@ -58,12 +61,12 @@ export async function follow(ran: Ran, loadSlowWork: LoadSlowWork): Promise<stri
     : STUCK_AFTER;
   const runs = [...earlier, run];
   const situation = assessRuns(runs, stuckAfter);
-  if (situation.directive !== "UNSTUCK" && situation.directive !== "RETRY") return null;
+  if (situation.directive !== "UNSTUCK" && situation.directive !== "RETRY") return { run };
   const topics = situation.failures.map(({ id }) => id).sort();
-  if (!conversation.isFirstToTell(topics.slice(0, TOPICS_KEPT))) return null;
-  return situation.directive === "UNSTUCK"
-    ? describeDeadEnd(situation, runs, cwd)
-    : describeBadLuck(situation);
+  if (!conversation.isFirstToTell(topics.slice(0, TOPICS_KEPT))) return { run };
+  const note =
+    situation.directive === "UNSTUCK" ? describeDeadEnd(situation, runs, cwd) : describeBadLuck(situation);
+  return { run, note };
 }
 
 async function resultIn({ status, ownsStatus, output }: Ran): Promise<Pick<AgentRun, "passed" | "reading">> {

@@ -7,24 +7,25 @@ import { holdFor, noteFor, readEvent } from "./events.ts";
 /** Loads what is too large to load after every command. */
 export type LoadSlowWork = () => Promise<typeof import("./slow-work.ts")>;
 
-/** Answers the event on standard input. Whatever goes wrong, the agent gets silence and exit status 0. */
-export async function runHook([name, ...flags]: string[], loadSlowWork: LoadSlowWork): Promise<void> {
-  try {
-    const agent = AGENTS.find((known) => known === name?.toLowerCase());
-    if (!agent) return console.error(`lateral: name the agent, as in \`lateral hook ${AGENTS.join("|")}\`.`);
-    const event = readEvent(readFileSync(0, "utf8"));
-    const reply = (answer: object): void => writeFileSync(1, `${JSON.stringify(answer)}\n`);
-    const checks = event.ran && checksIn(event.ran.line);
-    if (event.ran && checks) {
-      await prepareNode();
-      const { follow } = await import("./follow.ts");
-      const note = await follow({ ...event, ...event.ran, ...checks }, loadSlowWork);
-      if (note) reply(noteFor(agent, event, note));
-    } else if (event.isStopping && flags.includes("--hold")) {
-      const reason = await (await loadSlowWork()).whyHold(event);
-      if (reason) reply(holdFor(agent, reason));
-    }
-  } catch (error) {
-    if (process.env.LATERAL_DEBUG) console.error(error);
+/** Answers the event on standard input. It returns whether that was a failure, for which most of its code runs. */
+export async function runHook([name, ...flags]: string[], loadSlowWork: LoadSlowWork): Promise<boolean> {
+  const agent = AGENTS.find((known) => known === name?.toLowerCase());
+  if (!agent) {
+    console.error(`lateral: name the agent, as in \`lateral hook ${AGENTS.join("|")}\`.`);
+    return false;
   }
+  const event = readEvent(readFileSync(0, "utf8"));
+  const reply = (answer: object): void => writeFileSync(1, `${JSON.stringify(answer)}\n`);
+  const checks = event.ran && checksIn(event.ran.line);
+  if (event.ran && checks) {
+    await prepareNode();
+    const { follow } = await import("./follow.ts");
+    const { run, note } = await follow({ ...event, ...event.ran, ...checks }, loadSlowWork);
+    if (note) reply(noteFor(agent, event, note));
+    return Boolean(run?.reading);
+  }
+  const reason =
+    event.isStopping && flags.includes("--hold") && (await (await loadSlowWork()).whyHold(event));
+  if (reason) reply(holdFor(agent, reason));
+  return false;
 }
