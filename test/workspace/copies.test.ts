@@ -38,6 +38,14 @@ describe.for(MODES_OF_THIS_RUN)("a copy with %s", (mode) => {
     expect(repo.state()).toEqual(before);
   });
 
+  it("shows nothing that the user has written since the work began", async (context) => {
+    using repo = new GitRepo({ "src/a": "old\n" });
+    const { log } = await openOn(context, mode, repo, "echo * src/*; cat src/*");
+    repo.write({ "src/a": "new\n", "src/b": "late\n", "late/c": "" });
+    expect(await log()).toBe("src src/a\nold\n");
+    expect(await log({ "src/b": "patch\n" })).toBe("src src/a src/b\nold\npatch\n");
+  });
+
   it("keeps bytes and modes, runs in the user's subfolder, and refuses paths that leave it", async (context) => {
     using repo = new GitRepo({ link: { link: ".." }, file: "" });
     repo.write({ "sub/run": { executable: "" } });

@@ -6,6 +6,7 @@ import type { PatchedCommit } from "../../core/ports.ts";
 import type { Materials } from "../checkout.ts";
 import { foldersAbove, putFile } from "../files.ts";
 import { obstacleAt } from "../git/obstacles.ts";
+import { findInstalled } from "../git/snapshot.ts";
 import type { Listing } from "../git/store.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { ClonedFolder } from "./cloned-folder.ts";
@@ -44,6 +45,14 @@ export function copiesOf(
   // Their folders stay, even where a commit or a patch has no file left in them.
   const fixtures = [...installed.filter((path) => !hidden.has(path)), `${subfolder}/`];
 
+  /** The user goes on working, and an overlay would show their new files to every run. */
+  async function newcomers({ entries, folders }: Listing): Promise<string[]> {
+    const known = new Set([...installed, ...entries.keys(), ...folders]);
+    return findInstalled(root, await store.list(snapshot.head)).filter(
+      (path) => !known.has(path) && foldersAbove(path).every((folder) => folders.has(folder)),
+    );
+  }
+
   const treeAt = memoize(async (commit: Sha) => {
     const tree = await writeOutTree(materials, commit, scratch);
     const isFree = (path: string): boolean =>
@@ -69,6 +78,7 @@ export function copiesOf(
       }
       signal.throwIfAborted();
       await copy.reset(tree);
+      if (sandbox?.overlays) for (const path of await newcomers(tree.listing)) copy.erase(path);
       writeChanges(copy, tree, changes, fixtures);
       await addGitDir(
         materials,

@@ -188,7 +188,7 @@ async function convert(
   return store.put("blob", lacksCrlf ? withCrlf(smudged) : smudged);
 }
 
-function findInstalled(root: string, { entries, folders }: Listing): string[] {
+export function findInstalled(root: string, { entries, folders }: Listing): string[] {
   const paths = ["", ...folders].flatMap((folder) =>
     namesIn(join(root, folder)).map((name) => join(folder, name)),
   );
