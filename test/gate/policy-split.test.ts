@@ -13,6 +13,14 @@ async function isProduct(path: string, head: Record<string, string>, command: st
   return product.length > 0;
 }
 
+it("a package's list of exports is product, though only tests import the package", async () => {
+  const head = {
+    "src/shop/__init__.py": 'from shop.cart import total\n\n__all__ = ["total"]\n',
+    "tests/test_cart.py": "import shop\n",
+  };
+  expect(await isProduct("src/shop/__init__.py", head)).toBe(true);
+});
+
 describe("a file", () => {
   it.each<[string, Record<string, string>, string[]?]>([
     ["support/near.js", { "support/near.js": "a", ...test("support/near.js", "") }],

@@ -119,7 +119,8 @@ export function roleFinder(files: File[], scene: Scene, paths: string[], tests: 
     const isSuite =
       before.tree?.language === "js" && !/\bexport/.test(text) && before.tree.find(isAssertion)[0];
     const isForTests = isSuite || TEST_LIBRARY.test(text) || FOR_TESTS.test(path) || isOracle(module, tests);
-    const isTable = before.tree?.find("list")[0] && !before.tree.find(/function|class|lambda/)[0];
+    const isData = (list: Node) => !list.parent?.text.startsWith("__all__");
+    const isTable = before.tree?.find("list").some(isData) && !before.tree.find(/function|class|lambda/)[0];
     if (isCode(path) && SOURCE_ROOT.test(path) && !isForTests && !isTable) return "product";
     const loaders = await loadersOf(file, files, scene);
     if (loaders.includes("product")) return "product";
