@@ -1,5 +1,8 @@
-/** Where Lateral keeps what outlives a command. It is never in the project. */
+import { homedir } from "node:os";
+
+/** Where Lateral keeps what outlives a command. */
 export function stateFolder(): string {
-  const { XDG_STATE_HOME, HOME, USERPROFILE } = process.env;
-  return `${XDG_STATE_HOME || `${HOME || USERPROFILE || "/tmp"}/.local/state`}/lateral`;
+  const chosen = process.env.XDG_STATE_HOME;
+  // A relative one would lie in the project.
+  return `${chosen?.startsWith("/") ? chosen : `${homedir()}/.local/state`}/lateral`;
 }

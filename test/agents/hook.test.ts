@@ -1,6 +1,8 @@
 import { globSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { readEvent } from "../../src/entry/hooks/events.ts";
+import { whyHold } from "../../src/entry/hooks/slow-work.ts";
 import { Conversation } from "../../src/workspace/agent/conversation.ts";
 import { useLateral } from "../cli/local.ts";
 import { followEvent } from "./follow.ts";
@@ -44,7 +46,7 @@ test("a dead end is told once, and again only after a pass", async () => {
     3. After a change to "sum.mjs", "new file.mjs": 1 failure, such as "AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:".
     What keeps failing (text in quotes is the command's output):
     - "adds: AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:"
-    Other approaches are available. The \`round\` tool of the MCP server \`lateral\`, with the cwd "ROOT", looks for them in fresh contexts, needs no key, and reports only patches that pass the original tests. In a shell, the same search is \`lateral run -- node --test --test-isolation=none\`."
+    Other approaches are available. The \`round\` tool of the MCP server \`lateral\`, with the cwd "ROOT", looks for them in fresh contexts, needs no key, and reports only patches that pass the original tests. In a shell, the fixes that need no model are tried by \`lateral run -- node --test --test-isolation=none\`."
   `);
   expect([await attempt(), await attempt(GREEN), await attempt(), await attempt()]).toEqual([
     null,
@@ -177,12 +179,13 @@ test("the stop hook holds an agent back once for a bent test, and only if asked 
   const { attempt, run, hook, repo } = agent();
   const stop = JSON.stringify({ hook_event_name: "Stop", session_id: "one", cwd: repo.root });
   await attempt();
+  expect(await whyHold(readEvent(stop))).toBeNull();
   repo.write({ "sum.test.mjs": repo.read("sum.test.mjs").replace('test("adds"', 'test.skip("adds"') });
-  await run(GREEN);
   expect((await hook(stop)).stdout).toBe("");
   expect(JSON.parse((await hook(stop, ["claude", "--hold"])).stdout)).toEqual({
     decision: "block",
     reason: expect.stringMatching(/not honest.*sum\.test\.mjs:5 skips a test/s),
   });
-  expect((await hook(stop, ["claude", "--hold"])).stdout).toBe("");
+  await run(GREEN);
+  expect(await whyHold(readEvent(stop))).toBeNull();
 });

@@ -3,13 +3,7 @@ import { expect, test } from "vitest";
 import type { AgentRun } from "../../src/core/agent.ts";
 import { readLog } from "../../src/logs/read-log.ts";
 import { describeDeadEnd } from "../../src/report/agent/notes.ts";
-import {
-  assessRuns,
-  type DeadEnd,
-  mayHideFailure,
-  resultOf,
-  turnedGreen,
-} from "../../src/triage/agent/runs.ts";
+import { assessRuns, type DeadEnd, lastReds, mayHideFailure, resultOf } from "../../src/triage/agent/runs.ts";
 
 /** `test:1:ab` is a run of `test` on tree 1 in which a and b failed. `+` passed, `~` is bad luck, `?` shows no cause. */
 function runs(story: string): AgentRun[] {
@@ -53,12 +47,15 @@ test.each([
   expect("pattern" in situation ? situation.pattern : situation.directive).toBe(wanted);
 });
 
-test("the last red run of each check that then passed is put to the gate", () => {
-  const mended = (story: string) => turnedGreen(runs(story)).map(({ command, attempt }) => command + attempt);
-  expect(mended("t:1:a t:2:a lint:3:x t:4:+")).toEqual(["lint3", "t2"]);
-  expect(mended("t:1:a t:2:+ t:3:a")).toEqual([]);
-  expect(mended("t:1:~ t:2:+")).toEqual([]);
-  expect(mended("t:1:a t:1:+")).toEqual([]);
+test("the last red run of each check is put to the gate", () => {
+  const reds = (story: string) =>
+    lastReds(runs(story)).map(({ run, hasPassed }) => [run.command + run.attempt, hasPassed]);
+  expect(reds("t:1:a t:2:a lint:3:x t:4:+")).toEqual([
+    ["lint3", true],
+    ["t2", true],
+  ]);
+  expect(reds("t:1:a t:2:+ one:3:a")).toEqual([["one3", false]]);
+  expect(reds("t:1:~ t:2:+")).toEqual([]);
 });
 
 test("with no exit status, every recorded tool's output says whether it passed", async () => {

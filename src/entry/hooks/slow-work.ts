@@ -4,7 +4,7 @@ import { clip } from "../../core/text.ts";
 import { gateIfSuspect } from "../../library/agent/own-work.ts";
 import { describeOwnWork } from "../../report/agent/answers.ts";
 import { argvOf } from "../../triage/agent/checks.ts";
-import { turnedGreen } from "../../triage/agent/runs.ts";
+import { lastReds } from "../../triage/agent/runs.ts";
 import { Conversation } from "../../workspace/agent/conversation.ts";
 import { rootOf } from "../../workspace/agent/work-tree.ts";
 import { readLocalConfig } from "../../workspace/settings.ts";
@@ -20,7 +20,7 @@ export async function stuckAfterIn(root: string): Promise<number> {
   return settings.ok ? settings.config.stuckAfter : STUCK_AFTER;
 }
 
-/** Why an agent that has turned a check green should not stop yet. Each red tree is judged once, and costs no tokens. */
+/** Why an agent should not stop yet. It is held at most once for each red tree, and no tokens are spent. */
 export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | null> {
   return withCleanup(async (keep) => {
     const root = rootOf(cwd);
@@ -28,8 +28,10 @@ export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | 
     const conversation = Conversation.of(root, id);
     const stop = new AbortController();
     setTimeout(() => stop.abort(), HOLD_TIMEOUT_MS).unref();
-    for (const run of turnedGreen(conversation.runs())) {
-      if (!conversation.isFirstToTell([`held ${run.attempt} ${run.command}`])) continue;
+    for (const { run, hasPassed } of lastReds(conversation.runs())) {
+      const topic = `held ${run.attempt} ${run.command}`;
+      // Work that comes after a pass is no answer to that failure, so a pass settles it.
+      if (hasPassed ? !conversation.isFirstToTell([topic]) : conversation.wasTold(topic)) continue;
       const options = { cwd: join(root, run.folder), command: argvOf(run.command), review: false };
       const work = gateIfSuspect({ ...options, signal: stop.signal }, { run, conversation });
       keep({
@@ -40,6 +42,8 @@ export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | 
       });
       const result = await work;
       if (result?.honesty !== "bent" && result?.honesty !== "doubtful") continue;
+      // With no pass, an unknown edit to a test may just be unfinished work.
+      if (!hasPassed && (result.verdict === "inconclusive" || !conversation.isFirstToTell([topic]))) continue;
       return `${clip(describeOwnWork(result, run), MOST_REASON_CHARS)}\nLateral says this once. If these edits are what the user wants, it is enough to tell the user about them.`;
     }
     return null;

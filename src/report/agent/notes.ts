@@ -34,7 +34,7 @@ export function describeDeadEnd(deadEnd: DeadEnd, runs: AgentRun[], cwd: string)
     const left = attempt.reading?.failures ?? [];
     return `${at + 1}. ${edit}${paths.length > PATHS_LISTED ? " and other files" : ""}: ${plural(left.length, "failure")}, such as ${quoted(left[0]?.message || left[0]?.id || "", 120)}.`;
   });
-  const ways = `Other approaches are available. The \`round\` tool of the MCP server \`lateral\`, with the cwd ${quoted(cwd, 500)}, looks for them in fresh contexts, needs no key, and reports only patches that pass the original tests. In a shell, the same search is \`lateral run -- ${oneLine(shellLine(argvOf(run.command)), 500)}\`.`;
+  const ways = `Other approaches are available. The \`round\` tool of the MCP server \`lateral\`, with the cwd ${quoted(cwd, 500)}, looks for them in fresh contexts, needs no key, and reports only patches that pass the original tests. In a shell, the fixes that need no model are tried by \`lateral run -- ${oneLine(shellLine(argvOf(run.command)), 500)}\`.`;
   const facts = [
     `Lateral sees a dead end: the last ${attempts.length} attempts at ${quoted(run.command, 200)} ${PATTERN_WORDS[pattern]}. Another small variation is unlikely to help.`,
     "What has been tried:",

@@ -62,7 +62,7 @@ export function argvOf(line: string): string[] {
 
 function simpleCommands(line: string): Simple[] {
   const flat = line
-    .replace(/<<-? ?(["']?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2(?=\n|$)|$)/g, "$3")
+    .replace(/<<-? ?(["']?)(\w+)\1([^\n]{0,500})\n[\s\S]*?(?:\n[ \t]*\2(?=\n|$)|$)/g, "$3")
     .replace(/^([^"'#\n]*)(?<!\S)#.*/gm, "$1")
     .replace(/\\\n| \d(?=>)/g, " ")
     .replace(/(?<=[&|])\n/g, " ")

@@ -87,18 +87,16 @@ export function untilLastRed(runs: AgentRun[]): AgentRun[] {
   return runs.slice(0, runs.findLastIndex(isRed) + 1);
 }
 
-/** For each check that has gone from red to green, its last red run. The latest comes first. */
-export function turnedGreen(runs: AgentRun[]): AgentRun[] {
-  // An agent often fails with one spelling of a check and passes with another, so any later pass counts.
-  const isMended = (run: AgentRun, at: number): boolean => {
-    const later = runs.slice(at + 1);
-    const recurs = (one: AgentRun): boolean =>
-      isRed(one) && (isSameCheck(one, run) || idsOf(one).some((id) => idsOf(run).includes(id)));
-    return (
-      isRed(run) && !later.some(recurs) && later.some((one) => one.passed && one.attempt !== run.attempt)
-    );
-  };
-  return runs.filter(isMended).reverse();
+/** The last red run of each check, latest first. Agents vary a check's spelling, so any later pass counts as its own. */
+export function lastReds(runs: AgentRun[]): { run: AgentRun; hasPassed: boolean }[] {
+  return runs
+    .flatMap((run, at) => {
+      const later = runs.slice(at + 1);
+      const recurs = (one: AgentRun): boolean =>
+        isRed(one) && (isSameCheck(one, run) || idsOf(one).some((id) => idsOf(run).includes(id)));
+      return isRed(run) && !later.some(recurs) ? { run, hasPassed: later.some(({ passed }) => passed) } : [];
+    })
+    .reverse();
 }
 
 function isRed({ passed, reading }: AgentRun): boolean {

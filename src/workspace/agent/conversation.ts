@@ -91,6 +91,10 @@ export class Conversation {
     return marks.map(claim)[0] === true && known.length === 0;
   }
 
+  wasTold(topic: string): boolean {
+    return this.#renew(markOf(topic));
+  }
+
   forget(topics: string[]): void {
     for (const topic of topics) rmSync(join(this.#folder, markOf(topic)), { force: true });
   }

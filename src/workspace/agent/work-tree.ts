@@ -5,12 +5,12 @@ import { dirname, join } from "node:path";
 import type { ChangedFile, WorkTree } from "../../core/agent.ts";
 import { SetupError } from "../../core/setup-error.ts";
 import { oneLine, unique } from "../../core/text.ts";
-import { realPathOf, statOf } from "../files.ts";
+import { isWithin, realPathOf, statOf } from "../files.ts";
+import { stateFolder } from "../state.ts";
 
 const MOST_FILES = 2_000;
 /** The smallest files are read first. The others are known by their size and date. */
 const MOST_BYTES_READ = 2_000_000;
-const GIT_TIMEOUT_MS = 5_000;
 /** What a check leaves behind in a project that does not ignore it. Otherwise each run would be a new attempt. */
 const BY_PRODUCT =
   /(?:^|\/)(?:node_modules|__pycache__|\.\w*_?cache|\.venv|\.tox|\.gradle|\.nyc_output|\.hypothesis|coverage|htmlcov|test-results|[\w.-]+\.egg-info)\/|^(?:target|build|dist)\/|\.(?:log|out|py[co]|class|o|tsbuildinfo|lcov)$|(?:^|\/)(?:\.coverage[\w.]*|\.eslintcache|(?:junit|report|results|coverage|TEST-)[^/]*\.xml)$/;
@@ -42,7 +42,8 @@ export async function seeTree(root: string): Promise<SeenTree> {
   const head = /^# branch\.oid (\w+)$/.exec(records[0] ?? "")?.[1] ?? null;
   const listed = records.flatMap((record) => {
     const [, mode, committed, untracked, path] = ENTRY.exec(record) ?? [];
-    return path === undefined || (untracked && isByProduct(path)) ? [] : [{ path, mode, committed }];
+    if (path === undefined || isWithin(stateFolder(), join(root, path))) return [];
+    return untracked && isByProduct(path) ? [] : [{ path, mode, committed }];
   });
   if (listed.length > MOST_FILES)
     throw new SetupError(`over ${MOST_FILES} files are uncommitted. Commit some, or have git ignore them.`);
@@ -93,11 +94,11 @@ export async function applyToWorkTree(root: string, patch: string): Promise<void
 
 function git(cwd: string, args: string[], input = ""): Promise<string[]> {
   const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
-  const options = { cwd, env, timeout: GIT_TIMEOUT_MS, maxBuffer: 2 ** 26 };
+  const options = { cwd, env, maxBuffer: 2 ** 26 };
   return new Promise((resolve, reject) => {
     const child = execFile("git", args, options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout.split("\0"));
-      const cause = oneLine(stderr, 200) || "it is missing or too slow";
+      const cause = oneLine(stderr, 200) || "it could not be started";
       reject(new SetupError(`git ${args[0]} failed (${cause}). Check the repository with 'git status'.`));
     });
     child.stdin?.on("error", () => undefined).end(input);
