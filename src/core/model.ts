@@ -30,6 +30,9 @@ export interface ModelRequest {
   signal: AbortSignal;
 }
 
+/** Code runs at three to four characters a token. The low end keeps an estimate on the safe side. */
+export const CHARS_PER_TOKEN = 3;
+
 export interface TokenUsage {
   inputTokens: number;
   outputTokens: number;
@@ -50,8 +53,8 @@ export type ModelReply =
   | { kind: "adapted"; detail: string }
   /** The messages do not fit the model's context. */
   | { kind: "too-long"; detail: string }
-  /** An outage, a rate limit or a timeout: the same request may work later. */
-  | { kind: "unavailable"; detail: string; retryAfterMs: number | null }
+  /** An outage, a rate limit or a timeout: the same request may work later. `limited` marks a rate limit. */
+  | { kind: "unavailable"; detail: string; retryAfterMs: number | null; limited?: true }
   /** A budget that the round does not keep is spent, and nothing was sent. */
   | { kind: "over-budget"; detail: string }
   /** A wrong key, an unknown model or an empty account: waiting will not help. `detail` gives the remedy. */

@@ -1,4 +1,4 @@
-import type { ModelReply } from "../core/model.ts";
+import { CHARS_PER_TOKEN, type ModelReply } from "../core/model.ts";
 import { anyOf } from "../core/regexp.ts";
 import type { Complaint } from "./dialect.ts";
 
@@ -13,6 +13,8 @@ export interface Sent {
   /** The output cap that the request carried, if any. */
   cap: number | null;
   hasTools: boolean;
+  /** The length of its messages and tools. */
+  chars: number;
 }
 
 /** A rejection is final only when no dialect is left to try; `otherwise` is the reply for that case. */
@@ -49,6 +51,8 @@ const ENCRYPTED_REASONING = /encrypted.content/i;
 const FORMAT =
   /response.?(format|schema|mime)|text\.format|json.?(schema|object|mode)|structured.output|\bgrammar\b/i;
 const CAP = /max.?(completion.?|output.?|new.?)?tokens/i;
+const CAP_USED_UP =
+  /could not finish|limit (?:was |is )?reached|\b(?:higher|larger|increas\w+)\W+(?:the\W+)?max/i;
 const CAP_TOO_LARGE = /too (large|big|high)|at most|less than|exceed|maximum|range|between|[<>]/i;
 const STATED_CEILING =
   /(?:at most|or equal to|up to|<=|>|maximum(?: value)?(?: is| of)?|\[1,|1 and) ?`?(\d+)/i;
@@ -80,6 +84,11 @@ export function classify(failure: HttpFailure, sent: Sent): Diagnosis {
   }
   if (status === 413 || ((isInvalid || status === 429 || status === 500) && OVERFLOW.test(text))) {
     return diagnoseOverflow(failure, sent);
+  }
+  if (sent.cap !== null && status !== 429 && CAP.test(text) && CAP_USED_UP.test(text)) {
+    // Reasoning took the whole cap. The error reports no usage, but the tokens are billed.
+    const usage = { inputTokens: Math.ceil(sent.chars / CHARS_PER_TOKEN), outputTokens: sent.cap };
+    return { kind: "text", text: "", truncated: true, usage };
   }
   if (BAD_CALL.test(text)) {
     return { kind: "unavailable", detail: `The model wrote a broken tool call. ${said}`, retryAfterMs: 0 };
@@ -133,7 +142,8 @@ function diagnoseByStatus(failure: HttpFailure, { model }: Sent): ModelReply {
   }
   if (status >= 500 || [408, 409, 425, 429].includes(status)) {
     const trouble = status === 429 ? "is limiting requests" : "failed";
-    return { kind: "unavailable", detail: `The model server ${trouble}. ${said}`, retryAfterMs };
+    const detail = `The model server ${trouble}. ${said}`;
+    return { kind: "unavailable", detail, retryAfterMs, ...(status === 429 && { limited: true }) };
   }
   if (status < 400) {
     return misconfigured(

@@ -11,6 +11,8 @@ export interface Dialect {
   /** The names still worth trying for the output cap. The first is used; with none left, no cap is sent. */
   capNames: readonly CapName[];
   capCeiling: number | null;
+  /** OpenAI always takes a cap, and without one a reply can cost a third of a round's budget. */
+  needsCap: boolean;
   systemRole: boolean;
   encryptedReasoning: boolean;
 }
@@ -38,6 +40,7 @@ export function preferredDialect({ api, isOpenAi }: Pick<Settings, "api" | "isOp
     format: "json_schema",
     capNames: api === "chat" ? chatCaps : ["max_output_tokens"],
     capCeiling: null,
+    needsCap: isOpenAi,
     systemRole: true,
     encryptedReasoning: api === "responses",
   };
@@ -97,7 +100,7 @@ function mergeSystemRole(dialect: Dialect): StepDown | null {
 
 function renameCap(dialect: Dialect): StepDown | null {
   const [rejected, ...capNames] = dialect.capNames;
-  if (!rejected) return null;
+  if (!rejected || (dialect.needsCap && capNames.length === 0)) return null;
   const change = capNames[0] ? `uses ${capNames[0]}` : `leaves out ${rejected}`;
   return { dialect: { ...dialect, capNames }, change };
 }
@@ -105,7 +108,7 @@ function renameCap(dialect: Dialect): StepDown | null {
 function lowerCap(dialect: Dialect, ceiling: number | null): StepDown | null {
   const [capName] = dialect.capNames;
   if (!capName) return null;
-  return ceiling !== null && dialect.capCeiling === null
-    ? { dialect: { ...dialect, capCeiling: ceiling }, change: `lowers ${capName} to ${ceiling}` }
-    : { dialect: { ...dialect, capNames: [] }, change: `leaves out ${capName}` };
+  if (ceiling !== null && dialect.capCeiling === null)
+    return { dialect: { ...dialect, capCeiling: ceiling }, change: `lowers ${capName} to ${ceiling}` };
+  return dialect.needsCap ? null : { dialect: { ...dialect, capNames: [] }, change: `leaves out ${capName}` };
 }

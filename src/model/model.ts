@@ -54,7 +54,9 @@ class ServedModel implements Model {
     }
 
     const cap = phrasing.cap?.tokens ?? null;
-    const diagnosis = classify(exchange, { model: this.name, cap, hasTools: phrasing.tools !== null });
+    const chars = JSON.stringify([request.messages, phrasing.tools]).length;
+    const diagnosis = classify(exchange, { model: this.name, cap, hasTools: phrasing.tools !== null, chars });
+    if (diagnosis.kind === "text") this.#negotiation.recordAnswer(request, dialect);
     if (diagnosis.kind !== "rejected") return diagnosis;
     const step = this.#negotiation.recordRejection(request, dialect, diagnosis.complaint, Date.now());
     if (step === null) return diagnosis.otherwise;

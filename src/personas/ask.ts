@@ -3,12 +3,14 @@ import type { Model, ModelReply, ModelRequest, TokenUsage } from "../core/model.
 import { estimateTokens, type Meter } from "./meter.ts";
 
 const OUTAGE_RETRIES = 1;
+/** Personas share one key, and each time that it has room, only some of them get through. */
+const LIMIT_RETRIES = 10;
 const DEFAULT_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 60_000;
 
 export type Answer = Exclude<ModelReply, { kind: "adapted" }>;
 
-/** Gets one answer, repeating the request while the server's dialect is being learnt and once after an outage. */
+/** Gets one answer, repeating the request while the server's dialect is being learnt, and after an outage or a rate limit. */
 export async function ask(
   model: Model,
   meter: Meter,
@@ -19,22 +21,22 @@ export async function ask(
     ...question.messages,
     { content: JSON.stringify(question.tools) ?? "" },
   ]);
-  for (let outages = 0; ; ) {
+  for (let outages = 0, limits = 0; ; ) {
     if (signal.aborted) return { kind: "unavailable", detail: "It ran out of time.", retryAfterMs: null };
     const reservation = meter.reserve(inputTokens);
     if (!reservation) return { kind: "over-budget", detail: "The round's budget ran out." };
     const { maxOutputTokens } = reservation;
     const reply = await model.complete({ ...question, maxOutputTokens, signal });
-    if (reply.kind === "over-budget") {
-      reservation.cancel();
-      return reply;
-    }
-    reservation.settle(usageOf(reply, inputTokens, signal.aborted));
+    const isLimited = reply.kind === "unavailable" && reply.limited;
+    if (isLimited || reply.kind === "over-budget") reservation.cancel();
+    else reservation.settle(usageOf(reply, inputTokens, signal.aborted));
     if (reply.kind === "adapted" || (reply.kind === "unavailable" && signal.aborted)) continue;
     if (reply.kind !== "unavailable") return reply;
-    const pause = reply.retryAfterMs ?? DEFAULT_PAUSE_MS;
-    if (outages++ === OUTAGE_RETRIES || pause > LONGEST_PAUSE_MS) return reply;
-    await sleep(pause, undefined, { signal }).catch(() => undefined);
+    const pause = reply.retryAfterMs ?? DEFAULT_PAUSE_MS * 2 ** limits;
+    const isLast = isLimited ? limits++ === LIMIT_RETRIES : outages++ === OUTAGE_RETRIES;
+    if (isLast || pause > LONGEST_PAUSE_MS) return reply;
+    // Those that were turned away together must not come back together.
+    await sleep(pause * (1 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
   }
 }
 

@@ -1,7 +1,5 @@
-import type { TokenUsage, ToolCall } from "../core/model.ts";
+import { CHARS_PER_TOKEN, type TokenUsage, type ToolCall } from "../core/model.ts";
 
-/** Code runs at three to four characters a token. The low end keeps the estimate on the safe side. */
-const CHARS_PER_TOKEN = 3;
 const SMALLEST_USEFUL_REPLY = 256;
 
 type Spent = TokenUsage & { requests: number };
@@ -10,7 +8,7 @@ export interface Reservation {
   maxOutputTokens: number;
   /** Replaces the reserved tokens with those really used. */
   settle(usage: TokenUsage): void;
-  /** For a request that was never sent. */
+  /** For a request that the model never got. */
   cancel(): void;
 }
 
