@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { run } from "probot";
 import { collectDefaultMetrics } from "prom-client";
 import { messageOf } from "../../core/text.ts";
 import { modelFromEnvironment } from "../../model/model.ts";
@@ -9,6 +8,7 @@ import { openEmbedded } from "./database/embedded.ts";
 import { openPostgres } from "./database/postgres.ts";
 import { within } from "./deadline.ts";
 import { createLog, scrubber, throttledErrors } from "./log.ts";
+import { serveRegistration } from "./register.ts";
 import { readSettings } from "./settings.ts";
 
 /** On top of the jobs' own time, for handing them back and closing the database. */
@@ -57,9 +57,8 @@ async function serve(): Promise<void> {
 }
 
 try {
-  // With no identity yet, Probot serves only its page for registering a GitHub App.
   const isNew = !env.APP_ID?.trim() && !env.WEBHOOK_SECRET?.trim() && env.NODE_ENV !== "production";
-  await (isNew ? run(() => undefined) : serve());
+  await (isNew ? serveRegistration() : serve());
 } catch (error) {
   console.error(`Lateral cannot start: ${scrub(messageOf(error))}`);
   process.exit(2);
