@@ -29,6 +29,11 @@ inputs:
   find-only:
     description: Triage workflow. Only work out which pull requests the event concerns, and set the output pull-requests.
     default: "false"
+  self-test:
+    description: >-
+      Triage workflow. Do what `lateral doctor --live` does, on the default branch and with this job's token and key,
+      instead of looking at a pull request. A problem fails the job.
+    default: "false"
   pull-request:
     description: Triage workflow. The number of the pull request to look at. Those that the event concerns when left out.
   poll-seconds:
@@ -47,6 +52,12 @@ inputs:
     description: Workflow step. Whom to ask when the event has no pull request, as a list of names or `all`.
   sandbox:
     description: Workflow step. Set to false to run a model's patches without bubblewrap, beside this job's secrets.
+    default: "true"
+  install-sandbox:
+    description: >-
+      Workflow step. Set to false to forbid changes to the runner. Otherwise, on a GitHub-hosted Linux runner, Lateral
+      uses sudo to install bubblewrap if it is missing, and to allow user namespaces if it cannot start without. It
+      never changes a self-hosted runner.
     default: "true"
   network:
     description: Workflow step. Set to true to let the command use the network inside the sandbox, as for downloads and service containers.

@@ -1,17 +1,18 @@
-# Copy to .github/workflows/lateral.yml on the default branch, and name your CI workflows under `workflows`.
+# Copy to .github/workflows/lateral.yml on the default branch, and list every workflow that runs for a pull request.
 # It holds a write token and your model's key, so it never checks out or runs a pull request's code.
 name: Lateral
 
 on:
+  # Lateral waits for all of a push's workflows, so it must hear of whichever ends last.
   workflow_run:
     workflows: [CI]
     types: [completed]
   issue_comment:
     types: [created, edited]
-  # Resumes rounds that outlasted a run, and tidies up after closed pull requests. It also finds unanswered commands
-  # and re-runs of the last five hours, and takes 20 pull requests at a time.
-  schedule:
-    - cron: "23 */2 * * *"
+  # The "Run workflow" button tests the set-up.
+  workflow_dispatch:
+  # For the sweep.
+  workflow_call:
 
 permissions: {}
 
@@ -20,6 +21,7 @@ jobs:
   find:
     if: >-
       github.event_name == 'schedule'
+      || github.event_name == 'workflow_dispatch'
       || github.event.workflow_run.event == 'pull_request'
       || (github.event.workflow_run.event == 'push' && github.event.workflow_run.pull_requests[0])
       || (github.event.issue.pull_request
@@ -32,7 +34,8 @@ jobs:
       contents: read
       pull-requests: read
     outputs:
-      pull-requests: ${{ steps.find.outputs.pull-requests }}
+      # The self-test is one job for no pull request.
+      pull-requests: ${{ github.event_name == 'workflow_dispatch' && '[""]' || steps.find.outputs.pull-requests }}
     steps:
       - id: find
         uses: OWNER/lateral@v0
@@ -53,11 +56,14 @@ jobs:
     timeout-minutes: 60
     permissions:
       actions: write # read logs, re-run failed jobs, start the gate workflow
+      checks: read # read why a job was stopped, and other CI systems' checks
       contents: write # keep trial commits under refs/lateral/, commit on /lateral apply
       issues: write # react to commands
       pull-requests: write # post and edit the one comment
+      statuses: read # read other CI systems' results
     steps:
       - uses: OWNER/lateral@v0
         with:
           pull-request: ${{ matrix.pull-request }}
+          self-test: ${{ github.event_name == 'workflow_dispatch' }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}

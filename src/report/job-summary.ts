@@ -1,3 +1,4 @@
+import type { Checkup } from "../platforms/github/setup/checkup.ts";
 import type { Directive } from "../triage/plan.ts";
 import { bullets, link, text } from "./markdown.ts";
 
@@ -21,6 +22,17 @@ export function renderJobSummary(outcome: JobOutcome): string {
     commentUrl === null ? decided : `${decided} ${link("See the comment", commentUrl)}.`,
     ...(warnings.length > 0 ? [bullets(warnings.map((warning) => `⚠️ ${text(warning)}`))] : []),
   ].join("\n\n");
+}
+
+const SIGNS: Record<Checkup["status"], string> = { ok: "✅", note: "ℹ️", problem: "❌" };
+
+export function renderCheckups(checks: Checkup[]): string {
+  const lines = checks.map(({ name, status, summary, details }) =>
+    [`${SIGNS[status]} **${name}**: ${text(summary)}`, ...details.map((detail) => text(detail))].join(
+      "\n  - ",
+    ),
+  );
+  return `### Lateral's self-test\n\n${bullets(lines)}`;
 }
 
 export function renderTrouble(cause: string): string {

@@ -6,6 +6,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { PLACEHOLDER_ACTION } from "../../src/platforms/github/setup/triage-workflow.ts";
 import type { GitHub } from "../stand-in/index.ts";
 
 if (Object.keys(networkInterfaces()).some((name) => name !== "lo")) {
@@ -34,13 +35,12 @@ export async function runAct(
   env: Record<string, string> = {},
 ) {
   const workflow = join(root, "examples", example);
-  const used = /uses: (\S+\/lateral@\S+)/.exec(readFileSync(workflow, "utf8"))?.[1];
   writeFileSync(join(home, "event.json"), JSON.stringify(event.payload));
   const token = github.issueToken({ login: "github-actions[bot]" });
   const variables = { GITHUB_API_URL: github.url, GITHUB_REPOSITORY: "acme/shop", ...env };
   const flags = [
     [event.name, "-W", workflow, "-e", join(home, "event.json"), "-P", "ubuntu-latest=-self-hosted"],
-    ["--local-repository", `${used}=${action}`, "--action-offline-mode"],
+    ["--local-repository", `${PLACEHOLDER_ACTION}=${action}`, "--action-offline-mode"],
     ["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
     ["--container-daemon-socket", "-", "-s", `GITHUB_TOKEN=${token}`],
     Object.entries(variables).flatMap(([name, value]) => ["--env", `${name}=${value}`]),

@@ -57,7 +57,7 @@ test.skipIf(lacksAct)("the example step runs under act, and the job stays red", 
 });
 
 test.skipIf(lacksAct)("the example workflow runs under act", async () => {
-  const { ciEnded, chatter, command, sweep, violations } = await withoutNetwork("under-act.ts");
+  const { ciEnded, chatter, command, sweep, button, violations } = await withoutNetwork("under-act.ts");
 
   expect(ciEnded, ciEnded.log).toMatchObject({
     code: 0,
@@ -73,5 +73,7 @@ test.skipIf(lacksAct)("the example workflow runs under act", async () => {
   });
   expect(diffsIn(command.comments[0])).not.toEqual([]);
   expect(sweep, sweep.log).toMatchObject({ code: 0, jobs: ["find"], comments: command.comments });
+  expect(button, button.log).toMatchObject({ code: 0, jobs: ["find", "triage"], comments: command.comments });
+  expect(button.log).toMatch(/OK ref: .*OK run: .*OK log: /s);
   expect([chatter.code, violations], chatter.log).toEqual([0, []]);
 });

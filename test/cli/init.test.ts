@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -7,10 +8,13 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { ciWith, workflowsOf } from "../setup/repositories.ts";
+import { freePort } from "../support/free-port.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { callLateral } from "./call.ts";
 
@@ -33,7 +37,7 @@ function repository(workflows: Record<string, string>) {
 }
 
 describe("init", () => {
-  test("writes both files, and says what it left out and what to do next", async () => {
+  test("writes the files, and says what it left out and what to do next", async () => {
     const { lateral, read } = repository(workflowsOf("javascript"));
     const { status, stdout } = await lateral(["init"]);
     expect(status).toBe(0);
@@ -51,6 +55,7 @@ describe("init", () => {
     expect(files).toEqual([
       { path: ".github/workflows/lateral.yml", status: "unchanged" },
       { path: ".github/workflows/lateral-gate.yml", status: "unchanged" },
+      { path: ".github/workflows/lateral-sweep.yml", status: "unchanged" },
     ]);
   });
 
@@ -80,7 +85,95 @@ describe("init", () => {
   });
 });
 
+describe("init in a repository", () => {
+  const CI = ciWith({ test: {} });
+  const hasKey = (gate: string) => /^cache-mode: read$/m.test(gate);
+
+  /** A GitHub that gives one answer. */
+  async function answering(status: number, body: object) {
+    const server = createServer((_, response) => response.writeHead(status).end(JSON.stringify(body)));
+    const port = await freePort();
+    await once(server.listen(port, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    return { GH_REPO: "acme/shop", GITHUB_API_URL: `http://127.0.0.1:${port}` };
+  }
+
+  test.each([
+    ["public", 200, { private: false }, true],
+    ["private", 200, { private: true }, false],
+    ["hidden", 404, {}, false],
+    ["not known, for a rate limit,", 403, {}, true],
+  ])("that is %s writes cache-mode or not", async (_, status, body, expected) => {
+    const { lateral, read } = repository(CI);
+    const { stdout } = await lateral(["init"], await answering(status, body));
+    expect(hasKey(read("lateral-gate.yml"))).toBe(expected);
+    expect(stdout.includes("Older versions of actionlint")).toBe(expected);
+  });
+
+  test("that is public keeps --no-forks, but brings a released gate up to date", async () => {
+    const env = await answering(200, { private: false });
+    const { lateral, read } = repository(workflowsOf("released"));
+    await lateral(["init", "--force"], env);
+    expect(hasKey(read("lateral-gate.yml"))).toBe(true);
+    await lateral(["init", "--force", "--no-forks"], env);
+    expect((await lateral(["init"], env)).status).toBe(0);
+    expect(hasKey(read("lateral-gate.yml"))).toBe(false);
+  });
+
+  test("with only another CI writes a triage workflow that hears of it, and says how to get a gate", async () => {
+    const { lateral, read, write } = repository({ "../../Jenkinsfile": "pipeline {}" });
+    const { status, stdout } = await lateral(["init", ...ACTION]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/follows Jenkins.*into the gate by hand/)]);
+    const { on } = parse(read("lateral.yml"));
+    expect(on).toMatchObject({ check_suite: { types: ["completed"] }, status: null });
+    expect(on).not.toHaveProperty("workflow_run");
+    expect((await lateral(["doctor"])).stdout).toMatch(/is missing.\n.*into the gate by hand/);
+
+    write("lateral-gate.yml", readFileSync("examples/lateral-gate.yml", "utf8"));
+    expect((await lateral(["doctor"])).status).toBe(0);
+  });
+
+  test("listens for a CI that has no file, once told to", async () => {
+    const { lateral, read } = repository(CI);
+    await lateral(["init", "--other-ci"]);
+    expect((await lateral(["init"])).status).toBe(0);
+    expect(Object.keys(parse(read("lateral.yml")).on)).toEqual(
+      expect.arrayContaining(["status", "workflow_run"]),
+    );
+  });
+});
+
 describe("doctor", () => {
+  test("passes the release's workflows, and says what to update until init has done so", async () => {
+    const { lateral } = repository({ ...workflowsOf("released"), "../../.travis.yml": "" });
+    const triage = async () => {
+      const { ok, checks } = JSON.parse((await lateral(["doctor", "--json"])).stdout);
+      return { ok, ...checks.find(({ name }) => name === "triage") };
+    };
+    const updates = [
+      '"Preview"',
+      "Travis CI",
+      "60 idle days",
+      "self-test",
+      "checks: read",
+      "statuses: read",
+      "--force",
+    ];
+    const details = updates.map((words) => expect.stringContaining(words));
+    expect(await triage()).toMatchObject({ ok: true, status: "note", details });
+    await lateral(["init", "--force"]);
+    expect(await triage()).toMatchObject({ ok: true, status: "ok", details: [] });
+  });
+
+  test.each([
+    [[], {}, "GH_REPO"],
+    [[], { GH_REPO: "acme/shop", GITHUB_API_URL: "http://127.0.0.1:9" }, "gh auth token"],
+    [["--wait", "soon"], {}, "whole number"],
+  ])("--live says what it lacks (%#)", async (args, env, message) => {
+    const run = await repository({}).lateral(["doctor", "--live", ...args], env);
+    expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+  });
+
   test("passes after init, and names each later fault", async () => {
     const { lateral, write, read, path } = repository(ciWith({ test: {} }));
     await lateral(["init", ...ACTION]);

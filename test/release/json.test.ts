@@ -27,6 +27,13 @@ function asOfToday(name: string, today) {
   const frozen = frozenJson(`json/${name}.json`);
   const { json } = frozen;
   json.reason &&= json.reason.replace("4 of 4 runs", "3 of 3 runs");
+  // The schedule has moved to a file of its own, and the set-up can be tested.
+  if (name === "init") {
+    json.files.push({ path: ".github/workflows/lateral-sweep.yml", status: "created" });
+    json.nextSteps.push(
+      'Test them with "Run workflow" under Actions > Lateral, or with `lateral doctor --live`.',
+    );
+  }
   if (!(name in MORE_SPENT)) return frozen;
   for (const [field, more] of Object.entries(MORE_SPENT[name])) json.usage[field] += more;
   json.comment = json.comment

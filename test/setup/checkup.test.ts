@@ -6,15 +6,78 @@ import { configSchema, SCHEMA_FILE } from "../../scripts/config-schema.ts";
 import { DEFAULT_CONFIG, parseConfig } from "../../src/core/config.ts";
 import { checkUp } from "../../src/platforms/github/setup/checkup.ts";
 import { driftBetween } from "../../src/platforms/github/setup/drift.ts";
-import { triageProblems } from "../../src/platforms/github/setup/triage-audit.ts";
-import { PLACEHOLDER_ACTION, triageWorkflow } from "../../src/platforms/github/setup/triage-workflow.ts";
+import { otherCiIn } from "../../src/platforms/github/setup/other-ci.ts";
+import { sweepProblems, triageProblems } from "../../src/platforms/github/setup/triage-audit.ts";
+import {
+  PLACEHOLDER_ACTION,
+  sweepWorkflow,
+  triageWorkflow,
+} from "../../src/platforms/github/setup/triage-workflow.ts";
 import { findCi } from "../../src/platforms/github/setup/workflows.ts";
+import { holds } from "../stand-in/actions/expressions.ts";
 import { ciWith, ECOSYSTEMS, gateFor, workflowsOf } from "./repositories.ts";
 
 const example = (name: string) => readFileSync(new URL(`../../examples/${name}`, import.meta.url), "utf8");
 
 test("the triage workflow is the published example", () => {
   expect(parse(triageWorkflow(["CI"], PLACEHOLDER_ACTION))).toEqual(parse(example("lateral-triage.yml")));
+  expect(parse(sweepWorkflow("lateral.yml"))).toEqual(parse(example("lateral-sweep.yml")));
+});
+
+test.each([
+  ["statuses: read", "statuses: read\n      id-token: write", 'Add "id-token: write"'],
+  ["checks: read", "checks: write", 'Add "checks: write"'],
+  ["workflow_call:", "fork:", "workflow_call trigger"],
+])("the sweep cannot call a triage workflow with %s changed to %s", (from, to, problem) => {
+  const sound = triageWorkflow(["CI"], "acme/lateral@v1");
+  const problems = (text: string) => [
+    ...sweepProblems(sweepWorkflow("own.yml"), new Map([["own.yml", text]])),
+  ];
+  expect(problems(sound)).toEqual([]);
+  expect(problems(sound.replace(from, to))).toEqual([expect.stringContaining(problem)]);
+});
+
+test.each([
+  ["check_suite", { check_suite: { head_branch: "topic" } }, true],
+  ["check_suite", { check_suite: { head_branch: null } }, true],
+  ["check_suite", { check_suite: { head_branch: "main" } }, false],
+  ["status", { state: "failure", branches: [{ name: "topic" }] }, true],
+  ["status", { state: "success", branches: [] }, true],
+  ["status", { state: "pending", branches: [] }, false],
+  ["status", { state: "failure", branches: [{ name: "main" }] }, false],
+  ["workflow_run", { workflow_run: { event: "push", pull_requests: [] } }, false],
+])("%s %j takes a runner: %s", (event_name, payload, expected) => {
+  const { jobs } = parse(triageWorkflow(["CI"], "acme/lateral@v1", true));
+  const github = { event_name, event: { ...payload, repository: { default_branch: "main" } } };
+  expect(holds(jobs.find.if, { github }, { success: true, failure: false, cancelled: false })).toBe(expected);
+});
+
+test.each([
+  [
+    [".circleci", "Jenkinsfile.nightly", "azure-pipelines-pr.yaml"],
+    ["Azure Pipelines", "CircleCI", "Jenkins"],
+  ],
+  [
+    [".buildkite", ".gitlab-ci.yml", ".travis.yml"],
+    ["Buildkite", "GitLab CI", "Travis CI"],
+  ],
+  [[".github", "jenkins-plugin", "travis.md", "buildkite-agent"], []],
+])("%j shows the CI systems %j", (names, systems) => {
+  expect(otherCiIn(names)).toEqual(systems);
+});
+
+test("every workflow that can end last is awaited, and a title check does not hide the tests on push", () => {
+  const title = {
+    title: { "runs-on": "ubuntu-latest", steps: [{ uses: "amannn/action-semantic-pull-request@v5" }] },
+  };
+  const { plan, names } = gateFor({
+    "ci.yml": ciWith({ test: {} })["ci.yml"].replace("pull_request", "push"),
+    "label.yml": "{ name: Label, on: { pull_request: { types: [labeled] } } }",
+    "release.yml": "{ name: Release, on: { push: { tags: [v*] } } }",
+    "title.yml": JSON.stringify({ name: "Title", on: "pull_request", jobs: title }),
+  });
+  expect(plan.awaited.map(({ name }) => name)).toEqual(["CI", "Label", "Title"]);
+  expect(names).toEqual(["test"]);
 });
 
 test("workflow names survive YAML and GitHub's patterns", () => {
@@ -38,7 +101,7 @@ test("`workflows` ignores case in `init` and `doctor`, as it does for runs", () 
   const files = new Map(Object.entries(ciWith({ test: {} })));
   const parsed = parseConfig("workflows: [ci, CI.YML]");
   expect(findCi(files, parsed.config).workflows.map(({ name }) => name)).toEqual(["CI"]);
-  expect(checkUp(files, parsed, null)[0]).toMatchObject({ name: "config", status: "ok" });
+  expect(checkUp(files, parsed, { missing: "shell" })[0]).toMatchObject({ name: "config", status: "ok" });
 });
 
 test.each(ECOSYSTEMS)("formatting is no drift: %s", (ecosystem) => {

@@ -26,7 +26,7 @@ describe.each(ECOSYSTEMS)("the gate for %s", (ecosystem) => {
 
   test.skipIf(!hasActionlint)("and its triage workflow are accepted by actionlint", () => {
     const { files } = planInit(new Map(Object.entries(workflowsOf(ecosystem))), DEFAULT_CONFIG, {});
-    expect(files).toHaveLength(2);
+    expect(files).toHaveLength(3);
     for (const { text } of files) {
       const lint = spawnSync("actionlint", ["-oneline", "-"], { input: text, encoding: "utf8" });
       expect([lint.stdout, lint.status]).toEqual(["", 0]);

@@ -20,6 +20,7 @@ const inputsSchema = z.object({
   "timeout-minutes": between(0, 350).default(45),
 
   "find-only": flag.default(false),
+  "self-test": flag.default(false),
   "pull-request": z
     .string()
     .regex(/^[1-9]\d{0,9}$/, { error: "must be the number of a pull request" })
@@ -32,6 +33,7 @@ const inputsSchema = z.object({
   "working-directory": z.string().default("."),
   personas: z.string().toLowerCase().transform(splitList).default([]),
   sandbox: flag.default(true),
+  "install-sandbox": flag.default(true),
   network: flag.default(false),
   "pass-env": z.string().transform(splitList).default([]),
   "sandbox-paths": z

@@ -6,6 +6,7 @@ import { parseInputs } from "./inputs.ts";
 import { inert, JobLog } from "./log.ts";
 import { withPermissionAdvice } from "./permissions.ts";
 import { addToSummary, publish } from "./publish.ts";
+import { runSelfTest } from "./self-test.ts";
 import { modelVariables, setUp } from "./set-up.ts";
 import { runStep } from "./step/run-step.ts";
 import { findPulls } from "./triage/find-pulls.ts";
@@ -29,6 +30,7 @@ async function main(): Promise<void> {
   const environment = await setUp(parseInputs(core.getInput), modelSettings, log);
   const model = environment.model?.name ?? null;
   if (environment.inputs.command !== null) return publish(await runStep(environment), model, log);
+  if (environment.inputs["self-test"]) return runSelfTest(environment, log);
 
   const numbers = await findPulls(environment);
   core.setOutput("pull-requests", JSON.stringify(numbers));

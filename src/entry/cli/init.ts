@@ -5,9 +5,10 @@ import type { CliCommand } from "./command.ts";
 import { EXIT } from "./exit.ts";
 
 const MORE_HELP = `
-It writes two files under .github/workflows/:
-  lateral.yml       runs the Action when CI ends, and on /lateral
-  lateral-gate.yml  a copy of your CI jobs without secrets, in which patches are tried
+It writes three files under .github/workflows/:
+  lateral.yml        runs the Action when CI ends, on /lateral, and as a self-test from its "Run workflow" button
+  lateral-sweep.yml  calls lateral.yml every two hours
+  lateral-gate.yml   a copy of your CI jobs without secrets, in which patches are tried
 
 The gate copies the workflows that run on pull requests or, if there are none, on every branch's pushes. Jobs keep
 their names, and local reusable workflows are inlined. Conditions are settled as for a pull request that is ready
@@ -22,13 +23,19 @@ It leaves out:
 
 It judges by names, actions and commands, and reads no scripts or composite actions, so review the result. In the
 gate, GITHUB_SHA and GITHUB_REF name the default branch, and GITHUB_BASE_REF is empty.
-A later run keeps the Action's address and \`cache-mode\`. Give actionlint -ignore 'unexpected key "cache-mode"'.
+
+If the top folder has the settings of another CI system, such as CircleCI or Jenkins, lateral.yml listens for its
+results too. Its jobs are not copied: add them to the gate by hand.
+
+The gate gets \`cache-mode: read\` by default if the remote \`origin\` is on github.com, unless one request shows that
+the repository is private. Give older versions of actionlint -ignore 'unexpected key "cache-mode"'.
+A later run keeps the Action's address and your other choices.
 
 JSON: { files: [{ path, status }], jobs, leftOut: [{ workflow, job, step, reason }], watched, gateProblem, notes,
         nextSteps }
 
-It asks nothing, uses no network, and lists what it left out of the gate.
-The exit status is 0 when both files are in place, 1 when no job can run in the gate, and 2 for a
+It asks nothing, and lists what it left out of the gate.
+The exit status is 0 when all files are in place, 1 when no job can run in the gate, and 2 for a
 usage or set-up error, such as a file that differs and no --force.`;
 
 export const init: CliCommand = {
@@ -36,11 +43,14 @@ export const init: CliCommand = {
 
   declare(command) {
     command
-      .summary("write Lateral's two workflows from this repository's CI")
-      .description("Reads the repository's workflows, and writes the triage workflow and the gate workflow.")
+      .summary("write Lateral's workflows from this repository's CI")
+      .description(
+        "Reads the repository's workflows, and writes the triage workflow, its sweep and the gate.",
+      )
       .option("--action <OWNER/REPO@REF>", "the address of the Lateral Action", actionAddress)
       .option("--forks", "add `cache-mode: read`, so that code from forks may run in the gate")
-      .option("--no-forks", "take `cache-mode` out again")
+      .option("--no-forks", "leave `cache-mode` out, even in a public repository")
+      .option("--other-ci", "listen for a CI system whose settings are not in the top folder")
       .option("--force", "replace files that differ")
       .addHelpText("after", MORE_HELP);
   },
@@ -55,11 +65,13 @@ export const init: CliCommand = {
         import("../../platforms/github/setup/workflows.ts"),
         import("../../report/terminal/init.ts"),
       ]);
-    const { files, config, write } = await readRepository();
-    const plan = planInit(files, requireValid(config), options);
+    const { files, config, otherCi, write } = await readRepository();
+    const { askIfPublic } = await import("./origin.ts");
+    const isPublic = options.forks ?? (await askIfPublic(process.env));
+    const plan = planInit(files, requireValid(config), options, { otherCi, isPublic });
     if (plan === null) {
       throw new SetupError(
-        `no watched workflow in ${WORKFLOW_FOLDER} runs on pull requests. Add your CI there, or correct \`workflows\` in the config.`,
+        `no watched workflow in ${WORKFLOW_FOLDER} runs on pull requests. Add your CI there, give --other-ci if it runs elsewhere, or correct \`workflows\` in the config.`,
       );
     }
     const inTheWay = plan.files.filter(({ status }) => status === "replaced").map(({ name }) => name);

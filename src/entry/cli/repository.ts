@@ -1,10 +1,14 @@
+import { readdir } from "node:fs/promises";
 import type { ConfigResult } from "../../core/config.ts";
+import { otherCiIn } from "../../platforms/github/setup/other-ci.ts";
 import type { WorkflowFiles } from "../../platforms/github/setup/workflows.ts";
 import { readLocalConfig } from "../../workspace/settings.ts";
 import { findRoot, readWorkflowFiles, writeWorkflowFile } from "./workflow-files.ts";
 
 export interface Repository {
   files: WorkflowFiles;
+  /** The names of its CI systems besides GitHub Actions. */
+  otherCi: string[];
   config: ConfigResult;
   write(name: string, text: string): Promise<void>;
 }
@@ -15,6 +19,7 @@ export async function readRepository(): Promise<Repository> {
   const config = await readLocalConfig(root);
   return {
     files: await readWorkflowFiles(root),
+    otherCi: otherCiIn(await readdir(root)),
     config,
     write: (name, text) => writeWorkflowFile(root, name, text),
   };

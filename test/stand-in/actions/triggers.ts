@@ -6,6 +6,7 @@ import { repositoryView } from "../views/accounts.ts";
 import { runContexts } from "./contexts.ts";
 import { interpolate } from "./expressions.ts";
 import type { Run, Trigger } from "./run.ts";
+import { isBlocked } from "./settings.ts";
 import { type Filters, type Workflow, workflowsAt } from "./workflow.ts";
 
 function admitsBranch(filters: Filters, branch: string): boolean {
@@ -39,6 +40,12 @@ function startRun(workflow: Workflow, trigger: Trigger, defaultTitle: string, de
     startedAt: now,
     updatedAt: now,
   };
+  if (isBlocked(run)) {
+    repository.runs.push(
+      Object.assign(run, { status: "completed", conclusion: "startup_failure", isListed: true }),
+    );
+    return run;
+  }
   const runName = interpolate(workflow["run-name"] ?? "", runContexts(run)).trim();
   if (runName) Object.assign(run, { name: runName, title: runName });
   repository.runs.push(run);

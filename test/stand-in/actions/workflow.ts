@@ -58,6 +58,11 @@ const triggers = z.preprocess(
   z.object({ push: trigger, pull_request: trigger, workflow_dispatch: trigger }),
 );
 
+/** The jobs of a workflow that is only ever scheduled are never run here, so they need not be emulated. */
+function withoutScheduledJobs(file: { on?: object }): object {
+  return Object.keys(file.on ?? {}).join() === "schedule" ? { ...file, jobs: {} } : file;
+}
+
 const workflow = z.object({
   name: text.optional(),
   "run-name": text.optional(),
@@ -85,7 +90,7 @@ export function workflowsAt({ git, world }: Repository, commit: string): Workflo
     try {
       const definition =
         definitionOfBlob.get(file.sha) ??
-        workflow.parse(parse(git.objects.read("blob", file.sha).toString()));
+        workflow.parse(withoutScheduledJobs(parse(git.objects.read("blob", file.sha).toString())));
       definitionOfBlob.set(file.sha, definition);
       return [{ ...definition, name: definition.name ?? path, path }];
     } catch (error) {

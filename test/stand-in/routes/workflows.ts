@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { actionsSettings } from "../actions/settings.ts";
 import { startDispatchedRun } from "../actions/triggers.ts";
 import { type Filters, type Workflow, workflowsAt } from "../actions/workflow.ts";
 import { type Call, found, ok, Refusal, type Reply, type Route } from "../http/route.ts";
@@ -55,6 +56,8 @@ function dispatch(call: Call): Reply {
   if (!registered.on.workflow_dispatch || !workflow?.on.workflow_dispatch) {
     throw new Refusal(422, "Workflow does not have 'workflow_dispatch' trigger");
   }
+  if (actionsSettings(repository).disabled.has(workflow.path))
+    throw new Refusal(422, "Cannot trigger a 'workflow_dispatch' on a disabled workflow");
   const inputs = checkedInputs(workflow.on.workflow_dispatch, body.inputs ?? {});
   const run = startDispatchedRun(repository, workflow, { ref, sha, inputs, actor: caller.login });
   if (!body.return_run_details) return { status: 204 };

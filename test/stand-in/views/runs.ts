@@ -1,4 +1,5 @@
 import type { Job, Run } from "../actions/run.ts";
+import { actionsSettings } from "../actions/settings.ts";
 import type { Workflow } from "../actions/workflow.ts";
 import type { Repository } from "../state/repository.ts";
 import { apiUrl, repositoryView, userView, webUrl } from "./accounts.ts";
@@ -9,7 +10,7 @@ export function workflowView(repository: Repository, { name, path }: Workflow) {
     id,
     name,
     path,
-    state: "active",
+    state: actionsSettings(repository).disabled.get(path) ?? "active",
     url: `${apiUrl(repository)}/actions/workflows/${id}`,
     html_url: `${webUrl(repository)}/blob/${repository.defaultBranch}/${path}`,
     created_at: repository.createdAt,

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { parseCommand } from "../../../core/command.ts";
 import { SetupError } from "../../../core/setup-error.ts";
+import { unique } from "../../../core/text.ts";
 import { pullsOfRun, runOriginSchema } from "../../../platforms/github/pulls-of-run.ts";
 import { pullsWithWorkLeft } from "../../../platforms/github/sweep.ts";
+import { pullsWithUnheardEnd } from "../../../platforms/github/unheard.ts";
 import { hasLedger } from "../../../triage/ledger-block.ts";
 import type { ActionEnvironment } from "../environment.ts";
 
@@ -28,7 +30,10 @@ export async function findPulls({ inputs, event, api, self, now }: ActionEnviron
     }
     case "schedule":
     case "workflow_dispatch":
-      return (await pullsWithWorkLeft(api, self.login, now())).slice(0, MOST_PULLS);
+      return unique([
+        ...(await pullsWithWorkLeft(api, self.login, now())),
+        ...(await pullsWithUnheardEnd(api, now())),
+      ]).slice(0, MOST_PULLS);
     default:
       throw new SetupError(
         `Lateral has nothing to do on ${event.name}. In a CI job, set the input command. Otherwise start it on workflow_run, issue_comment or schedule.`,

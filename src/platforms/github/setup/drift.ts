@@ -25,8 +25,8 @@ interface Meaning {
 
 const AS_WRITTEN: Lookup = () => undefined;
 
-/** How a gate differs from the one that CI would give now, in what its jobs do. */
-export function driftBetween(expectedYaml: string, actualYaml: string): string[] {
+/** How a gate differs from the one that CI would give now, in what its jobs do. It may have more for another CI. */
+export function driftBetween(expectedYaml: string, actualYaml: string, hasOtherCi = false): string[] {
   const actual = meaningsOf(actualYaml);
   const take = (matches: (job: Meaning) => boolean): Meaning | undefined => {
     const index = actual.findIndex(matches);
@@ -42,6 +42,7 @@ export function driftBetween(expectedYaml: string, actualYaml: string): string[]
       ? differences(job, other).map((difference) => `Job "${job.name}" ${difference}.`)
       : [`CI has a job "${job.name}" that the gate lacks.`];
   });
+  if (hasOtherCi) return drift;
   return [
     ...drift,
     ...actual.map(({ name }) => `The gate has a job "${name}" that does not mirror one of CI.`),

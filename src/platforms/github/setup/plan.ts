@@ -3,11 +3,13 @@ import { unique } from "../../../core/text.ts";
 import { auditGateWorkflow, MAX_WORKFLOW_BYTES } from "../workflows/audit.ts";
 import { gateWorkflow } from "./gate-workflow.ts";
 import { mergeCi } from "./merge.ts";
-import { findCi, type Remark, type Workflow, type WorkflowFiles } from "./workflows.ts";
+import { type Ci, findCi, type Remark, type Workflow, type WorkflowFiles } from "./workflows.ts";
 
 export interface GatePlan {
-  /** The workflows whose runs Lateral is to look at. */
+  /** The workflows that test a pull request. */
   watched: Workflow[];
+  /** The workflows whose end the triage workflow must hear of. */
+  awaited: Workflow[];
   /** The gate workflow, or why there can be none. */
   gate: { text: string; unsafeForStrangers: string[] } | { problem: string };
   jobs: { id: string; name: string; workflow: string }[];
@@ -20,12 +22,19 @@ const NARROW = "Name the workflows that matter under `workflows` in .github/late
 
 /** The gate that mirrors a repository's CI. `forks` adds `cache-mode`, which strangers' code needs. */
 export function planGate(files: WorkflowFiles, config: Config, forks: boolean): GatePlan {
-  const ci = findCi(files, config);
+  const plan = planFor(findCi(files, config), forks);
+  // The workflows on `pull_request` may only check its title, while the tests run on pushes.
+  const ofPushes = plan.jobs.length === 0 ? planFor(findCi(files, config, "push"), forks) : plan;
+  return ofPushes.jobs.length > 0 ? ofPushes : plan;
+}
+
+function planFor(ci: Ci, forks: boolean): GatePlan {
   const { jobs, leftOut, emptied } = mergeCi(ci);
   const mirrored = ci.workflows.filter(({ file }) => jobs.some(({ workflow }) => workflow === file));
   const remarks = [...ci.leftOut, ...leftOut].map((remark) => JSON.stringify(remark));
   return {
     watched: mirrored.length > 0 ? mirrored : ci.workflows,
+    awaited: ci.awaited,
     gate:
       jobs.length > 0 ? audited(gateWorkflow(jobs, forks)) : { problem: "No job of CI can run in the gate." },
     jobs: jobs.map(({ id, name, workflow }) => ({ id, name, workflow })),

@@ -3,7 +3,8 @@ import { type Config, namesWorkflow } from "../../../core/config.ts";
 import { list, type Mapping, mapping, parseWorkflow, stepsOf, text, triggersOf } from "../workflows/yaml.ts";
 
 export const WORKFLOW_FOLDER = ".github/workflows";
-const TRIAGE_FILE = "lateral.yml";
+export const TRIAGE_FILE = "lateral.yml";
+export const SWEEP_FILE = "lateral-sweep.yml";
 
 /** The text of each file in the workflow folder, by its name. */
 export type WorkflowFiles = ReadonlyMap<string, string>;
@@ -28,6 +29,8 @@ export type CiEvent = "pull_request" | "push";
 export interface Ci {
   event: CiEvent;
   workflows: Workflow[];
+  /** The watched workflows that can hold a pull request's push up, whether they test it or not. */
+  awaited: Workflow[];
   /** Every workflow that could be read, the reusable ones included. */
   all: Workflow[];
   leftOut: Remark[];
@@ -37,13 +40,13 @@ const MAIN_BRANCHES = ["main", "master", "trunk", "develop"];
 const SIDE_BRANCH = /release|stable|backport|hotfix|maint|gh-pages|^v?[\d[]/i;
 
 /** The workflows that test a pull request: those on `pull_request`, else those on a push to any branch. */
-export function findCi(files: WorkflowFiles, config: Config): Ci {
+export function findCi(files: WorkflowFiles, config: Config, only?: CiEvent): Ci {
   const leftOut: Remark[] = [];
   const leaveOut = (workflow: string, reason: string): void =>
     void leftOut.push({ workflow, job: null, step: null, reason });
   const all: Workflow[] = [];
   for (const [file, content] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    if (file === config.gateWorkflow || isTriageWorkflow(content)) continue;
+    if (file === config.gateWorkflow || file === SWEEP_FILE || isTriageWorkflow(content)) continue;
     const definition = parseWorkflow(content);
     if (typeof definition === "string") leaveOut(file, "it is not a valid workflow");
     else all.push({ file, name: text(definition.name) || `${WORKFLOW_FOLDER}/${file}`, definition });
@@ -53,13 +56,16 @@ export function findCi(files: WorkflowFiles, config: Config): Ci {
     config.workflows.length === 0 ||
     config.workflows.some((entry) => namesWorkflow(entry, namesOf(workflow)));
   const onPullRequests = all.filter(isWatched).some((workflow) => !whyNotCi(workflow, "pull_request"));
-  const event = onPullRequests ? "pull_request" : "push";
+  const event = only ?? (onPullRequests ? "pull_request" : "push");
   const workflows = all.filter((workflow) => {
     const reason = whyNotCi(workflow, event) ?? (isWatched(workflow) ? null : "the config does not watch it");
     if (reason && !("workflow_call" in triggersOf(workflow.definition))) leaveOut(workflow.file, reason);
     return reason === null;
   });
-  return { event, workflows, all, leftOut };
+  const awaited = all
+    .filter(isWatched)
+    .filter((workflow) => "pull_request" in triggersOf(workflow.definition) || !whyNotCi(workflow, "push"));
+  return { event, workflows, awaited, all, leftOut };
 }
 
 /** What the config's `workflows` may call it. */
