@@ -1,6 +1,6 @@
 # Your own CI, with Lateral as its last step. See docs/setup.md.
 on: { pull_request: {}, push: { branches: [main] } }
-permissions: { actions: read, contents: read, issues: read, pull-requests: write }
+permissions: { actions: read, checks: read, contents: read, issues: read, pull-requests: write }
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -11,13 +11,6 @@ jobs:
       - run: npm ci
       - id: test
         run: npm test
-      - name: Install the sandbox
-        if: failure() && steps.test.outcome == 'failure'
-        run: |
-          if ! bwrap --unshare-all --ro-bind / / true; then
-            sudo apt-get install -y bubblewrap
-            sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          fi
       - name: Lateral
         if: failure() && steps.test.outcome == 'failure'
         uses: OWNER/lateral@v0

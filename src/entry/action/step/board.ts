@@ -2,6 +2,7 @@ import type { CommandRequest } from "../../../core/command.ts";
 import type { Config } from "../../../core/config.ts";
 import type { Outcome } from "../../../core/ports.ts";
 import { messageOf } from "../../../core/text.ts";
+import { GitHubError } from "../../../platforms/github/api.ts";
 import type { Claim } from "../../../platforms/github/claim.ts";
 import { renderComment } from "../../../report/comment.ts";
 import { encodeLedger } from "../../../triage/ledger-block.ts";
@@ -16,16 +17,18 @@ export type Loaded = Awaited<ReturnType<Board["load"]>>;
 export class MirroredBoard implements Board {
   readonly room: Board["room"];
   posted: boolean;
+  /** GitHub has refused to store the ledger. */
+  isForbidden = false;
   readonly #memory: MemoryBoard;
   readonly #comment: Board;
-  readonly #claim: Claim;
+  readonly #claim: Claim | null;
   readonly #log: Log;
   /** Local runs leave no scratch refs, and those of a CI gate are not this job's to clear. */
   readonly #scratch: boolean;
   #written = "";
   #lastWriteFailed = false;
 
-  constructor({ ledger, commands, posted }: Loaded, comment: Board, claim: Claim, log: Log) {
+  constructor({ ledger, commands, posted }: Loaded, comment: Board, claim: Claim | null, log: Log) {
     this.room = comment.room;
     this.posted = posted;
     this.#memory = new MemoryBoard(ledger, commands);
@@ -49,13 +52,16 @@ export class MirroredBoard implements Board {
     const stored = { ...facts, ledger: { ...facts.ledger, scratch: this.#scratch } };
     // Even a write that changes nothing would cost a request for the claim.
     const text = encodeLedger(stored.ledger) + renderComment(stored, config);
-    if (text === this.#written && !this.#lastWriteFailed) return;
+    if (this.isForbidden || (text === this.#written && !this.#lastWriteFailed)) return;
     this.#written = text;
     this.posted = true;
     const outcome = await this.#write(async () => {
       // A post that seemed to fail may have gone through.
       if (this.#lastWriteFailed) await this.#comment.load();
-      await this.#comment.save(stored, config);
+      await this.#comment.save(stored, config).catch((error: unknown) => {
+        this.isForbidden = error instanceof GitHubError && error.refusal && error.status === 403;
+        throw error;
+      });
       return { ok: true };
     });
     this.#lastWriteFailed = !outcome.ok;
@@ -72,7 +78,7 @@ export class MirroredBoard implements Board {
 
   async #write(write: () => Promise<Outcome>): Promise<Outcome> {
     try {
-      return (await this.#claim.isHeld())
+      return ((await this.#claim?.isHeld()) ?? true)
         ? await write()
         : { ok: false, reason: "A later run has taken over." };
     } catch (error) {

@@ -14,13 +14,10 @@ import type { Keep } from "../../signals.ts";
 import type { ActionEnvironment } from "../environment.ts";
 import type { Log } from "../log.ts";
 import { bridgeCommits, findTree } from "./commits.ts";
+import { installSandbox, isHostedLinux, SANDBOX_FAILED, SANDBOX_MISSING } from "./install-sandbox.ts";
 import type { TolerantReads } from "./tolerant-reads.ts";
 import type { TestedChange } from "./trigger.ts";
 
-const INSTALL_SANDBOX = "sudo apt-get install -y bubblewrap";
-/** Ubuntu 24.04 forbids the namespaces that bubblewrap needs until this is run. */
-const ALLOW_SANDBOX = "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0";
-const NO_SANDBOX = `It was not asked, since a model's patch is not run without a sandbox. Add a step before Lateral's that runs \`${INSTALL_SANDBOX}\` and \`${ALLOW_SANDBOX}\`, or set \`sandbox: false\`.`;
 const OUT_OF_TIME = "The step ran out of time. Raise its input `timeout-minutes`.";
 /** Not even `pass-env` hands these over. */
 const RUNNERS_OWN = /^(?:INPUT_|ACTIONS_|GITHUB_(?:ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)$)/i;
@@ -54,6 +51,11 @@ export async function openMachine(
     resolves,
   }: { checkout: Checkout; name: string; reads: TolerantReads; keep: Keep; resolves: boolean },
 ): Promise<Machine> {
+  const installs = inputs.sandbox && inputs["install-sandbox"] && isHostedLinux(process.env);
+  if (installs) {
+    const withoutInputs = Object.entries(process.env).filter(([variable]) => !RUNNERS_OWN.test(variable));
+    await installSandbox(Object.fromEntries(withoutInputs), log);
+  }
   const tree = await findTree(checkout, change, api, reads);
   const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - now())));
   // How the runner starts a `run:` step that names no shell.
@@ -81,7 +83,8 @@ export async function openMachine(
     reads,
     log,
   });
-  const barsModels = inputs.sandbox && !workspace.sandboxed ? NO_SANDBOX : undefined;
+  const remedy = installs ? SANDBOX_FAILED : SANDBOX_MISSING;
+  const barsModels = inputs.sandbox && !workspace.sandboxed ? remedy : undefined;
   const checks = { ...commandRunner(workspace, command, name), barsModels };
 
   // The base runs with this change's dependencies installed, so where those differ it would prove nothing.

@@ -1,3 +1,4 @@
+import type { Model } from "../../../core/model.ts";
 import { fetchPull, toPullRequest } from "../../../platforms/github/pull.ts";
 import type { Ledger } from "../../../triage/ledger.ts";
 import type { Board, PullRequest } from "../../../triage/ports.ts";
@@ -45,22 +46,36 @@ export async function runOnPullRequest(
     return onlyShown(early);
   const claim = await takeTurn(environment, pullRequest, place);
   if (claim === "read-only") return unposted(early);
-  if (claim === "busy") {
+  const busy = async (): Promise<ActionResult> => {
     const reason = "Another job is writing the comment for this push.";
     return { ...(await onlyShown(early)), directive: "WAIT", reason };
-  }
-  keep(claim);
+  };
+  if (claim === "busy") return busy();
+  const held = claim === "unclaimed" ? null : keep(claim);
 
   const loaded = await loadComment(comment, reads);
   if (!loaded) return unposted(early);
   if (belongsToAnotherJob(loaded, pullRequest)) return onlyShown(loaded);
-  const board = new MirroredBoard(takenOver(loaded, pullRequest), comment, claim, environment.log);
+  // Without a claim, only the ledger shows that another job is at work.
+  if (!held && (openRound(loaded.ledger)?.startedAt ?? 0) >= place.runStart) return busy();
+  const board = new MirroredBoard(takenOver(loaded, pullRequest), comment, held, environment.log);
   const refresh = async (): Promise<PullRequest | null> => {
     const pull = await reads.read("the pull request", () => fetchPull(environment.api, number));
     return pull && toPullRequest(pull);
   };
-  const result = await tickUntilDone({ ...setup, board, refresh });
+  const model = setup.model && whileRecorded(setup.model, board);
+  const result = await tickUntilDone({ ...setup, board, refresh, model });
   return { ...result, commentUrl: board.posted ? await commentUrl() : null };
+}
+
+/** A round is stored before any persona is asked, so by then it is known whether the token may comment. */
+function whileRecorded(model: Model, board: MirroredBoard): Model {
+  const detail = "It was not asked, since Lateral may not write the comment that counts its tokens.";
+  return {
+    name: model.name,
+    complete: async (request) =>
+      board.isForbidden ? { kind: "over-budget", detail } : model.complete(request),
+  };
 }
 
 export async function loadComment(comment: Board, reads: TolerantReads): Promise<Loaded | null> {

@@ -46,12 +46,12 @@ export async function waitForLeader(
   }
 }
 
-/** Waits for the right to write the comment. */
+/** Waits for the right to write the comment. `unclaimed`: reactions are forbidden, though comments may not be. */
 export async function takeTurn(
   { api, inputs, deadline, now, sleep, log }: ActionEnvironment,
   { number, fromStranger }: PullRequest,
   { runStart }: Place,
-): Promise<Claim | "busy" | "read-only"> {
+): Promise<Claim | "busy" | "read-only" | "unclaimed"> {
   const until = inputs["fail-fast"] ? deadline : Math.min(deadline, now() + PATIENCE_MS);
   try {
     for (let pause = 1_000; ; pause = longer(pause)) {
@@ -61,7 +61,14 @@ export async function takeTurn(
       await sleep(pause);
     }
   } catch (error) {
-    if (fromStranger && error instanceof GitHubError && error.refusal) {
+    const isRefused = error instanceof GitHubError && error.refusal;
+    if (isRefused && !fromStranger) {
+      log.info(
+        `Lateral may not add the reaction that keeps other jobs from writing meanwhile. ${messageOf(error)}`,
+      );
+      return "unclaimed";
+    }
+    if (isRefused) {
       log.info("This pull request's token is read-only, so the findings go to the job summary.");
     } else log.warning(`Lateral cannot comment, so the findings go to the job summary. ${messageOf(error)}`);
     return "read-only";
