@@ -8,6 +8,9 @@ import type { Baseline, Target } from "../core/round.ts";
 import { listSome, shortHash, unique } from "../core/text.ts";
 import { fingerprintOf } from "../logs/fingerprint.ts";
 
+export const CHECK_POLICIES =
+  "Check that the Actions policies let Lateral start the gate workflow, as its self-test does.";
+
 /** The ledger keeps a sample of the failures and failing tests; the fingerprint covers the rest. */
 const SAMPLE_SIZE = 40;
 
@@ -30,8 +33,13 @@ export function judgeControl(target: Target, run: FinishedRun): ControlResult {
   const unfaithful = (reason: string): ControlResult => ({ faithful: false, reason });
   const failed = run.jobs.filter((job) => job.result === "failed");
   if (failed.length === 0) {
+    // A run that GitHub refuses has no job of its own.
     if (run.jobs.some((job) => job.result === "cancelled"))
-      return unfaithful("The control run was cancelled.");
+      return unfaithful(
+        run.jobs.length > 1
+          ? "The control run was cancelled."
+          : `The control run was cancelled, or never started. ${CHECK_POLICIES}`,
+      );
     if (!run.jobs.some((job) => job.result === "passed" && target.checks.includes(job.name))) {
       return unfaithful(
         `The gate did not run ${listSome(target.checks, 3)}. Add that job to the gate workflow, under the same name.`,

@@ -4,6 +4,7 @@ import { isLocal } from "../core/ports.ts";
 import type { RunningTrial } from "../core/round.ts";
 import { addUsage } from "../core/round.ts";
 import { plural } from "../core/text.ts";
+import { CHECK_POLICIES } from "./baseline.ts";
 import type { Gate } from "./gate.ts";
 
 const MINUTE_MS = 60_000;
@@ -41,7 +42,7 @@ export async function pollRun(
   const waited = now() - trial.startedAt;
   const { trialMinutes } = rules.limits;
   if (evidence.state === "absent" && waited > TIME_TO_APPEAR_MS) {
-    return { problem: "The gate's run never appeared. Check that Actions may run the gate workflow." };
+    return { problem: `The gate's run never appeared. ${CHECK_POLICIES}` };
   }
   return waited > trialMinutes * MINUTE_MS
     ? { problem: `The gate's run took over ${plural(trialMinutes, "minute")}.` }

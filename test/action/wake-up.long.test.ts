@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { SAMPLE_PUSHES } from "../../examples/demo/sample.ts";
 import { workflowsWrittenBy } from "../setup/written.ts";
-import { idleForSixtyDays, listenersOf } from "../stand-in/actions/settings.ts";
+import { actionsSettings, idleForSixtyDays, listenersOf } from "../stand-in/actions/settings.ts";
 import { actionScene, SWEEP } from "./scene.ts";
 import { PASSING, scriptedCi } from "./scripted-ci.ts";
 
@@ -46,4 +46,15 @@ test.each([
   expect(listenersOf(scene.repo, SWEEP)).toHaveLength(1);
   idleForSixtyDays(scene.repo);
   expect(listenersOf(scene.repo, { name: "issue_comment", payload: {} })).toEqual(started);
+});
+
+test("a round whose gate a policy blocks ends, and says what to check", async () => {
+  const scene = await actionScene();
+  const pull = await scene.stuck();
+  actionsSettings(scene.repo).forbidden.add("workflow_dispatch");
+  await scene.run(scene.ciEnded(), { "timeout-minutes": 0.01 });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 10 * 60_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  expect((await scene.run()).outputs.verified).toBe("0");
+  expect(scene.ownComments(pull)[0]).toContain("Check that the Actions policies");
 });
