@@ -13,7 +13,7 @@ export async function serveRegistration(): Promise<void> {
   await run(() => undefined, { env: rest });
   if (!env.GH_ORG)
     console.warn(
-      "The GitHub App will serve your personal account. For an organisation, set GH_ORG to its name.",
+      "The GitHub App can be installed only on your personal account. For an organisation, set GH_ORG to its name.",
     );
   if (!given?.trim())
     console.warn(
