@@ -37,6 +37,10 @@ test.each([
   expect(problems(sound.replace(from, to))).toEqual([expect.stringContaining(problem)]);
 });
 
+test("a sweep that is not YAML is called that", () => {
+  expect([...sweepProblems("on: [", new Map())]).toEqual([expect.stringContaining("not a valid workflow")]);
+});
+
 test.each([
   ["check_suite", { check_suite: { head_branch: "topic" } }, true],
   ["check_suite", { check_suite: { head_branch: null } }, true],

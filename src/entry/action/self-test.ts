@@ -23,7 +23,7 @@ export async function runSelfTest(environment: ActionEnvironment, log: JobLog): 
   const files = new Map<string, string>();
   for (const name of (await namesIn(api, WORKFLOW_FOLDER)).filter((name) => /\.ya?ml$/.test(name))) {
     const file = await readWorkflowFile(api, name);
-    files.set(name, file.kind === "text" ? file.text.replaceAll("\r\n", "\n") : "");
+    files.set(name, file.kind === "text" ? file.text.replace(/\r\n?/g, "\n") : "");
   }
   const otherCi = otherCiIn(await namesIn(api, ""));
   const config = parsed.ok ? parsed.config : DEFAULT_CONFIG;

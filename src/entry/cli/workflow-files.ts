@@ -28,7 +28,7 @@ export async function readWorkflowFiles(root: string): Promise<WorkflowFiles> {
       const file = await stat(join(folder, name)).catch(() => null);
       const isReadable = file?.isFile() && file.size <= MAX_FILE_BYTES;
       const text = isReadable ? decodeText(await readFile(join(folder, name))) : "";
-      files.set(name, text.replaceAll("\r\n", "\n"));
+      files.set(name, text.replace(/\r\n?/g, "\n"));
     }
   } catch (error) {
     throw new SetupError(

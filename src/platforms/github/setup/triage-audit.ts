@@ -61,7 +61,11 @@ export function* triageUpdates(yamlText: string, plan: GatePlan, otherCi: string
 
 /** GitHub does not start a called workflow that asks for more than its caller has. */
 export function* sweepProblems(sweepYaml: string, files: WorkflowFiles): Iterable<string> {
-  const sweep = mapping(parseWorkflow(sweepYaml));
+  const sweep = parseWorkflow(sweepYaml);
+  if (typeof sweep === "string") {
+    yield "It is not a valid workflow; make it again with `lateral init --force`.";
+    return;
+  }
   const job = mapping(Object.values(mapping(sweep.jobs))[0]);
   const file = triageFileIn(files);
   const called = mapping(parseWorkflow(files.get(file) ?? ""));
