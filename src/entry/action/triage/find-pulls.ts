@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { parseCommand } from "../../../core/command.ts";
 import { SetupError } from "../../../core/setup-error.ts";
-import { unique } from "../../../core/text.ts";
 import { pullsOfRun, runOriginSchema } from "../../../platforms/github/pulls-of-run.ts";
 import { pullsWithWorkLeft } from "../../../platforms/github/sweep.ts";
 import { pullsWithUnheardEnd } from "../../../platforms/github/unheard.ts";
@@ -29,11 +28,10 @@ export async function findPulls({ inputs, event, api, self, now }: ActionEnviron
       return issue.pull_request && byPerson && parseCommand(comment.body, []) ? [issue.number] : [];
     }
     case "schedule":
-    case "workflow_dispatch":
-      return unique([
-        ...(await pullsWithWorkLeft(api, self.login, now())),
-        ...(await pullsWithUnheardEnd(api, now())),
-      ]).slice(0, MOST_PULLS);
+    case "workflow_dispatch": {
+      const left = await pullsWithWorkLeft(api, self.login, now());
+      return [...new Set([...left, ...(await pullsWithUnheardEnd(api, now()))])].slice(0, MOST_PULLS);
+    }
     default:
       throw new SetupError(
         `Lateral has nothing to do on ${event.name}. In a CI job, set the input command. Otherwise start it on workflow_run, issue_comment or schedule.`,
