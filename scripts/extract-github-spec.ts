@@ -13,6 +13,8 @@ const WEBHOOKS = {
   workflow_run: ["requested", "in_progress", "completed"],
   pull_request: ["opened", "synchronize", "closed", "reopened", "ready_for_review"],
   issue_comment: ["created", "edited", "deleted"],
+  check_run: ["completed"],
+  status: [""],
   installation: ["deleted"],
   installation_repositories: ["removed"],
 };
@@ -131,10 +133,11 @@ for (const { route } of routes) {
 const payloadOf = converterFor(hooks.description, "hook-", extract.schemas);
 for (const [event, actions] of Object.entries(WEBHOOKS)) {
   for (const action of actions) {
-    const published = hooks.description.webhooks[`${event}-${action}`.replaceAll("_", "-")];
+    const name = action ? `${event}.${action}` : event;
+    const published = hooks.description.webhooks[name.replace(/[._]/g, "-")];
     const schema = payloadOf(published?.post.requestBody);
-    if (!schema) throw new Error(`${WEBHOOK_PACKAGE} does not describe ${event}.${action}`);
-    extract.webhooks[`${event}.${action}`] = schema;
+    if (!schema) throw new Error(`${WEBHOOK_PACKAGE} does not describe ${name}`);
+    extract.webhooks[name] = schema;
   }
 }
 

@@ -1,5 +1,6 @@
 // A stateful GitHub on loopback, with GitHub's awkward habits: a fork's runs name no pull request, `mergeable` is null
-// at first, logs expire, and a write can take effect and still answer 502. It does not emulate path filters, reusable
+// at first, the merge ref lags behind the base, logs expire or never exist, filtered lists can be stale, and a write
+// can take effect and still answer 502. It does not emulate path filters, reusable
 // workflows, actions other than checkout and set-up, `fail-fast`, concurrency groups, secrets, the approval of a
 // fork's runs, or the rule that a push with GITHUB_TOKEN starts no run.
 // After adding a route, run scripts/extract-github-spec.ts.

@@ -1,5 +1,7 @@
 import { timestamp, timestampAfter } from "../state/clock.ts";
+import type { ScriptedJob } from "../state/world.ts";
 import { runContexts } from "./contexts.ts";
+import { endAs, noteCancellation } from "./endings.ts";
 import { holds, interpolate } from "./expressions.ts";
 import { JobLog } from "./job-log.ts";
 import { JobRunner } from "./job-runner.ts";
@@ -50,13 +52,17 @@ export async function runAttempt(run: Run, signal: AbortSignal, onRunner: OnRunn
         if (signal.aborted) return finish(job, "cancelled");
         const previous = run.jobs.findLast((other) => other.name === name && other.attempt < job.attempt);
         job.status = "in_progress";
+        job.hadRunner = true;
         job.startedAt = timestampAfter(previous?.startedAt);
         const scripted = await run.repository.world.options.scriptJob?.(run, job);
         if (scripted) {
           const log = new JobLog(run.repository.world.dir);
           for (const line of scripted.output.split("\n")) log.output(line);
           job.log = log.toString();
-          return finish(job, scripted.conclusion);
+          const { conclusion, ending, report } = scripted;
+          if (report) addReport(run, report);
+          if (conclusion === "cancelled" && !ending) noteCancellation(job, run);
+          return finish(job, ending ? endAs(ending, job, definition["timeout-minutes"]) : conclusion);
         }
         finish(job, await new JobRunner({ run, job, definition, contexts: legContexts, signal }).execute());
       });
@@ -83,12 +89,19 @@ function addJob(run: Run, key: string, name: string, labels: string[]): Job {
     steps: [],
     log: null,
     logExpired: false,
+    annotations: [],
+    hadRunner: false,
     createdAt: now,
     startedAt: now,
     completedAt: null,
   };
   run.jobs.push(job);
   return job;
+}
+
+/** A check run that a step makes with GITHUB_TOKEN is listed among the run's jobs, with no runner, steps or log. */
+function addReport(run: Run, { name, annotations }: NonNullable<ScriptedJob["report"]>): void {
+  finish(Object.assign(addJob(run, name, name, []), { annotations }), "failure");
 }
 
 function finish(job: Job, conclusion: Conclusion): void {

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { timestamp } from "../state/clock.ts";
 import { type Checkout, checkout } from "./checkout.ts";
 import { githubFacts } from "./contexts.ts";
+import { noteCancellation, noteTimeOut } from "./endings.ts";
 import { type Contexts, holds, interpolate, interpolateAll } from "./expressions.ts";
 import { block, JobLog } from "./job-log.ts";
 import type { Conclusion, Job, Run, Step } from "./run.ts";
@@ -79,6 +80,8 @@ export class JobRunner {
       return "success";
     });
     job.log = this.#log.toString();
+    if (this.#timeout.signal.aborted) noteTimeOut(job, definition["timeout-minutes"]);
+    else if (this.#signal.aborted) noteCancellation(job, run);
     return this.#signal.aborted ? "cancelled" : this.#status;
   }
 

@@ -1,3 +1,4 @@
+import type { Annotation } from "../state/checks.ts";
 import type { Repository, RepositoryName } from "../state/repository.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -24,6 +25,8 @@ export interface Job {
   /** Null until the job ends, and for ever if it never started. */
   log: string | null;
   logExpired: boolean;
+  annotations: Annotation[];
+  hadRunner: boolean;
   createdAt: string;
   startedAt: string;
   completedAt: string | null;

@@ -75,7 +75,8 @@ export class Api {
       return errorReply(500, "The stand-in failed");
     });
 
-    const etag = record.method === "GET" && reply.status === 200 ? etagOf(reply) : undefined;
+    const isTagged = record.method === "GET" && reply.status === 200;
+    const etag = isTagged ? etagOf(reply, request.headers.authorization) : undefined;
     const isUnchanged = etag !== undefined && request.headers["if-none-match"] === etag;
     const { content, headers } = this.#encode(record, reply, isUnchanged);
     const isFree = isUnchanged || reply.status === 401 || record.path.startsWith("/app");
@@ -180,8 +181,10 @@ export class Api {
   }
 }
 
-function etagOf({ body, headers }: Reply): string {
+/** A tag holds only for the token that it was given to. */
+function etagOf({ body, headers }: Reply, authorization = ""): string {
   const hash = createHash("sha256")
+    .update(authorization)
     .update(Buffer.isBuffer(body) ? body : JSON.stringify(body ?? null))
     .update(headers?.link ?? "");
   return `W/"${hash.digest("hex")}"`;

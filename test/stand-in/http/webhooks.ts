@@ -11,7 +11,7 @@ const TIME_LIMIT_MS = 10_000;
 export interface Delivery {
   id: string;
   event: string;
-  payload: { action: string } & Record<string, unknown>;
+  payload: { action?: string } & Record<string, unknown>;
   /** The receiver's answer. Null if it has not answered, could not be reached, or the delivery was dropped. */
   status: number | null;
 }
@@ -23,6 +23,8 @@ export interface SignedWebhook {
   body: string;
   headers: Record<string, string>;
 }
+
+const nameOf = (event: string, action?: string) => (action ? `${event}.${action}` : event);
 
 /** Deliveries do not wait for one another, so they can arrive out of order, as GitHub's do. */
 export class Webhooks {
@@ -43,7 +45,13 @@ export class Webhooks {
   }
 
   /** Gives the payload, which workflows see as `github.event`. */
-  send(event: string, action: string, repository: Repository, sender: string, fields: object): object {
+  send(
+    event: string,
+    action: string | undefined,
+    repository: Repository,
+    sender: string,
+    fields: object,
+  ): object {
     const world = this.#world;
     const { installation } = repository;
     const known = {
@@ -58,11 +66,11 @@ export class Webhooks {
   }
 
   /** Sends an event whether or not the App subscribes to it, as GitHub does with those about installations. */
-  announce(event: string, action: string, fields: object): object | null {
+  announce(event: string, action: string | undefined, fields: object): object | null {
     const world = this.#world;
     const isWanted = !world.options.lean || this.#target || this.listeners.length > 0;
     if (world.closed.aborted || !isWanted) return null;
-    const name = `${event}.${action}`;
+    const name = nameOf(event, action);
     const payload = this.#payload(event, action, fields);
     const problems = world.options.lean ? [] : checkWebhook(name, payload);
     world.violations.push(...problems.map((problem) => `webhook ${name}: ${problem}`));
@@ -70,9 +78,9 @@ export class Webhooks {
     return payload;
   }
 
-  #payload(event: string, action: string, fields: object): Delivery["payload"] {
+  #payload(event: string, action: string | undefined, fields: object): Delivery["payload"] {
     const { url, options } = this.#world;
-    const filled = fill(extract().webhooks[`${event}.${action}`] ?? {}, { action, ...fields }, url);
+    const filled = fill(extract().webhooks[nameOf(event, action)] ?? {}, { action, ...fields }, url);
     return options.lean ? (filled as Delivery["payload"]) : JSON.parse(JSON.stringify(filled));
   }
 

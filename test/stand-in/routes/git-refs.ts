@@ -1,6 +1,16 @@
 import { ancestry } from "../git/commits.ts";
 import { isValidRefName } from "../git/git-repository.ts";
-import { type Call, created, found, ok, Refusal, type Reply, type Route } from "../http/route.ts";
+import {
+  type Call,
+  created,
+  found,
+  lacksPermission,
+  ok,
+  Refusal,
+  type Reply,
+  type Route,
+} from "../http/route.ts";
+import { allows } from "../state/app.ts";
 import type { Repository } from "../state/repository.ts";
 import { refView } from "../views/git.ts";
 
@@ -21,13 +31,27 @@ function refToChange({ repository, params }: Call): { ref: string; current: stri
   return { ref, current };
 }
 
-async function createRef({ repository, caller, body }: Call): Promise<Reply> {
+/** A new ref whose workflows differ from the default branch's counts as a change to them. */
+function requireWorkflowsPermission({ repository, caller, world }: Call, ref: string, sha: string): void {
+  const workflowsOf = (commit: string) => repository.git.entry(commit, ".github/workflows")?.sha;
+  const isGuarded = ref.startsWith("refs/heads/") || world.options.guardsEveryRef;
+  if (
+    isGuarded &&
+    workflowsOf(sha) !== workflowsOf(repository.tip) &&
+    !allows(caller.permissions, "workflows=write")
+  )
+    throw lacksPermission("contents=write; contents=write,workflows=write");
+}
+
+async function createRef(call: Call): Promise<Reply> {
+  const { repository, caller, body } = call;
   const { ref, sha } = body as { ref: string; sha: string };
   if (!isValidRefName(ref)) throw new Refusal(422, `${ref} is not a valid ref name.`);
   if (ref.split("/").length < 3)
     throw new Refusal(422, "Reference name must contain at least three slash-separated components.");
   requireWritable(ref);
   requireCommit(repository, sha);
+  requireWorkflowsPermission(call, ref, sha);
   if (repository.git.ref(ref)) throw new Refusal(422, "Reference already exists");
   // A ref is a file, so it cannot also be another ref's folder.
   const clashes = (other: { ref: string }) =>

@@ -1,7 +1,9 @@
+import { commitsBetween } from "../git/commits.ts";
 import { unifiedDiff } from "../git/diff.ts";
 import { paged } from "../http/paging.ts";
 import { type Call, found, ok, type Route, wants } from "../http/route.ts";
 import type { PullRequest } from "../state/pull-request.ts";
+import { commitView } from "../views/git.ts";
 import { branchPoint, pullDetailView, pullView } from "../views/pulls.ts";
 
 export function pullOf({ repository, params }: Call): PullRequest {
@@ -36,6 +38,15 @@ export const pullRoutes: Route[] = [
       const view = await pullDetailView(pull);
       await pull.publishMerge();
       return ok(view);
+    },
+  },
+  {
+    route: "GET /repos/{owner}/{repo}/pulls/{pull_number}/commits",
+    needs: "pull_requests=read",
+    handle(call) {
+      const { repository, base, head } = pullOf(call);
+      const commits = commitsBetween(repository.git.objects, base, head);
+      return paged(call, commits, (page) => page.map((sha) => commitView(repository, sha)));
     },
   },
 ];

@@ -31,10 +31,12 @@ const FILTERS: Record<string, (run: Run, value: string) => boolean> = {
 const viewOf = ({ query }: Call, run: Run) =>
   runView(run, { withPulls: query.get("exclude_pull_requests") !== "true" });
 
-export function listRuns(call: Call, candidates: Run[]): Reply {
-  const filters = [...call.query];
-  const runs = candidates
-    .filter((run) => run.isListed && filters.every(([name, value]) => FILTERS[name]?.(run, value) ?? true))
+export function listRuns(call: Call, isWanted: (run: Run) => boolean = () => true): Reply {
+  const { searchIndex, runs: all } = call.repository;
+  const filters = [...call.query].filter(([name]) => name in FILTERS);
+  const runs = ((filters.length > 0 && searchIndex) || all)
+    .filter((run) => run.isListed && isWanted(run))
+    .filter((run) => filters.every(([name, value]) => FILTERS[name]?.(run, value)))
     .reverse();
   return paged(call, runs, (page) => ({
     total_count: runs.length,
@@ -53,7 +55,7 @@ export const runRoutes: Route[] = [
   {
     route: "GET /repos/{owner}/{repo}/actions/runs",
     needs: "actions=read",
-    handle: (call) => listRuns(call, call.repository.runs),
+    handle: (call) => listRuns(call),
   },
   {
     route: "GET /repos/{owner}/{repo}/actions/runs/{run_id}",

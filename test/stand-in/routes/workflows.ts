@@ -16,10 +16,11 @@ function named({ repository, params: { workflow_id: wanted } }: Call, workflows:
 /** GitHub knows the workflows of the default branch, and any other that has run. */
 function knownWorkflow(call: Call): Workflow {
   const { repository } = call;
-  return named(call, [
-    ...workflowsAt(repository, repository.tip),
-    ...repository.runs.map((run) => run.workflow),
-  ]);
+  const all = [...workflowsAt(repository, repository.tip), ...repository.runs.map((run) => run.workflow)];
+  return named(
+    call,
+    all.filter(({ path }) => !repository.requiredWorkflows.includes(path)),
+  );
 }
 
 function checkedInputs(
@@ -42,6 +43,8 @@ function checkedInputs(
 function dispatch(call: Call): Reply {
   const { repository, caller } = call;
   const body = call.body as { ref: string; inputs?: Record<string, unknown>; return_run_details?: boolean };
+  if (call.world.options.oldDispatch && "return_run_details" in body)
+    throw new Refusal(422, 'Invalid request.\n\n"return_run_details" is not a permitted key.');
   const registered = named(call, workflowsAt(repository, repository.tip));
   const [ref, sha] =
     [body.ref, `refs/heads/${body.ref}`, `refs/tags/${body.ref}`]
@@ -73,8 +76,7 @@ export const workflowRoutes: Route[] = [
     needs: "actions=read",
     handle(call) {
       const { path } = knownWorkflow(call);
-      const runs = call.repository.runs.filter((run) => run.workflow.path === path);
-      return listRuns(call, runs);
+      return listRuns(call, (run) => run.workflow.path === path);
     },
   },
   {

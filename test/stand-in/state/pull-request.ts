@@ -49,6 +49,8 @@ export class PullRequest {
   closedAt: string | null = null;
   #latestMerge: Merge | undefined;
   #publishedMerge: Merge | undefined;
+  /** What the merge ref holds. It follows the head, but not the base. */
+  #testMerge: Merge | undefined;
 
   constructor(
     repository: Repository,
@@ -166,6 +168,7 @@ export class PullRequest {
     if (this.state === "open") this.base = repository.tip;
     repository.git.setRef(`refs/pull/${this.number}/head`, this.head);
     const merge = await this.#merge();
+    this.#testMerge = merge;
     if (action === "opened" && merge.sha) repository.git.setRef(this.mergeRef, merge.sha);
     const fields = { number: this.number, pull_request: await pullDetailView(this), ...extra };
     const payload = repository.world.webhooks.send("pull_request", action, repository, actor, fields);
@@ -177,8 +180,14 @@ export class PullRequest {
     if (this.state !== "open") return;
     const merge = await this.#merge();
     this.#publishedMerge = merge;
-    if (merge.sha) this.repository.git.setRef(this.mergeRef, merge.sha);
+    if (!this.#testMerge?.sha) this.#testMerge = merge;
+    if (merge.sha && this.#testMerge.sha) this.repository.git.setRef(this.mergeRef, this.#testMerge.sha);
     else this.repository.git.deleteRef(this.mergeRef);
+  }
+
+  /** As after twelve hours, when GitHub makes the merge again although only the base has moved. */
+  ageMerge(): void {
+    this.#testMerge = undefined;
   }
 
   async #merge(): Promise<Merge> {

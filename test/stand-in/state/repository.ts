@@ -3,6 +3,7 @@ import type { Run } from "../actions/run.ts";
 import { startPushRuns } from "../actions/triggers.ts";
 import { type Signature, writeCommit } from "../git/commits.ts";
 import { type FileChanges, GitRepository } from "../git/git-repository.ts";
+import { OtherCi } from "./checks.ts";
 import { timestamp } from "./clock.ts";
 import type { Installation } from "./installation.ts";
 import { PullRequest, type PullRequestOptions } from "./pull-request.ts";
@@ -45,6 +46,11 @@ export class Repository implements RepositoryName {
   readonly pulls: PullRequest[] = [];
   /** Oldest first. */
   readonly runs: Run[] = [];
+  readonly otherCi = new OtherCi(this);
+  /** What filtered lists of runs know while their search index is stale. */
+  searchIndex: Run[] | null = null;
+  /** Paths of workflows that an organisation's ruleset requires. Their runs are listed, but their ids answer 404. */
+  readonly requiredWorkflows: string[] = [];
   /** Null once the App has lost access. */
   installation: Installation | null;
   archived = false;
@@ -108,6 +114,11 @@ export class Repository implements RepositoryName {
   /** Re-runs the failed jobs, as a person would from the run's page. */
   rerunFailedJobs(run: Run, actor = this.owner): void {
     this.world.scheduler.rerunFailedJobs(run, actor);
+  }
+
+  /** From now on, filtered lists show the runs as they are at this moment. */
+  freezeSearchIndex(): void {
+    this.searchIndex = this.runs.map((run) => ({ ...run }));
   }
 
   /** Expires the log of every job that has finished so far. */

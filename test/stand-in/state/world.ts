@@ -1,15 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import type { Ending } from "../actions/endings.ts";
 import type { Conclusion, Job, Run } from "../actions/run.ts";
 import { Scheduler } from "../actions/scheduler.ts";
 import { Webhooks } from "../http/webhooks.ts";
 import { type App, createApp, type Permissions } from "./app.ts";
+import type { Annotation } from "./checks.ts";
 import { Installation } from "./installation.ts";
 import type { Repository } from "./repository.ts";
 
 export interface ScriptedJob {
   conclusion: Conclusion;
   output: string;
+  /** Takes the place of `conclusion`. */
+  ending?: Ending;
+  /** A failed check run that one of its steps makes, as test reporters do. */
+  report?: { name: string; annotations: Annotation[] };
 }
 
 export interface Options {
@@ -21,6 +27,10 @@ export interface Options {
   events?: string[];
   /** How long a dispatched run takes to appear in lists and to start. */
   dispatchDelayMs?: number;
+  /** As GitHub Enterprise Server before 3.20, whose dispatch does not know `return_run_details`. */
+  oldDispatch?: boolean;
+  /** Whether a ref outside `refs/heads/` is held to the workflows permission too, which is not known of GitHub. */
+  guardsEveryRef?: boolean;
   /** Caps every job's `timeout-minutes`, so that a patch that never ends does not hold a runner for long. */
   jobTimeoutMs?: number;
   /** Requests an hour for each installation. Default: 5,000. */

@@ -88,7 +88,7 @@ export function jobView(run: Run, job: Job) {
     status: job.status,
     conclusion: job.conclusion,
     labels: job.labels,
-    runner_name: job.status === "queued" ? null : `GitHub Actions ${job.id}`,
+    runner_name: job.hadRunner ? `GitHub Actions ${job.id}` : null,
     steps: job.steps.map(({ name, conclusion, startedAt, completedAt }, index) => ({
       number: index + 1,
       name,
