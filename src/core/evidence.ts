@@ -20,6 +20,8 @@ export interface EvidenceQuery {
   key: string;
   /** No run of this trial is older. */
   since: number;
+  /** What starting or polling it has given. */
+  runIds?: number[];
   /** Checks whose logs matter even when they pass. */
   checks: string[];
   tests: string[];
@@ -44,7 +46,7 @@ export interface FinishedRun {
   jobs: JobEvidence[];
 }
 
-export type Evidence = { state: "absent" } | { state: "running" } | FinishedRun;
+export type Evidence = { state: "absent" } | { state: "running"; runIds?: number[] } | FinishedRun;
 
 export type GateStatus =
   | { state: "ready"; unsafeForStrangers: string[] }

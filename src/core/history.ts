@@ -18,6 +18,8 @@ export interface Check {
   retries: number;
   /** Null when the check did not fail, or its log was not read. */
   reading: LogReading | null;
+  /** Another CI system reported it, so it has no log and cannot be run again. */
+  elsewhere?: boolean;
 }
 
 /** One head commit, with its latest results across the watched workflows. */

@@ -7,8 +7,14 @@ import type { Usage } from "./round.ts";
 /** A refusal that trying again will not change. Transient trouble is thrown instead. */
 export type Outcome = { ok: true } | { ok: false; reason: string };
 
-/** What merging the base branch's tip into a tree that is not yet a merge gives. */
-export type BaseMerge = { state: "up-to-date" | "conflict" | "unknown" } | { state: "merged"; commit: Sha };
+/** `runIds` are the runner's own names for a trial's runs, where it has any. */
+export type Started = { ok: true; runIds?: number[] } | { ok: false; reason: string };
+
+/** What merging the base branch's tip into a tree gives. `moved`: there is a newer tip, but no merge with it. */
+export type BaseMerge =
+  | { state: "up-to-date" | "conflict" | "unknown" }
+  | { state: "merged"; commit: Sha }
+  | { state: "moved"; tip: Sha };
 
 /** Whole logs, for the few questions that a reading does not answer. */
 export interface LogArchive {
@@ -45,7 +51,7 @@ export interface RepoReader {
 export interface CheckRunner {
   status(): Promise<GateStatus>;
   /** Starting a trial twice runs it once. */
-  start(trial: Trial, since: number): Promise<Outcome>;
+  start(trial: Trial, since: number): Promise<Started>;
   poll(query: EvidenceQuery): Promise<Evidence>;
   /** Stops running trials and removes whatever they left. */
   cleanup(): Promise<void>;

@@ -23,7 +23,8 @@ export const usageSchema = z.object({
 /** The tree that failed, and the commit that the change starts from. */
 export const treeSchema = z.object({ commit: sha, base: sha, merged: z.boolean() });
 
-const runningTrialSchema = z.object({ key: z.string(), startedAt: count });
+const runIds = z.array(count).optional();
+const runningTrialSchema = z.object({ key: z.string(), startedAt: count, runIds });
 
 const verdictSchema = z.object({
   kind: z.enum(["verified", "failed", "rejected", "inconclusive"]),
@@ -112,7 +113,7 @@ const baselineSchema = z.object({
   jobs: z.array(z.object({ name: z.string(), tests: z.object({ run: count, skipped: count }).nullable() })),
   tests: strings,
   /** Where its tests' ids can be read again, since they are too many to keep. */
-  control: z.object({ key: z.string(), since: count }).optional(),
+  control: z.object({ key: z.string(), since: count, runIds }).optional(),
 });
 
 /** How reliably the failure has shown itself in the gate. */

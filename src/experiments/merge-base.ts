@@ -22,7 +22,10 @@ export async function tryMergingBase({
 }: Kit): Promise<ExperimentResult> {
   const { tree, baseName } = dossier;
   const base = `\`${baseName}\``;
-  if (tree.merged) {
+  const merge = await mergeBase(tree);
+  if (merge.state === "up-to-date" && !tree.merged)
+    return ruledOut(`${base} has not moved since this branch left it.`);
+  if (merge.state === "up-to-date") {
     const moved = await hasMovedSinceRun(dossier, logs);
     return ruledOut(
       moved
@@ -30,26 +33,28 @@ export async function tryMergingBase({
         : `CI already ran on the merge with ${base}.`,
     );
   }
-  const merge = await mergeBase(tree);
-  if (merge.state === "up-to-date") return ruledOut(`${base} has not moved since this branch left it.`);
   if (merge.state === "conflict") return found(`${base} has moved, and merging it ends in a conflict.`);
-  if (merge.state !== "merged") return NOTHING;
+  if (!("commit" in merge || "tip" in merge)) return NOTHING;
 
-  if (checks) announce();
-  const run = await checks?.run({ commit: merge.commit, changes: [] }, []);
+  const canRun = checks && "commit" in merge;
+  if (canRun) announce();
+  const run = canRun ? await checks.run({ commit: merge.commit, changes: [] }, []) : null;
   if (run && !isGreen(run))
     return ruledOut(`${base} has moved, but merging it does not turn the check green.`);
-  const changes = await changesBetween(reader, tree.commit, merge.commit);
+  const changes = await ("commit" in merge
+    ? changesBetween(reader, tree.commit, merge.commit)
+    : changesOnBase(reader, dossier, merge.tip));
+  const since = tree.merged ? "since the merge that patches are tried on" : "since this branch left it";
   const candidate = changes?.length &&
     (await isAllowed(changes)) && {
       title: `Merge ${base}`,
-      diagnosis: `${base} has moved since this branch left it. This is what merging it brings.`,
+      diagnosis: `${base} has moved ${since}. This is what merging it brings.`,
       assumption: "The fix has to be made on this branch.",
       changes,
       dropsChange: false,
       caveats: [`Take it with \`git merge ${baseName}\`, so that the history shows where it came from.`],
     };
-  const outcome = run ? ", and merging it turns the check green" : " since this branch left it";
+  const outcome = run ? ", and merging it turns the check green" : ` ${since}`;
   return found(`${base} has moved${outcome}.`, candidate ? [candidate] : []);
 }
 
@@ -83,6 +88,17 @@ async function hasMovedSinceRun(
   const log = check && (await logs.openLog(check.logId));
   const then = log && (await readEnvironment(log)).mergedBase;
   return Boolean(then && !tree.base.startsWith(then));
+}
+
+/** What the base has gained is what a merge would bring, unless the change touches the same files. */
+async function changesOnBase(
+  reader: RepoReader,
+  { tree, diff }: Dossier,
+  tip: Sha,
+): Promise<FileChange[] | null> {
+  const changes = await changesBetween(reader, tree.base, tip);
+  const isOwn = ({ path }: FileChange): boolean => diff.some((file) => file.path === path);
+  return changes?.some(isOwn) ? null : changes;
 }
 
 /** Null when the difference cannot be written as a patch of text files. */

@@ -26,7 +26,11 @@ export async function advanceControl(gate: Gate): Promise<NoBaseline | null> {
   const result = judgeControl(round.target, polled.run);
   if (!result.faithful) return { problem: result.reason, control: polled.run };
   try {
-    const control = { key: running.key, since: round.startedAt };
+    const control = {
+      key: running.key,
+      since: round.startedAt,
+      ...(running.runIds && { runIds: running.runIds }),
+    };
     round.baseline = { ...(await withLastGreen(result.baseline, polled.run, gate)), control };
   } catch (error) {
     // The control itself may have taken the time of one gate run.

@@ -21,7 +21,7 @@ export async function startRun(
   const outcome = await checks.start({ key, commit: task.tree.commit, ...what }, round.startedAt);
   if (!outcome.ok) return { problem: outcome.reason };
   addUsage(round, { runs: isLocal(checks) ? 0 : 1, trials: what.changes.length > 0 ? 1 : 0 });
-  return { trial: { key, startedAt: now() } };
+  return { trial: { key, startedAt: now(), ...(outcome.runIds?.length && { runIds: outcome.runIds }) } };
 }
 
 /** Null while there is still hope of a result. */
@@ -30,7 +30,14 @@ export async function pollRun(
   trial: RunningTrial,
   about: { checks: string[]; tests: string[] },
 ): Promise<{ run: FinishedRun } | Problem | null> {
-  const evidence = await checks.poll({ key: trial.key, since: round.startedAt, ...about });
+  const evidence = await checks.poll({
+    key: trial.key,
+    runIds: trial.runIds,
+    since: round.startedAt,
+    ...about,
+  });
+  // A run that has been seen once is not lost when a list leaves it out.
+  if (evidence.state === "running" && evidence.runIds) trial.runIds = evidence.runIds;
   // A local runner counts and times its runs itself, and waiting in its queue must not count.
   if (isLocal(checks) && evidence.state !== "absent")
     return evidence.state === "finished" ? { run: evidence } : null;

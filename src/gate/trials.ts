@@ -91,7 +91,7 @@ async function judge(candidate: Candidate, gate: Gate, reads: Reads): Promise<Ca
     return inconclusive(candidate, "The control's log, which says what must pass, is gone.");
   steadiness.wavered ||= wavers(candidate, polled.run, target);
   const ciChecks = gate.task.history.head.checks
-    .filter(({ result }) => result !== "silent")
+    .filter(({ result, elsewhere }) => (elsewhere ? result === "failed" : result !== "silent"))
     .map(({ name }) => name);
   const owed = control ? withoutRestored(baseline, control, polled.run, diff) : { baseline };
   return afterRun(candidate, polled.run, { ...owed, ciChecks });

@@ -1,6 +1,6 @@
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
-import { failedChecks } from "../core/history.ts";
+import { failedChecks, type Push } from "../core/history.ts";
 import { PERSONA_FOLDER } from "../core/persona.ts";
 import { listSome, shortSha } from "../core/text.ts";
 import type { Tally } from "../triage/pushes.ts";
@@ -62,6 +62,16 @@ export function describeSituation(situation: Situation, baseName: string, config
     default:
       return [];
   }
+}
+
+/** What Lateral cannot do about the failed checks of other CI systems. */
+export function describeElsewhere(head: Push): string[] {
+  const names = failedChecks(head).flatMap(({ name, elsewhere }) => (elsewhere ? [code(name, 60)] : []));
+  return names.length > 0
+    ? [
+        `${listSome(names, 3)} ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run.`,
+      ]
+    : [];
 }
 
 function describeWall({ streak, stagnation }: RedSituation, config: Config): string[] {

@@ -1,5 +1,6 @@
 import type { CommandRequest } from "../core/command.ts";
 import type { Config } from "../core/config.ts";
+import { type Check, failedChecks } from "../core/history.ts";
 import { listSome, unique } from "../core/text.ts";
 import { redact } from "../redact/redact.ts";
 import { newRound } from "../round/round.ts";
@@ -7,17 +8,11 @@ import { answerCommands } from "./answers.ts";
 import { byFit, nextUntried } from "./casting.ts";
 import { needsCompacting } from "./compact.ts";
 import { type Decision, decision, type Facts, type Step } from "./plan.ts";
-import { worthRetrying } from "./pushes.ts";
+import { isBare, worthRetrying } from "./pushes.ts";
 import { directRound } from "./round-directive.ts";
 import { isCurrent, openRound } from "./rounds.ts";
-import {
-  actsUnasked,
-  assess,
-  canVerify,
-  currentTarget,
-  type RedSituation,
-  type Situation,
-} from "./situation.ts";
+import { actsUnasked, assess, canVerify, currentTarget, type Hold, type Situation } from "./situation.ts";
+import type { Stagnation } from "./stagnation.ts";
 
 /** About what a round costs, so that one is never left half done for want of requests. */
 const QUOTA_FOR_A_ROUND = 250;
@@ -87,29 +82,46 @@ function triage(situation: Situation, facts: Facts, config: Config, now: number)
     return decision("WAIT", head.unfinished ? "CI is still running." : "CI has no result for this push.");
   }
   const unlucky = worthRetrying(facts.history, config.retries);
-  if (unlucky.length > 0) {
-    const cause = unlucky.some((check) => check.reading?.kind === "transient")
-      ? "a transient fault"
-      : "a known flake";
-    const runs = actsUnasked(facts, config) ? unique(unlucky.map(({ runId }) => runId)) : [];
-    const names = listSome(unique(unlucky.map(({ name }) => name)), 3);
+  const here = unlucky.filter(({ elsewhere }) => !elsewhere);
+  if (here.length > 0) {
+    const runs = actsUnasked(facts, config) ? unique(here.map(({ runId }) => runId)) : [];
     return decision(
       "RETRY",
-      `${names} failed on ${cause}.`,
+      describeBadLuck(here),
       runs.map((runId) => ({ do: "retry", runId })),
     );
   }
-  return faceDeadEnd(situation, facts, config, now);
+  if (situation.stagnation) return faceDeadEnd(situation.stagnation, situation.hold, facts, config, now);
+  if (unlucky.length > 0)
+    return decision(
+      "RETRY",
+      `${describeBadLuck(unlucky)} Lateral cannot re-run a check outside GitHub Actions.`,
+    );
+  const failed = failedChecks(head);
+  return decision(
+    "CONTINUE",
+    failed.length > 0 && failed.every(isBare)
+      ? `Red, but ${namesOf(failed)} names no failure, and Lateral cannot read a log outside GitHub Actions.`
+      : "Red, but not stagnant.",
+  );
+}
+
+function describeBadLuck(checks: Check[]): string {
+  const isTransient = checks.some((check) => check.reading?.kind === "transient");
+  return `${namesOf(checks)} failed on ${isTransient ? "a transient fault" : "a known flake"}.`;
+}
+
+function namesOf(checks: Check[]): string {
+  return listSome(unique(checks.map(({ name }) => name)), 3);
 }
 
 function faceDeadEnd(
-  { stagnation, hold }: RedSituation,
+  { reason }: Stagnation,
+  hold: Hold | null,
   facts: Facts,
   config: Config,
   now: number,
 ): Decision {
-  if (!stagnation) return decision("CONTINUE", "Red, but not stagnant.");
-  const { reason } = stagnation;
   switch (hold) {
     case null:
       return startRound(

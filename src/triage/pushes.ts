@@ -10,6 +10,11 @@ export interface Tally {
   partial: boolean;
 }
 
+/** Another CI system says that it failed, and no more. */
+export function isBare({ elsewhere, reading }: Check): boolean {
+  return elsewhere === true && reading?.kind === "unknown" && reading.failures.length === 0;
+}
+
 function isBadLuck({ reading }: Check, flakes: string[]): boolean {
   if (!reading) return false;
   const onlyFlakes = reading.failures.length > 0 && reading.failures.every(({ id }) => flakes.includes(id));

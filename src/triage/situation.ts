@@ -5,7 +5,7 @@ import { failedChecks, failsOnBase, failuresIn } from "../core/history.ts";
 import type { Target } from "../core/round.ts";
 import { targetOf } from "../gate/baseline.ts";
 import type { Facts } from "./plan.ts";
-import { realChecks, redStreak, type Tally } from "./pushes.ts";
+import { isBare, realChecks, redStreak, type Tally } from "./pushes.ts";
 import { automaticFingerprints, isCurrent, tokensLeftForPullRequest } from "./rounds.ts";
 import { findStagnation, type Stagnation } from "./stagnation.ts";
 
@@ -58,7 +58,7 @@ export function assess(facts: Facts, config: Config): Situation {
 
 /** What the failures of a red head say by themselves. */
 export function assessFailures(history: History, config: Config): Blocked | RedSituation {
-  const read = failedChecks(history.head).filter((check) => check.reading !== null);
+  const read = failedChecks(history.head).filter((check) => check.reading !== null && !isBare(check));
   const unfixable = read.filter((check) => check.reading?.kind === "config");
   const inherited = read.filter((check) => failsOnBase(check, history.base));
   if (read.length > 0 && read.every((check) => unfixable.includes(check) || inherited.includes(check))) {
@@ -74,7 +74,9 @@ export function assessFailures(history: History, config: Config): Blocked | RedS
 /** What a round on this head would have to turn green. */
 export function currentTarget(history: History, config: Config): Target {
   const real = realChecks(history.head, history.flakes, config.retries);
-  const failed = real.length > 0 ? real : failedChecks(history.head);
+  // The gate mirrors this platform's jobs, so it could not show another CI system's failures beside theirs.
+  const [here, all] = [real.filter(({ elsewhere }) => !elsewhere), failedChecks(history.head)];
+  const failed = here.length > 0 ? here : real.length > 0 ? real : all;
   const ids = failuresIn(failed).map(({ id }) => id);
   const lacksSome = ({ failures }: Tally): boolean =>
     !ids.every((id) => failures.some((one) => one.id === id));

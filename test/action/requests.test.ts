@@ -32,11 +32,11 @@ async function expectAtMost(most: number, { github }: Scene, annotate) {
 test.for([
   ["branch", {}],
   ["fork", FORK],
-])("a green run on a %s takes at most 5 requests", async ([, from], { annotate }) => {
+])("a green run on a %s takes at most 7 requests", async ([, from], { annotate }) => {
   const scene = await actionScene();
   await scene.open([pushOf(ROUNDED)], from);
   expect((await workflow(scene)).directive).toBe("CONVERGE");
-  await expectAtMost(5, scene, annotate);
+  await expectAtMost(7, scene, annotate);
 });
 
 test("a first red push takes at most 25", async ({ annotate }) => {

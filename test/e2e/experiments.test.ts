@@ -29,6 +29,7 @@ test("a base that has brought the fix since CI ran is named, and costs no token"
   const app = await scene({ model: () => NO_FIX, files: BROKEN_BASE });
   const pull = await app.open(NOTES);
   await app.repo.commit(pushOf(ROUNDED));
+  pull.ageMerge();
   await app.say(pull, "/lateral all");
   await expect
     .poll(() => app.comment(pull), { timeout: 120_000 })

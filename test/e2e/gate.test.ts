@@ -155,6 +155,7 @@ test("a patch is tried on the merge with the base, and keeps modes, new files an
   });
   const pull = await app.redOnce();
   await app.repo.commit({ message: "Add a test", files: STRICTER_BASE });
+  pull.ageMerge();
   await app.say(pull, "/lateral hacker architect");
   await expect.poll(() => app.ledger(pull).rounds[0].end, { timeout: 120_000 }).not.toBeNull();
 
@@ -196,6 +197,7 @@ test("a patch is gated again once the base has moved, and withdrawn if it then f
   expect(app.comment(pull)).toContain("Math.ceil");
 
   await app.repo.commit({ message: "Add a test", files: STRICTER_BASE });
+  pull.ageMerge();
   await app.say(pull, "/lateral hacker");
   await expect.poll(() => app.ledger(pull).rounds[1].end, { timeout: 120_000 }).not.toBeNull();
   expect(diffsIn(app.comment(pull))).toEqual([expect.stringContaining("price.split")]);

@@ -11,13 +11,13 @@ const failingTest = (name: string, condition = "true") => ({
   },
 });
 
-test("a green pull request costs five requests and no write", async () => {
+test("a green pull request costs six requests and no write", async () => {
   const app = await scene();
   await app.open(pushOf(ROUNDED));
   const before = app.github.requests.length;
   await app.nudge();
   expect(app.lastDirective()).toBe("CONVERGE");
-  expect(app.github.requests.length - before).toBeLessThanOrEqual(5);
+  expect(app.github.requests.length - before).toBeLessThanOrEqual(6);
   expect(app.writes()).toEqual([]);
 });
 

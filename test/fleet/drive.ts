@@ -1,3 +1,4 @@
+import { NotYet } from "../../src/platforms/github/api.ts";
 import type { Engine } from "./engine.ts";
 import { type Fleet, type FleetPull, nameOf } from "./fleet.ts";
 
@@ -20,7 +21,8 @@ export async function settle(fleet: Fleet, engine: Engine, pull: FleetPull): Pro
       const { wakeAt } = await engine.look(pull);
       if (wakeAt === null && attempts() === before) return errors;
     } catch (error) {
-      errors.push(String(error));
+      if (error instanceof NotYet) engine.skipTo(error.retryAt);
+      else errors.push(String(error));
     }
   }
   throw new Error(`${nameOf(pull)} did not settle in ${MOST_TICKS} ticks. ${errors.at(-1) ?? ""}`);

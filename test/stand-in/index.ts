@@ -1,8 +1,8 @@
 // A stateful GitHub on loopback, with GitHub's awkward habits: a fork's runs name no pull request, `mergeable` is null
 // at first, the merge ref lags behind the base, logs expire or never exist, filtered lists can be stale, and a write
-// can take effect and still answer 502. It does not emulate path filters, reusable
-// workflows, actions other than checkout and set-up, `fail-fast`, concurrency groups, secrets, the approval of a
-// fork's runs, or the rule that a push with GITHUB_TOKEN starts no run.
+// can take effect and still answer 502. It does not emulate path filters, reusable workflows, actions other than
+// checkout and set-up, `fail-fast`, concurrency groups, secrets, the approval of a fork's runs, or the rule that a
+// push with GITHUB_TOKEN starts no run.
 // After adding a route, run scripts/extract-github-spec.ts.
 import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";

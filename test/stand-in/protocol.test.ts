@@ -69,10 +69,12 @@ describe("access", () => {
   test("charges for every request but a 304, and stops at zero", async () => {
     const { github, send } = await scene();
     github.setRateLimitRemaining(2);
-    const first = await send("/pulls");
-    const again = await send("/pulls", { headers: { "if-none-match": first.headers.get("etag") ?? "" } });
+    const authorization = `token ${github.issueToken()}`;
+    const etag = (await send("/pulls", { headers: { authorization } })).headers.get("etag") ?? "";
+    const again = await send("/pulls", { headers: { authorization, "if-none-match": etag } });
     expect([again.status, again.headers.get("x-ratelimit-remaining")]).toEqual([304, "1"]);
-    expect([(await send("/pulls")).status, (await send("/pulls")).status]).toEqual([200, 403]);
+    const withNewToken = await send("/pulls", { headers: { "if-none-match": etag } });
+    expect([withNewToken.status, (await send("/pulls")).status]).toEqual([200, 403]);
   });
 
   test("fails on demand, before or after the effect", async () => {

@@ -75,6 +75,8 @@ async function play(fleet: Fleet, pull: FleetPull, scenario: Scenario, fatal: nu
   const { before, command, experiments = false } = scenario;
   const wiring = { ...WIRING, experiments };
   const state = fleet.stateOf(pull);
+  // So that no filtered list shows what was dispatched before the crash.
+  state.repository.freezeSearchIndex();
   if (before) {
     await state.comment("alice", before);
     await settle(fleet, startEngine(fleet, wiring), pull);

@@ -78,6 +78,7 @@ export async function expectSameAfterErrors(when: string, change: string): Promi
   const [spared, troubled] = fleet.pulls;
   for (const pull of change === "nothing" ? [] : fleet.pulls) {
     await fleet.stateOf(pull).repository.commit({ message: "Meanwhile", files });
+    fleet.stateOf(pull).ageMerge();
   }
   const resultOf = (pull) => {
     const { ledger, model } = fleet.tracesOn(pull);

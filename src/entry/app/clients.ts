@@ -20,6 +20,8 @@ const LONGEST_WAIT_MS = 65_000;
 /** Makes each job's GitHub client. It keeps to the installation's limits, and writes only while its lease holds. */
 export class Clients {
   readonly connector: GitHubConnector;
+  /** What the current sweep has seen of each installation's quota. */
+  readonly quotas = new Map<number, Api["quota"]>();
   readonly #probot: Probot;
   readonly #database: Database;
   readonly #writeGapMs: number;

@@ -1,5 +1,6 @@
 import type { Probot } from "probot";
 import { z } from "zod";
+import { commitReportedOn } from "../../platforms/github/other-ci.ts";
 import { forkOf, pullsNamedBy, runOriginSchema } from "../../platforms/github/pulls-of-run.ts";
 import type { RepositoryAddress } from "./database/repositories.ts";
 import type { Job } from "./jobs.ts";
@@ -26,6 +27,11 @@ export function onEvents(probot: Probot, store: (jobs: Job[]) => Promise<void>):
     return fork
       ? storeFor(payload, (address) => [{ kind: "fork-run", ...address, fork }])
       : lookAt(payload, pullsNamedBy(run) ?? []);
+  });
+
+  probot.on(["check_run.completed", "status"], async ({ payload }) => {
+    const sha = commitReportedOn(payload);
+    if (sha) await storeFor(payload, (address) => [{ kind: "commit", ...address, sha }]);
   });
 
   probot.on(["issue_comment.created", "issue_comment.edited"], async ({ payload }) => {

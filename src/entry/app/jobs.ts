@@ -12,6 +12,7 @@ export const jobSchema = z.discriminatedUnion("kind", [
     ...repository,
     fork: z.object({ owner: z.string(), branch: z.string(), repositoryId: z.number() }),
   }),
+  z.object({ kind: z.literal("commit"), ...repository, sha: z.string() }),
   z.object({ kind: z.literal("sweep") }),
   z.object({ kind: z.literal("sweep-installation"), ...installation }),
   z.object({ kind: z.literal("sweep-repository"), ...repository }),
@@ -43,6 +44,8 @@ function subjectOf(job: Job): string {
       return `${job.repositoryId}#${job.number}`;
     case "fork-run":
       return `${job.repositoryId} ${job.fork.repositoryId} ${job.fork.branch}`;
+    case "commit":
+      return `${job.repositoryId} ${job.sha}`;
     case "sweep":
       return "all";
     case "sweep-repository":

@@ -1,5 +1,8 @@
+import { NotYet } from "../../platforms/github/api.ts";
+import { pullsWithHead } from "../../platforms/github/other-ci.ts";
 import { findForkPulls } from "../../platforms/github/pull.ts";
 import { deleteInstallation } from "./database/installations.ts";
+import { lastLooks, noteLook } from "./database/pulls.ts";
 import { addRepository } from "./database/repositories.ts";
 import type { Job } from "./jobs.ts";
 import type { Lease } from "./lease.ts";
@@ -16,11 +19,21 @@ export async function perform(job: Job, lease: Lease, services: Services): Promi
   }
   switch (job.kind) {
     case "pull":
-      return look(job, lease, services);
-    case "fork-run": {
-      const { fork, ...address } = job;
-      const numbers = await findForkPulls(await services.clients.api(job, lease), fork);
-      return services.enqueue(numbers.map((number) => ({ ...address, kind: "pull", number })));
+      return look(job, lease, services).catch(async (error: unknown) => {
+        if (!(error instanceof NotYet)) throw error;
+        const { database } = services;
+        const head =
+          (await lastLooks(database, job.repositoryId, [job.number])).get(job.number)?.head ?? null;
+        await noteLook(database, job, { head, lookedAt: Date.now(), wakeAt: error.retryAt });
+      });
+    case "fork-run":
+    case "commit": {
+      const { installationId, repositoryId, owner, repo } = job;
+      const api = await services.clients.api(job, lease);
+      const numbers = await ("fork" in job ? findForkPulls(api, job.fork) : pullsWithHead(api, job.sha));
+      return services.enqueue(
+        numbers.map((number) => ({ kind: "pull", installationId, repositoryId, owner, repo, number })),
+      );
     }
     case "sweep":
       return sweepAll(lease, services);

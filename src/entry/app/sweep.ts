@@ -38,6 +38,7 @@ export async function sweepInstallation(
   lease: Lease,
   { clients, database, enqueue }: Services,
 ): Promise<void> {
+  clients.quotas.delete(installationId);
   const listed = await listRepositories(await clients.asInstallation(installationId, lease));
   await keepOnlyRepositories(
     database,
@@ -65,14 +66,19 @@ export async function sweepRepository(
 ): Promise<void> {
   const { clients, database, settings } = services;
   const now = Date.now();
+  // An ETag dies with its token, every hour, so even lists that have not changed can use up the quota.
+  // What is missed now is not lost: the next sweep reaches back to the last one that was completed.
+  const isShort = (): boolean =>
+    (clients.quotas.get(job.installationId)?.remaining ?? Infinity) < QUOTA_FOR_EVENTS;
+  if (isShort()) return;
   const sweptAt = await lastSweep(database, job.repositoryId);
   const api = await clients.api(job, lease);
   const { latest, lastChange } = await activitySince(
     api,
     Math.max(now - ROUNDS_MS, (sweptAt ?? now) - OVERLAP_MS),
   );
-  // What is missed now is not lost: the next sweep reaches back to the last one that was completed.
-  if (api.quota && api.quota.remaining < QUOTA_FOR_EVENTS) return;
+  clients.quotas.set(job.installationId, api.quota);
+  if (isShort()) return;
 
   // A round edits its comment, which counts as a change to the pull request.
   const mayHaveRounds = lastChange !== null && (sweptAt === null || lastChange > sweptAt - ROUNDS_MS);

@@ -61,6 +61,17 @@ export class GitHubError extends Error {
   }
 }
 
+/** GitHub has yet to show something that a tick depends on. Nothing is wrong, and the tick is to be repeated. */
+export class NotYet extends Error {
+  readonly refusal = false;
+  readonly retryAt: number;
+
+  constructor(message: string, retryAt: number) {
+    super(message);
+    this.retryAt = retryAt;
+  }
+}
+
 /** Turns a refusal into an outcome. Transient trouble is still thrown, so that the tick is tried again. */
 export async function attempt(work: () => Promise<unknown>): Promise<Outcome> {
   try {
@@ -70,6 +81,10 @@ export async function attempt(work: () => Promise<unknown>): Promise<Outcome> {
     if (error instanceof GitHubError && error.refusal) return { ok: false, reason: error.message };
     throw error;
   }
+}
+
+export function isForbidden(error: unknown): boolean {
+  return error instanceof GitHubError && error.refusal && error.status === 403;
 }
 
 export async function orNullOn<T>(statuses: number[], work: Promise<T>): Promise<T | null> {
@@ -87,6 +102,7 @@ export class Api {
   readonly name: RepositoryName;
   readonly #octokit: Requester;
   readonly #cache: ReplyCache;
+  readonly #lacking = new Set<string>();
 
   constructor(octokit: Requester, name: RepositoryName, cache: ReplyCache) {
     this.#octokit = octokit;
@@ -117,6 +133,16 @@ export class Api {
       more = reply.more && !(reply.data as T[]).some(farEnough);
     }
     return items;
+  }
+
+  /** For reads that Lateral can do without: null when the thing is gone, or the token lacks that permission. */
+  async ifPermitted<T>(permission: string, read: () => Promise<T>): Promise<T | null> {
+    if (this.#lacking.has(permission)) return null;
+    return orNullOn([404, 422], read()).catch((error: unknown) => {
+      if (!isForbidden(error)) throw error;
+      this.#lacking.add(permission);
+      return null;
+    });
   }
 
   async stream(path: string, params: Params): Promise<AsyncIterable<Uint8Array>> {

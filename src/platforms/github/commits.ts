@@ -1,13 +1,23 @@
 import { z } from "zod";
 import type { FileChange } from "../../core/change.ts";
 import type { Sha } from "../../core/history.ts";
+import { memoize } from "../../core/memo.ts";
 import type { Api } from "./api.ts";
 
 const shaSchema = z.object({ sha: z.string() });
 const commitSchema = z.object({ message: z.string(), tree: shaSchema, parents: z.array(shaSchema) });
 
-export function fetchCommit(api: Api, sha: Sha): Promise<z.infer<typeof commitSchema>> {
-  return api.get("/git/commits/{commit_sha}", { commit_sha: sha }, commitSchema);
+type Commit = z.infer<typeof commitSchema>;
+
+/** A commit never changes, so each is asked for once while an `Api` lasts. */
+const commitFetchers = new WeakMap<Api, (sha: Sha) => Promise<Commit>>();
+
+export function fetchCommit(api: Api, sha: Sha): Promise<Commit> {
+  const fetcher =
+    commitFetchers.get(api) ??
+    memoize((commit_sha: Sha) => api.get("/git/commits/{commit_sha}", { commit_sha }, commitSchema));
+  commitFetchers.set(api, fetcher);
+  return fetcher(sha);
 }
 
 /** The commit that a ref points to. Its name leaves out `refs/`. */

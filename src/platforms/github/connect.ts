@@ -8,6 +8,7 @@ import { Api, type RepositoryName, type Requester } from "./api.ts";
 import { CommentBoard } from "./board.ts";
 import { gitHubCi } from "./ci.ts";
 import { dispatchRunner } from "./dispatch-runner.ts";
+import { Dispatches } from "./dispatches.ts";
 import { gitHubSettings } from "./files.ts";
 import { gitHubHost } from "./host.ts";
 import { Logs, type ReadingCache, readingsInMemory } from "./logs.ts";
@@ -15,6 +16,7 @@ import { fetchPull } from "./pull.ts";
 import { gitHubReader } from "./reader.ts";
 import { ReplyCache } from "./reply-cache.ts";
 import type { FlakeMemory } from "./shared-flakes.ts";
+import { scratchFolder } from "./trial-names.ts";
 import { workflowRunner } from "./workflow-runner.ts";
 
 export type GitHubPorts = Pick<Ports, "settings" | "host" | "ci" | "board" | "reader" | "checks">;
@@ -29,8 +31,10 @@ export interface Memory {
 export class GitHubConnector {
   readonly #replies: ReplyCache;
   readonly #readings = readingsInMemory();
+  readonly #now: () => number;
 
-  constructor(replies = new ReplyCache()) {
+  constructor(replies = new ReplyCache(), now: () => number = Date.now) {
+    this.#now = now;
     this.#replies = replies;
   }
 
@@ -57,14 +61,15 @@ export class GitHubConnector {
       const own = withOwnPersonas([], await settings.personaFiles()).personas;
       return unique([...self.personas, ...own.map(({ name }) => name)]);
     };
+    const dispatches = new Dispatches(api, scratchFolder(number), this.#now);
     const runners = {
-      workflow: workflowRunner(api, logs, pull, async () => (await config()).gateWorkflow),
-      dispatch: dispatchRunner(api, logs, pull, () => ci.watched().groups),
+      workflow: workflowRunner(api, logs, dispatches, pull, async () => (await config()).gateWorkflow),
+      dispatch: dispatchRunner(api, logs, dispatches, pull, ci.failing),
     };
     const runner = async (): Promise<CheckRunner> => runners[(await config()).gate];
     return {
       settings,
-      host: { ...gitHubHost(api, pull, () => ci.watched().merged), startsCi: self.startsCi },
+      host: { ...gitHubHost(api, pull, ci.ranMerged), startsCi: self.startsCi },
       ci,
       board: new CommentBoard(api, number, self.login, personaNames),
       reader: gitHubReader(api),

@@ -1,19 +1,25 @@
 import { z } from "zod";
-import type { GateStatus } from "../../core/evidence.ts";
-import { memoize, once } from "../../core/memo.ts";
+import type { GateStatus, Trial } from "../../core/evidence.ts";
+import type { Sha } from "../../core/history.ts";
+import { once } from "../../core/memo.ts";
 import type { CheckRunner } from "../../core/ports.ts";
+import { SetupError } from "../../core/setup-error.ts";
 import { unique } from "../../core/text.ts";
 import { canWrite } from "./access.ts";
-import { type Api, attempt } from "./api.ts";
+import { type Api, isForbidden, PAGE_SIZE } from "./api.ts";
 import { createCommit } from "./commits.ts";
+import type { Dispatches, Wanted } from "./dispatches.ts";
 import { readWorkflowFile } from "./files.ts";
 import type { Logs } from "./logs.ts";
 import { type Pull, toPullRequest } from "./pull.ts";
-import type { RunGroup } from "./run-groups.ts";
-import { hasFailed, listRuns, type Run, workflowFile } from "./runs.ts";
+import { listRuns, type Run, workflowFile } from "./runs.ts";
 import { scratchFolder } from "./trial-names.ts";
-import { clearAway, createdSince, evidenceOf, refsUnder } from "./trial-runs.ts";
+import { clearAway, evidenceOf, refsUnder, starting } from "./trial-runs.ts";
 import { whyNotDispatchable } from "./workflows/dispatchable.ts";
+
+const NEEDS_WORKFLOWS =
+  "GitHub wants the workflows permission for a branch on this commit. Update the branch from its base, or use the gate workflow in place of `gate: dispatch`.";
+const NOTHING_TO_RUN = "No workflow of GitHub Actions has failed, so `gate: dispatch` has none to run.";
 
 /**
  * Runs trials in the workflows that failed, on a scratch branch each. They get the repository's secrets, so this
@@ -22,30 +28,36 @@ import { whyNotDispatchable } from "./workflows/dispatchable.ts";
 export function dispatchRunner(
   api: Api,
   logs: Logs,
+  dispatches: Dispatches,
   pull: () => Promise<Pull>,
-  pushes: () => RunGroup[],
+  failing: () => Run[],
 ): CheckRunner {
   const prefix = async (): Promise<string> => scratchFolder((await pull()).number);
-  const dispatched = (filter: Record<string, string>, most: number): Promise<Run[]> =>
-    listRuns(api, null, { event: "workflow_dispatch", ...filter }, most);
-  const runsSince = memoize((created: string) => dispatched({ created }, 1_000));
+  const workflows = (): string[] => unique(failing().map(workflowFile));
 
-  /** A run that someone has started again may be hiding a failure, so it stays in. */
-  async function workflows(): Promise<string[]> {
-    const { head } = await pull();
-    const runs = pushes().findLast(({ sha }) => sha === head.sha)?.runs ?? [];
-    return unique(
-      runs
-        .filter((run) => hasFailed(run) || (run.conclusion === null && run.run_attempt > 1))
-        .map(workflowFile),
-    );
+  /** A run of each workflow on the trial's branch. */
+  async function runsOf(key: string, since: number): Promise<Wanted[]> {
+    const branch = `${await prefix()}${key}`;
+    return workflows().map((workflow) => ({
+      key,
+      since,
+      workflow,
+      matches: (run) => run.head_branch === branch,
+    }));
   }
 
-  /** The first run of each workflow on the trial's branch. */
-  async function runsOf(key: string, since: number): Promise<Run[]> {
-    const branch = `${await prefix()}${key}`;
-    const runs = (await runsSince(createdSince(since))).filter((run) => run.head_branch === branch);
-    return [...Map.groupBy(runs, workflowFile).values()].flatMap((same) => same.slice(0, 1));
+  async function publish({ commit, changes }: Trial, branch: string): Promise<Sha> {
+    const known = (await refsUnder(api, `heads/${await prefix()}`)).get(`heads/${branch}`);
+    if (known) return known;
+    // The marker keeps the new branch from starting the repository's push workflows too.
+    const sha = await createCommit(api, commit, changes, "Lateral trial [skip ci]");
+    await api
+      .postOnce("/git/refs", { ref: `refs/heads/${branch}`, sha }, z.unknown())
+      .catch((error: unknown) => {
+        // The commit has just shown that the token may write contents.
+        throw isForbidden(error) ? new SetupError(NEEDS_WORKFLOWS) : error;
+      });
+    return sha;
   }
 
   return {
@@ -58,7 +70,7 @@ export function dispatchRunner(
         };
       }
       const problems: string[] = [];
-      for (const name of await workflows()) {
+      for (const name of workflows()) {
         const file = await readWorkflowFile(api, name);
         const problem =
           file.kind === "text" ? whyNotDispatchable(file.text) : "cannot be read on the default branch.";
@@ -67,34 +79,32 @@ export function dispatchRunner(
       return problems.length > 0 ? { state: "unsafe", problems } : { state: "ready", unsafeForStrangers: [] };
     }),
 
-    start: ({ key, commit, changes }, since) =>
-      attempt(async () => {
-        const branch = `${await prefix()}${key}`;
-        if (!(await refsUnder(api, `heads/${await prefix()}`)).has(`heads/${branch}`)) {
-          // The marker keeps the new branch from starting the repository's push workflows too.
-          const sha = await createCommit(api, commit, changes, "Lateral trial [skip ci]");
-          await api.postOnce("/git/refs", { ref: `refs/heads/${branch}`, sha }, z.unknown());
+    start: (trial, since) =>
+      starting(async () => {
+        if (workflows().length === 0) throw new SetupError(NOTHING_TO_RUN);
+        const branch = `${await prefix()}${trial.key}`;
+        const runIds: number[] = [];
+        for (const wanted of await runsOf(trial.key, since)) {
+          const started = await dispatches.start(wanted, async (mark) => {
+            await dispatches.addRef(mark, await publish(trial, branch));
+            return { ref: branch };
+          });
+          runIds.push(...started);
         }
-        const started = (await runsOf(key, since)).map(workflowFile);
-        for (const workflow_id of (await workflows()).filter((name) => !started.includes(name))) {
-          await api.postOnce(
-            "/actions/workflows/{workflow_id}/dispatches",
-            { workflow_id, ref: branch },
-            z.unknown(),
-          );
-        }
+        return runIds;
       }),
 
     async poll(query) {
-      const runs = await runsOf(query.key, query.since);
-      const allThere = (await workflows()).every((name) => runs.some((run) => workflowFile(run) === name));
-      return evidenceOf(api, logs, allThere ? runs : [], query);
+      const wanted = await runsOf(query.key, query.since);
+      const runs = await Promise.all(wanted.map((one) => dispatches.find(one, query.runIds)));
+      return evidenceOf(api, logs, runs.every((run) => run !== undefined) ? runs : [], query);
     },
 
     async cleanup() {
       const own = await prefix();
-      const runs = (await dispatched({}, 100)).filter((run) => run.head_branch?.startsWith(own));
-      await clearAway(api, runs, `heads/${own}`);
+      const runs = await listRuns(api, null, { event: "workflow_dispatch" }, PAGE_SIZE);
+      await dispatches.clear(runs.filter((run) => run.head_branch?.startsWith(own)));
+      await clearAway(api, [], `heads/${own}`);
     },
   };
 }

@@ -20,18 +20,23 @@ const contentSchema = z.union([
   z.unknown().transform(() => null),
 ]);
 
-/** Reads from the default branch, so that a pull request cannot change the rules that it is judged by. */
-export async function readSettingsFile(api: Api, path: string, maxBytes: number): Promise<SettingsFile> {
+/** Without `ref`, reads from the default branch, so that a pull request cannot change the rules that it is judged by. */
+export async function readSettingsFile(
+  api: Api,
+  path: string,
+  maxBytes: number,
+  ref?: string,
+): Promise<SettingsFile> {
   const boxed = contentSchema.transform((file) => ({ file }));
-  const reply = await orNullOn([404], api.get("/contents/{path}", { path }, boxed));
+  const reply = await orNullOn([404], api.get("/contents/{path}", { path, ...(ref && { ref }) }, boxed));
   if (reply === null) return { kind: "missing" };
   if (reply.file === null) return NOT_A_FILE;
   if (reply.file.size > maxBytes) return tooLarge(maxBytes);
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
 }
 
-export function readWorkflowFile(api: Api, name: string): Promise<SettingsFile> {
-  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES);
+export function readWorkflowFile(api: Api, name: string, ref?: string): Promise<SettingsFile> {
+  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES, ref);
 }
 
 const folderSchema = z.union([z.array(z.object({ name: z.string() })), z.unknown().transform(() => [])]);

@@ -2,27 +2,25 @@ import { z } from "zod";
 import { parseCommand } from "../../core/command.ts";
 import { hasLedger } from "../../triage/ledger-block.ts";
 import type { PullRequest } from "../../triage/ports.ts";
-import { type Api, timestampOf } from "./api.ts";
+import { type Api, PAGE_SIZE, timestampOf } from "./api.ts";
 import { fetchPull } from "./pull.ts";
-import { isUnfinished, listRuns, type Run } from "./runs.ts";
-import { gateRunTitle, scratchFolder } from "./trial-names.ts";
+import { fetchRun, isUnfinished, listRuns } from "./runs.ts";
 import { createdSince } from "./trial-runs.ts";
-
-const MOST_RUNS = 300;
 
 const commentsSchema = z.array(
   z.object({ id: z.number(), body: z.string().default(""), user: z.object({ type: z.string() }).nullable() }),
 );
 
 /**
- * Says whether a tick is worth its requests, for runs that end without an event. Each question costs one
- * conditional request. It judges nothing, and tells each piece of news once.
+ * Says whether a tick is worth its requests, for runs that end without an event. A run that a stale list
+ * leaves out is followed by its id. It judges nothing, and tells each piece of news once.
  */
 export class GateWatch {
   readonly #api: Api;
   readonly #number: number;
   readonly #commentsSince: string;
   readonly #told = new Set<string>();
+  readonly #ended = new Set<string>();
 
   constructor(api: Api, number: number, now: number) {
     this.#api = api;
@@ -31,21 +29,20 @@ export class GateWatch {
   }
 
   /** Verdicts are given once all runs are in, so one that ends ahead of the others is no news. */
-  async trialsEnded(keys: string[], since: number): Promise<boolean> {
+  async trialsEnded(runIds: number[], since: number): Promise<boolean> {
     const filter = { event: "workflow_dispatch", created: createdSince(since) };
-    const runs = await listRuns(this.#api, null, filter, MOST_RUNS);
-    const trials = keys.map((key) => runs.filter((run) => this.#isTrial(run, key)));
-    const ended = trials.every((own) => own.length > 0 && !own.some(isUnfinished));
-    return ended && this.#isNew(trials.flat().map(({ id }) => `run ${id}`));
+    const listed = await listRuns(this.#api, null, filter, PAGE_SIZE);
+    for (const id of runIds) {
+      const run = listed.find((other) => other.id === id);
+      if (run ? isUnfinished(run) : !(await this.#hasEnded(id, 0))) return false;
+    }
+    return this.#isNew(runIds.map((id) => `run ${id}`));
   }
 
   /** `attempts` holds each run's attempt from before it was started again, which GitHub may show for a while. */
-  async rerunsEnded(head: string, attempts: Map<number, number>): Promise<boolean> {
-    const runs = await listRuns(this.#api, null, { head_sha: head }, MOST_RUNS);
-    return runs.every((run) => {
-      const before = attempts.get(run.id);
-      return before === undefined || (run.run_attempt > before && !isUnfinished(run));
-    });
+  async rerunsEnded(attempts: Map<number, number>): Promise<boolean> {
+    for (const [id, before] of attempts) if (!(await this.#hasEnded(id, before))) return false;
+    return true;
   }
 
   async pullMoved({ head, open, baseBranch }: PullRequest): Promise<boolean> {
@@ -62,11 +59,13 @@ export class GateWatch {
     return this.#isNew(commands.map(({ id }) => `comment ${id}`));
   }
 
-  #isTrial({ display_title, head_branch }: Run, key: string): boolean {
-    return (
-      display_title.startsWith(gateRunTitle(this.#number, key)) ||
-      head_branch === scratchFolder(this.#number) + key
-    );
+  /** Whether an attempt after the given one has ended, or the run is gone. */
+  async #hasEnded(id: number, attempt: number): Promise<boolean> {
+    const key = `${id}/${attempt}`;
+    if (this.#ended.has(key)) return true;
+    const run = await fetchRun(this.#api, id);
+    if (run === null || (run.run_attempt > attempt && !isUnfinished(run))) this.#ended.add(key);
+    return this.#ended.has(key);
   }
 
   #isNew(news: string[]): boolean {

@@ -12,11 +12,15 @@ export function gitHubHost(api: Api, pull: () => Promise<Pull>, ranMerged: () =>
     pinTree: async () => (ranMerged() ? pinMerge : pinHead)(api, await pull()),
 
     async mergeBase(tree) {
-      const merge = await pinMerge(api, await pull());
-      if (merge.state !== "pinned") return { state: merge.state === "pending" ? "unknown" : "conflict" };
-      return merge.tree.base === tree.base
-        ? { state: "up-to-date" }
-        : { state: "merged", commit: merge.tree.commit };
+      const current = await pull();
+      const tip = await orNullOn([404], fetchRef(api, `heads/${current.base.ref}`));
+      if (tip === tree.base) return { state: "up-to-date" };
+      const merge = await pinMerge(api, current);
+      if (merge.state === "impossible") return { state: "conflict" };
+      if (merge.state === "pinned" && merge.tree.base === tip)
+        return { state: "merged", commit: merge.tree.commit };
+      // GitHub makes the merge again when the head moves, but only every twelve hours when the base does.
+      return tip ? { state: "moved", tip } : { state: "unknown" };
     },
 
     async apply(head, changes, message) {

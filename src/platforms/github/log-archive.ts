@@ -4,7 +4,7 @@ import type { LogArchive } from "../../core/ports.ts";
 import { type Api, orNullOn } from "./api.ts";
 import type { Pull } from "./pull.ts";
 import type { RunGroup } from "./run-groups.ts";
-import { checkId, latestJobs, listJobs, listRuns, type Run, streamLog } from "./runs.ts";
+import { checkId, latestJobs, listJobs, pushRuns, type Run, streamLog } from "./runs.ts";
 
 /** A round reads a few logs several times. Those up to this size are kept for the tick. */
 const MAX_KEPT_BYTES = 32_000_000;
@@ -28,8 +28,7 @@ export function gitHubLogArchive(api: Api, pull: () => Promise<Pull>, pushes: ()
     const workflow = runs.find(({ id }) => id === redRunId)?.workflow_id;
     if (workflow === undefined) return undefined;
     const own = runs.findLast((run) => run.workflow_id === workflow && run.conclusion === "success");
-    const filter = { branch: (await pull()).base.ref, event: "push", status: "success" };
-    return own ?? (await listRuns(api, workflow, filter, 10)).at(-1);
+    return own ?? (await pushRuns(api, workflow, (await pull()).base.ref, "success")).at(-1);
   }
 
   const lastGreen = memoize(async (runId: string, id: string) => {
@@ -41,6 +40,7 @@ export function gitHubLogArchive(api: Api, pull: () => Promise<Pull>, pushes: ()
 
   return {
     async openLog(logId): Promise<LogStream | null> {
+      if (logId === "") return null;
       const known = kept.get(logId);
       if (known) return known;
       const stream = await orNullOn([404, 410], streamLog(api, Number(logId)));

@@ -15,8 +15,8 @@ export interface KeptReply {
 }
 
 /**
- * Outlives ticks: a reply that has not changed comes back as a 304, which costs no quota. Quota is scarcer than
- * processor time, so replies are packed, and several times as many fit.
+ * Outlives ticks: a reply that has not changed comes back as a 304, which costs no quota, for as long as the
+ * token is the same. Quota is scarcer than processor time, so replies are packed, and several times as many fit.
  */
 export class ReplyCache {
   readonly #packed: LRUCache<string, string>;

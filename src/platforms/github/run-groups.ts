@@ -2,7 +2,7 @@ import { type Config, namesWorkflow } from "../../core/config.ts";
 import type { Sha } from "../../core/history.ts";
 import type { Api } from "./api.ts";
 import { isFork, type Pull } from "./pull.ts";
-import { listRuns, type Run, workflowFile } from "./runs.ts";
+import { distinctRuns, listRuns, newestRuns, type Run, workflowFile } from "./runs.ts";
 
 const MOST_RUNS = 300;
 const OWN_WORKFLOW = /^lateral\.ya?ml$/;
@@ -11,28 +11,44 @@ const OWN_WORKFLOW = /^lateral\.ya?ml$/;
 export interface RunGroup {
   sha: Sha;
   runs: Run[];
+  /** The commit's message, where no run has it. */
+  message?: string;
 }
 
 export interface WatchedRuns {
-  /** Whether the runs tested the merge with the base, not the bare head. */
-  merged: boolean;
   groups: RunGroup[];
+  /** The repository's newest runs. They are not asked for when the head's have all passed. */
+  newest: Run[];
 }
 
+/** Each workflow's runs on `pull_request`, or else, if it has none, its runs on `push`. */
 export async function fetchWatchedRuns(api: Api, pull: Pull, config: Config): Promise<WatchedRuns> {
+  const { head, created_at: opened } = pull;
   // A branch filter matches the name alone, in any fork, and from before this pull request.
   const isWatched = (run: Run): boolean =>
-    run.head_repository?.id === pull.head.repo?.id &&
-    (run.created_at >= pull.created_at || run.head_sha === pull.head.sha) &&
+    run.head_branch === head.ref &&
+    run.head_repository?.id === head.repo?.id &&
+    (run.event === "push"
+      ? !isFork(pull) && (run.created_at >= opened || run.head_sha === head.sha)
+      : testsMerge(run) && run.created_at >= opened) &&
     watchesWorkflow(config, run);
-  const branch = pull.head.ref;
-  const since = `>=${pull.created_at}`;
-  const merges = (
-    await listRuns(api, null, { branch, event: "pull_request", created: since }, MOST_RUNS)
-  ).filter(isWatched);
-  if (merges.length > 0 || isFork(pull)) return { merged: true, groups: groupByPush(merges) };
-  const pushes = (await listRuns(api, null, { branch, event: "push" }, MOST_RUNS)).filter(isWatched);
-  return { merged: false, groups: groupByPush(pushes) };
+  const filter = { branch: head.ref, ...(isFork(pull) && { event: "pull_request" }) };
+  const listed = (await listRuns(api, null, filter, MOST_RUNS, opened)).filter(isWatched);
+  const onHead = listed.filter(({ head_sha }) => head_sha === head.sha).map(({ conclusion }) => conclusion);
+  const hasPassed =
+    onHead.includes("success") && onHead.every((one) => one === "success" || one === "skipped");
+  const newest = hasPassed ? [] : await newestRuns(api);
+  const runs = distinctRuns([...listed, ...newest.filter(isWatched)]);
+  const merging = new Set(runs.filter(testsMerge).map(({ workflow_id }) => workflow_id));
+  return {
+    groups: groupByPush(runs.filter((run) => testsMerge(run) || !merging.has(run.workflow_id))),
+    newest,
+  };
+}
+
+/** Whether a run tested the merge with the base, not the bare head. */
+export function testsMerge({ event }: Run): boolean {
+  return event === "pull_request";
 }
 
 function watchesWorkflow({ workflows, gateWorkflow }: Config, run: Run): boolean {

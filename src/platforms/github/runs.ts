@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { familyOf } from "../../core/jobs.ts";
-import type { Api, Params } from "./api.ts";
+import { type Api, orNullOn, PAGE_SIZE, type Params } from "./api.ts";
 
 const runSchema = z.object({
   id: z.number(),
@@ -8,6 +8,7 @@ const runSchema = z.object({
   path: z.string(),
   workflow_id: z.number(),
   display_title: z.string(),
+  event: z.string(),
   head_sha: z.string(),
   head_branch: z.string().nullable(),
   head_repository: z.object({ id: z.number() }).nullish(),
@@ -30,6 +31,7 @@ const jobSchema = z.object({
   completed_at: z.string().nullable(),
   html_url: z.string().nullable(),
   runner_name: z.string().nullish(),
+  labels: z.array(z.string()).default([]),
   steps: z
     .array(
       z.object({
@@ -48,25 +50,62 @@ const jobsSchema = z.object({ jobs: z.array(jobSchema) }).transform((page) => pa
 export type Run = z.infer<typeof runSchema>;
 export type Job = z.infer<typeof jobSchema>;
 
-/** Oldest first. `workflow` is an id or a file name; null lists every workflow's runs. */
+/** Oldest first. `workflow` is an id or a file name; null lists every workflow's runs. Paging stops at `since`. */
 export async function listRuns(
   api: Api,
   workflow: string | number | null,
   filter: Params,
   most: number,
+  since = "",
 ): Promise<Run[]> {
   const params = { ...filter, exclude_pull_requests: true };
+  const isOlder = (run: Run): boolean => run.created_at < since;
   const runs =
     workflow === null
-      ? await api.list("/actions/runs", params, runsSchema, most)
+      ? await api.list("/actions/runs", params, runsSchema, most, isOlder)
       : await api.list(
           "/actions/workflows/{workflow_id}/runs",
           { ...params, workflow_id: workflow },
           runsSchema,
           most,
+          isOlder,
         );
   // A run that starts between two pages pushes another onto both.
+  return distinctRuns(runs);
+}
+
+/** Oldest first. Of two sightings of one run, the later counts. */
+export function distinctRuns(runs: Run[]): Run[] {
   return [...new Map(runs.map((run) => [run.id, run])).values()].sort((a, b) => a.id - b.id);
+}
+
+/** A filtered list comes from a search index, which can be days behind. This one does not, and so corrects it. */
+export function newestRuns(api: Api): Promise<Run[]> {
+  return listRuns(api, null, {}, PAGE_SIZE);
+}
+
+/** A workflow's latest pushes to a branch. One that a ruleset requires has runs here, but its id answers 404. */
+export async function pushRuns(
+  api: Api,
+  workflow: number,
+  branch: string,
+  status: string,
+  newest: Run[] = [],
+): Promise<Run[]> {
+  const fresh = newest.filter(
+    (run) =>
+      run.workflow_id === workflow &&
+      run.head_branch === branch &&
+      run.event === "push" &&
+      [run.status, run.conclusion].includes(status),
+  );
+  if (fresh.some((run) => hasFailed(run) || run.conclusion === "success")) return fresh;
+  const listed = await orNullOn([404], listRuns(api, workflow, { branch, event: "push", status }, 10));
+  return distinctRuns([...(listed ?? []), ...fresh]);
+}
+
+export function fetchRun(api: Api, id: number): Promise<Run | null> {
+  return orNullOn([404], api.get("/actions/runs/{run_id}", { run_id: id }, runSchema));
 }
 
 /** The jobs of every attempt. */
@@ -86,8 +125,19 @@ export function latestJobs(jobs: Job[]): Job[] {
   });
 }
 
+/** GitHub calls the last two `cancelled`, until `Logs.conclude` has put that right. */
 export function hasFailed({ conclusion }: Run | Job): boolean {
-  return conclusion === "failure" || conclusion === "timed_out";
+  return conclusion === "failure" || conclusion === "timed_out" || conclusion === "runner_lost";
+}
+
+/** Such a job has no log, and never will. */
+export function neverRan({ steps = [], runner_name }: Job): boolean {
+  return steps.length === 0 && !runner_name;
+}
+
+export function secondsOf({ started_at, completed_at }: Job): number {
+  const seconds = (Date.parse(completed_at ?? "") - Date.parse(started_at ?? "")) / 1_000;
+  return seconds > 0 ? Math.ceil(seconds) : 0;
 }
 
 /** A fork's first run waits for approval as "completed", though it has yet to start. */

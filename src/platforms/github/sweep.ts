@@ -43,7 +43,7 @@ export async function pullsWithWorkLeft(api: Api, login: string, now: number): P
 }
 
 export async function withUnfinishedComments(api: Api, login: string, now: number): Promise<number[]> {
-  // A whole hour keeps the address the same from sweep to sweep, so that an unchanged list costs no quota.
+  // A whole hour keeps the address the same from sweep to sweep, so that an unchanged list is free while its token lasts.
   const since = new Date(Math.floor((now - ROUNDS_MS) / HOUR_MS) * HOUR_MS).toISOString();
   const params = { sort: "updated", direction: "desc", since };
   const comments = await api.list("/issues/comments", params, z.array(commentSchema), MOST_COMMENTS);

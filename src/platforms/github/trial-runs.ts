@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { Evidence, EvidenceQuery, JobEvidence } from "../../core/evidence.ts";
 import type { Sha } from "../../core/history.ts";
-import { type Api, attempt, orNullOn, timestampOf } from "./api.ts";
+import type { Started } from "../../core/ports.ts";
+import { SetupError } from "../../core/setup-error.ts";
+import { type Api, attempt, GitHubError, orNullOn, timestampOf } from "./api.ts";
 import type { Logs } from "./logs.ts";
-import { hasFailed, isUnfinished, type Job, listJobs, type Run } from "./runs.ts";
+import { hasFailed, isUnfinished, type Job, listJobs, type Run, secondsOf } from "./runs.ts";
 
-const CLOCK_SKEW_MS = 10 * 60_000;
+export const CLOCK_SKEW_MS: number = 10 * 60_000;
 const refsSchema = z.array(z.object({ ref: z.string(), object: z.object({ sha: z.string() }) }));
 
 /** The `created` filter for runs that were started after a time on this machine's clock. */
@@ -29,19 +31,32 @@ export async function clearAway(api: Api, runs: Run[], refPrefix: string): Promi
   }
 }
 
+/** Turns a refusal to start a trial into an outcome. */
+export async function starting(work: () => Promise<number[]>): Promise<Started> {
+  try {
+    return { ok: true, runIds: await work() };
+  } catch (error) {
+    if (error instanceof SetupError || (error instanceof GitHubError && error.refusal))
+      return { ok: false, reason: error.message };
+    throw error;
+  }
+}
+
 /** What the runs of one trial show together. */
 export async function evidenceOf(api: Api, logs: Logs, runs: Run[], query: EvidenceQuery): Promise<Evidence> {
   if (!runs[0]) return { state: "absent" };
-  if (runs.some(isUnfinished)) return { state: "running" };
+  if (runs.some(isUnfinished)) return { state: "running", runIds: runs.map(({ id }) => id) };
   const evidence: JobEvidence[] = [];
   let seconds = 0;
   for (const run of runs) {
     // A person can re-run a red trial until it is lucky. Only the first attempt is evidence.
-    const jobs = (await listJobs(api, run)).filter((job) => job.run_attempt === 1);
+    const first = (await listJobs(api, run)).filter((job) => job.run_attempt === 1);
+    const { jobs } = await logs.conclude(run, first);
     seconds += jobs.reduce((sum, job) => sum + secondsOf(job), 0);
     evidence.push(...(await evidenceFrom(run, jobs, query, logs)));
   }
-  return { state: "finished", url: (runs.find(hasFailed) ?? runs[0]).html_url, seconds, jobs: evidence };
+  const shown = runs.find(({ conclusion }) => conclusion !== "success") ?? runs[0];
+  return { state: "finished", url: shown.html_url, seconds, jobs: evidence };
 }
 
 async function evidenceFrom(run: Run, jobs: Job[], query: EvidenceQuery, logs: Logs): Promise<JobEvidence[]> {
@@ -63,9 +78,4 @@ async function evidenceFrom(run: Run, jobs: Job[], query: EvidenceQuery, logs: L
     ...others,
     ...(stopped ? [{ name: "the run", result: "cancelled" as const, reading: null }] : []),
   ];
-}
-
-function secondsOf({ started_at, completed_at }: Job): number {
-  const seconds = (Date.parse(completed_at ?? "") - Date.parse(started_at ?? "")) / 1_000;
-  return seconds > 0 ? Math.ceil(seconds) : 0;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseCommand } from "../../../core/command.ts";
 import { SetupError } from "../../../core/setup-error.ts";
+import { commitReportedOn, pullsWithHead } from "../../../platforms/github/other-ci.ts";
 import { pullsOfRun, runOriginSchema } from "../../../platforms/github/pulls-of-run.ts";
 import { pullsWithWorkLeft } from "../../../platforms/github/sweep.ts";
 import { hasLedger } from "../../../triage/ledger-block.ts";
@@ -20,6 +21,12 @@ export async function findPulls({ inputs, event, api, self, now }: ActionEnviron
   switch (event.name) {
     case "workflow_run":
       return pullsOfRun(api, z.object({ workflow_run: runOriginSchema }).parse(event.payload).workflow_run);
+    case "check_run":
+    case "check_suite":
+    case "status": {
+      const sha = commitReportedOn(event.payload);
+      return sha ? pullsWithHead(api, sha) : [];
+    }
     case "issue_comment": {
       const { issue, comment } = commentEventSchema.parse(event.payload);
       // With a personal token, Lateral's own comment comes from a user too.

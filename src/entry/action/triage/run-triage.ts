@@ -1,5 +1,5 @@
 import { messageOf } from "../../../core/text.ts";
-import { GitHubError } from "../../../platforms/github/api.ts";
+import { GitHubError, NotYet } from "../../../platforms/github/api.ts";
 import type { Decision } from "../../../triage/plan.ts";
 import { movesRound } from "../../../triage/plan.ts";
 import { assess } from "../../../triage/situation.ts";
@@ -38,14 +38,19 @@ export async function runTriage(environment: ActionEnvironment, number: number):
 
 /** A tick is safe to repeat. A refusal would only be given again, and a spent quota outlasts these pauses. */
 async function despiteOutages<T>(environment: ActionEnvironment, work: () => Promise<T>): Promise<T> {
-  const { inputs, log, sleep } = environment;
-  for (let failures = 1; ; failures++) {
+  const { inputs, log, now, sleep } = environment;
+  for (let failures = 0; ; ) {
     try {
       return await work();
     } catch (error) {
-      // A log answers 404 for a short while after its job has ended.
+      if (error instanceof NotYet) {
+        log.info(error.message);
+        await sleep(Math.min(inputs["poll-seconds"] * 1_000, Math.max(0, error.retryAt - now())));
+        continue;
+      }
+      // What GitHub has only just made can answer 404 for a short while.
       const isFinal = error instanceof GitHubError && error.status < 500 && error.status !== 404;
-      if (isFinal || failures >= MOST_FAILURES_IN_A_ROW) throw error;
+      if (isFinal || ++failures >= MOST_FAILURES_IN_A_ROW) throw error;
       log.info(`${messageOf(error)} Trying again.`);
       await sleep(inputs["poll-seconds"] * 1_000 * failures);
     }

@@ -44,9 +44,14 @@ export class Waiter {
         verdict ? [] : [trial ?? [], review?.trial ?? []].flat(),
       ),
     ];
-    if (round && wakeAt !== null && trials.length > 0) {
-      const keys = trials.map(({ key }) => key);
-      return this.#poll(look, () => this.#watch.trialsEnded(keys, round.startedAt));
+    // Where a dispatch names no run, it takes a tick to find it.
+    if (round && wakeAt !== null && trials.length > 0 && trials.every(({ runIds }) => runIds)) {
+      return this.#poll(look, () =>
+        this.#watch.trialsEnded(
+          trials.flatMap(({ runIds = [] }) => runIds),
+          round.startedAt,
+        ),
+      );
     }
     if (wakeAt !== null) {
       if (wakeAt > deadline) return "late";
@@ -56,7 +61,7 @@ export class Waiter {
     const awaited = this.#reruns;
     if (!awaited) return "idle";
     return this.#poll(look, async () => {
-      if (await this.#watch.rerunsEnded(awaited.head, awaited.attempts)) this.#reruns = null;
+      if (await this.#watch.rerunsEnded(awaited.attempts)) this.#reruns = null;
       return this.#reruns === null;
     });
   }
