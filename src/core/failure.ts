@@ -14,6 +14,8 @@ export interface Failure {
   /** The test's name when the failure is a test, so that the gate can look for it in a later run. */
   test: string | null;
   location: SourceLocation | null;
+  /** Where other failures could have the same id: a digest of what else the log says of this one. */
+  context?: string;
 }
 
 export interface TestCount {
@@ -51,6 +53,8 @@ export interface LogReading {
   watched: { test: string; outcome: WatchedOutcome }[];
   /** Only when the caller asked for them. */
   ids?: TestIds;
+  /** The ids that a stored ledger may know these failures by, where version 0.1.0 gave them others. */
+  formerIds?: string[];
 }
 
 /** `path:line`, or the path alone. */

@@ -4,7 +4,8 @@ import { ExcerptCollector, type ExcerptSettings } from "./excerpt/collector.ts";
 import { ExcerptPool } from "./excerpt/pool.ts";
 import { gravestKind, MAX_FAILURES } from "./findings.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import { ASIDE, type LogLine } from "./line.ts";
+import { RUNNER_LOST } from "./generic/ending.ts";
+import { ASIDE, type LogLine, MARK } from "./line.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import { Step, type StepReading } from "./step.ts";
 import type { StepEnd, StepListener } from "./steps/listener.ts";
@@ -29,6 +30,7 @@ export class Job implements StepListener {
   readonly #excerpt: ExcerptCollector;
   readonly #steps: Record<Group, Steps>;
   #step: Step | null = null;
+  #lostRunner = false;
 
   constructor(readers: WakeIndex, tests: TestEvidence, settings: ExcerptSettings) {
     const { budget } = settings;
@@ -48,6 +50,7 @@ export class Job implements StepListener {
   output(line: LogLine): void {
     this.#show(line);
     this.#step?.read(line);
+    if (line.marks & MARK.verdict) this.#lostRunner ||= RUNNER_LOST.test(line.text);
   }
 
   isIdle(source: string): boolean {
@@ -77,13 +80,13 @@ export class Job implements StepListener {
     this.#excerpt.read(line);
   }
 
-  endStep(end: StepEnd): void {
+  endStep(end: StepEnd, isAction = false): void {
     const step = this.#step;
     if (!step) return;
     this.#step = null;
     const group = this.#groupOf(end);
     const hasFailed = group === "failed" || group === "unmarked";
-    this.#steps[group].add(step.close(hasFailed));
+    this.#steps[group].add(step.close(hasFailed, isAction));
     this.#excerpt.endStep(this.#steps[group].excerpt, group !== "passed" && group !== "later");
   }
 
@@ -92,11 +95,16 @@ export class Job implements StepListener {
     const blamed =
       failed.kinds.size > 0 ? failed : unmarked.hasFailures || !passed.hasFailures ? unmarked : passed;
     const failures = blamed.failures.values();
+    const fingerprint = fingerprintOf(failures.map(({ id }) => id));
+    const formerIds = blamed.formerIds.values();
+    // Jenkins tells of a lost agent only after the steps that it went on to try.
+    const isCutShort = this.#lostRunner && blamed !== failed && !blamed.blamesCode;
     return {
-      kind: gravestKind(blamed.kinds),
+      kind: isCutShort ? "transient" : gravestKind(blamed.kinds),
       failures,
-      fingerprint: fingerprintOf(failures.map(({ id }) => id)),
+      fingerprint,
       excerpt: this.#render(blamed),
+      ...(fingerprintOf(formerIds) !== fingerprint && { formerIds }),
       ...this.#tests.result(),
     };
   }
@@ -126,7 +134,9 @@ export class Job implements StepListener {
 class Steps {
   readonly kinds = new Set<FailureKind>();
   readonly failures = new CappedMap<Failure>(MAX_FAILURES);
+  readonly formerIds = new CappedMap<string>(MAX_FAILURES);
   readonly excerpt: ExcerptPool;
+  blamesCode = false;
   hasFailures = false;
   recognised = false;
 
@@ -134,7 +144,9 @@ class Steps {
     this.excerpt = new ExcerptPool(budget);
   }
 
-  add({ kind, failures, recognised }: StepReading): void {
+  add({ kind, failures, recognised, blamesCode, formerIds }: StepReading): void {
+    this.blamesCode ||= blamesCode;
+    for (const id of formerIds) this.formerIds.set(id, id);
     this.kinds.add(kind);
     this.hasFailures ||= failures.length > 0;
     this.recognised ||= recognised;

@@ -29,8 +29,10 @@ export const MARK = {
   privateKey: 16,
   timestamp: 32,
   warning: 64,
+  /** How a test, a target, a hook or the machine itself ended. */
+  verdict: 128,
   /** This bit and those above it are for the readers' `contains`. */
-  firstFragment: 128,
+  firstFragment: 256,
 } as const;
 
 export function indentOf(text: string): number {

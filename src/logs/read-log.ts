@@ -2,6 +2,8 @@ import type { LogReading, LogStream } from "../core/failure.ts";
 import { PrivateKeyMask } from "../redact/private-keys.ts";
 import { type GreenLog, GreenLogBuilder } from "./excerpt/green-log.ts";
 import { OUTSIDE_KEYWORDS } from "./generic/cause.ts";
+import { RUNNER_LOST_KEYWORDS } from "./generic/ending.ts";
+import { VERDICT_KEYWORDS } from "./generic/verdicts.ts";
 import { ALARMING_KEYWORDS } from "./generic/wording.ts";
 import { Job } from "./job.ts";
 import { Keywords } from "./keywords.ts";
@@ -118,6 +120,7 @@ function newSearch(readers: WakeIndex): Search {
     ...marked(ALARMING_KEYWORDS, MARK.alarming),
     ...marked(OUTSIDE_KEYWORDS, MARK.outsideCause),
     ...marked([...BOUNDARY_KEYWORDS, RECAP_START], MARK.stepBoundary),
+    ...marked([...VERDICT_KEYWORDS, ...RUNNER_LOST_KEYWORDS], MARK.verdict),
     ...marked(["PRIVATE KEY"], MARK.privateKey),
     ...readers.keywords(),
   ]);

@@ -2,10 +2,13 @@ import type { Failure, FailureKind } from "../core/failure.ts";
 import { CappedMap } from "./capped-map.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { ExcerptCollector } from "./excerpt/collector.ts";
-import { gravestKind, MAX_FAILURES, publish } from "./findings.ts";
-import { JUDGED_LINES, judgeEnding } from "./generic/ending.ts";
+import { gravestKind, MAX_FAILURES, publicName, publish } from "./findings.ts";
+import { type Ending, JUDGED_LINES, judgeEnding } from "./generic/ending.ts";
 import { ErrorLines } from "./generic/error-lines.ts";
 import { GenericReader } from "./generic/generic-reader.ts";
+import { type Found, sharpen } from "./generic/identity.ts";
+import { isBrokenDownload } from "./generic/transfer.ts";
+import { Verdicts } from "./generic/verdicts.ts";
 import { ASIDE, type LogLine } from "./line.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import type { FoundFailure, Report } from "./readers/reader.ts";
@@ -21,7 +24,13 @@ export interface StepReading {
   failures: Failure[];
   /** True when a tool's own reader found the failures. */
   recognised: boolean;
+  /** True when a test, a compiler or an assertion is among them. */
+  blamesCode: boolean;
+  /** The failures' ids before they were sharpened. */
+  formerIds: string[];
 }
+
+type Judged = Pick<StepReading, "kind" | "recognised" | "blamesCode"> & Omit<Found, "silent">;
 
 /** Tasks that share a log interleave their lines, so each is read on its own. */
 interface Source {
@@ -39,6 +48,7 @@ export class Step {
   readonly #specific = new Reported();
   readonly #summaries = new Reported();
   readonly #errorLines = new ErrorLines();
+  readonly #verdicts = new Verdicts();
   #source: Source;
   /** What a reader made of the current line. */
   #claim: "specific" | "summary" | null = null;
@@ -87,29 +97,34 @@ export class Step {
   }
 
   /** Error lines that no reader knows mean nothing in a step that did not fail. */
-  close(hasFailed: boolean): StepReading {
+  close(hasFailed: boolean, isAction: boolean): StepReading {
     for (const { readers } of this.#sources.values()) readers.close();
-    const specific = this.#specific;
-    if (!hasFailed) return specific.reading();
+    const lines = hasFailed ? this.#excerpt.lastLines(JUDGED_LINES) : [];
+    const judged = hasFailed ? this.#judge(judgeEnding(lines, isAction)) : this.#specific.judge(null);
+    const formerIds = judged.failures.map(({ id }) => id);
+    if (!hasFailed) return { ...judged, formerIds };
+    const failures = sharpen({ ...judged, silent: this.#specific.silent }, this.#verdicts, lines);
+    const isNamed = failures.some(({ id }) => !formerIds.includes(id));
+    return { ...judged, failures, formerIds, ...(isNamed && { kind: "code", blamesCode: true }) };
+  }
 
-    const ending = judgeEnding(this.#excerpt.lastLines(JUDGED_LINES));
-    const hasRecovered = ending.recovered && specific.reading().kind === "transient";
-    if (specific.kinds.size > 0 && !hasRecovered) {
-      const reading = specific.reading();
+  #judge({ cause, recovered }: Ending): Judged {
+    const specific = this.#specific.judge(cause);
+    if (specific.recognised && !(recovered && specific.kind === "transient")) {
       // A diagnostic need not have failed the step. A failed test has, and what follows it is its wrappers' talk.
-      const late = specific.hasTests ? null : this.#errorLines.lateFailure(reading.failures);
-      if (!late) return reading;
-      const kind = gravestKind([reading.kind, ending.cause ?? "code"]);
-      return { kind, failures: [...reading.failures, late], recognised: false };
+      const late = this.#specific.hasTests ? null : this.#errorLines.lateFailure(specific.failures);
+      if (!late) return specific;
+      const kind = gravestKind([specific.kind, cause ?? "code"]);
+      return { ...specific, kind, failures: [...specific.failures, late], recognised: false };
     }
 
     const { failures, blamesCode } = this.#errorLines.result();
-    const kind = blamesCode ? "code" : (ending.cause ?? (failures.length > 0 ? "code" : "unknown"));
-    if (failures.length > 0 || this.#summaries.kinds.size === 0) {
-      const isInDoubt = kind === "code" && !blamesCode && this.#errorLines.blamesSurroundings();
-      return { kind: isInDoubt ? "unknown" : kind, failures, recognised: false };
-    }
-    return { ...this.#summaries.reading(), recognised: false, ...(ending.cause && { kind: ending.cause }) };
+    const wrapper = this.#summaries.judge(cause);
+    if (failures.length === 0 && wrapper.recognised)
+      return { ...wrapper, kind: cause ?? wrapper.kind, by: "wrapper", recognised: false, blamesCode: false };
+    const kind = blamesCode ? "code" : (cause ?? (failures.length > 0 ? "code" : "unknown"));
+    const isInDoubt = kind === "code" && !blamesCode && this.#errorLines.blamesSurroundings();
+    return { kind: isInDoubt ? "unknown" : kind, failures, by: "fallback", recognised: false, blamesCode };
   }
 
   #open(printedName: string): Source {
@@ -120,7 +135,7 @@ export class Step {
     }
     const name = detach(printedName);
     const readers = new Dispatcher(this.#index, (tool) => this.#reportFor(tool));
-    const source = { name, readers, generic: new GenericReader(this.#errorLines, name) };
+    const source = { name, readers, generic: new GenericReader(this.#errorLines, this.#verdicts, name) };
     this.#sources.set(name, source);
     return source;
   }
@@ -134,6 +149,7 @@ export class Step {
         if (found.summary) this.#claim = "summary";
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
+      passedOnRetry: (test) => this.#verdicts.passedOnRetry(publicName(test)),
       suitePassed: (prefix) => this.#tests.suitePassed(prefix),
       count: (tests) => this.#tests.count(tests),
       highlight: (role) => {
@@ -146,22 +162,23 @@ export class Step {
 }
 
 class Reported {
-  readonly kinds = new Set<FailureKind>();
+  readonly silent = new Set<string>();
+  readonly #kinds = new Set<FailureKind | "quoted">();
   readonly #failures = new CappedMap<Failure>(MAX_FAILURES);
   hasTests = false;
 
   add(tool: string, found: FoundFailure): void {
     const failure = publish(tool, found);
     this.#failures.set(failure.id, failure);
-    this.kinds.add(found.kind ?? "code");
+    const isDownload = found.test === null && isBrokenDownload(found.message);
+    this.#kinds.add(found.kind ?? (isDownload ? "transient" : "code"));
     this.hasTests ||= found.test !== null;
+    if (found.silent && this.silent.size < MAX_FAILURES) this.silent.add(failure.id);
   }
 
-  reading(): StepReading {
-    return {
-      kind: gravestKind(this.kinds),
-      failures: this.#failures.values(),
-      recognised: this.kinds.size > 0,
-    };
+  judge(cause: Ending["cause"]): Judged {
+    const kind = gravestKind([...this.#kinds].map((one) => (one === "quoted" ? (cause ?? "code") : one)));
+    const failures = this.#failures.values();
+    return { kind, failures, by: "reader", recognised: this.#kinds.size > 0, blamesCode: kind === "code" };
   }
 }

@@ -1,6 +1,7 @@
 import { type Config, DEFAULT_CONFIG } from "../core/config.ts";
 import { blankHistory } from "../core/history.ts";
 import { withOwnPersonas } from "../personas/personas.ts";
+import { withCurrentIds } from "./former-ids.ts";
 import type { Facts } from "./plan.ts";
 import type { Ports } from "./ports.ts";
 import { openRound } from "./rounds.ts";
@@ -42,7 +43,7 @@ export async function gather({
   const facts = {
     pullRequest,
     history,
-    ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : ledger,
+    ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : withCurrentIds(ledger, history, config),
     commands,
     configProblems: [...(parsed.ok ? [] : parsed.problems), ...cast.problems],
     gate: needsGate ? await checks.status() : null,

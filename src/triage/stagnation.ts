@@ -1,3 +1,4 @@
+import type { Failure } from "../core/failure.ts";
 import { failedChecks } from "../core/history.ts";
 import type { Pattern } from "../core/persona.ts";
 import { plural } from "../core/text.ts";
@@ -20,7 +21,7 @@ export function findStagnation(streak: Tally[], stuckAfter: number): Stagnation 
   const last = (count: number): Ids[] => {
     const window = streak.slice(-count);
     if (window.length < count || isClearingUnreadChecks(window)) return [];
-    return window.map((tally) => new Set(tally.failures.map(({ id }) => id)));
+    return idsOf(window);
   };
   return (
     spinning(last(stuckAfter)) ??
@@ -28,6 +29,19 @@ export function findStagnation(streak: Tally[], stuckAfter: number): Stagnation 
     noDrift(last(stuckAfter)) ??
     diminishingReturns(last(4))
   );
+}
+
+/** An id that the logs show to stand for several failures counts as one id for each of them. */
+export function idsOf(window: Tally[]): Ids[] {
+  const contexts = Map.groupBy(
+    window.flatMap(({ failures }) => failures.filter(({ context }) => context !== undefined)),
+    ({ id }) => id,
+  );
+  const keyOf = ({ id, context }: Failure): string =>
+    contexts.get(id)?.some((other) => other.context !== contexts.get(id)?.[0]?.context)
+      ? `${id} ${context}`
+      : id;
+  return window.map(({ failures }) => new Set(failures.map(keyOf)));
 }
 
 /** Only a sample of the logs is read, so fewer red checks is progress that the sample may not show. */

@@ -7,6 +7,7 @@ import { plural } from "../core/text.ts";
 import type { Tally } from "./pushes.ts";
 import { worthRetrying } from "./pushes.ts";
 import { assessFailures } from "./situation.ts";
+import { idsOf } from "./stagnation.ts";
 
 /** What Lateral would decide about pushes that failed with these logs, oldest first. */
 export function triageLogs(readings: LogReading[]): TriageResult {
@@ -44,10 +45,8 @@ function judge(history: History): Omit<TriageResult, "pushes"> {
 }
 
 function whyContinue(streak: Tally[]): string {
-  const [before, latest] = [streak.at(-2), streak.at(-1)].map(
-    (tally) => new Set(tally?.failures.map(({ id }) => id)),
-  );
-  if (!before || !latest?.size) {
+  const [latest, before = new Set<string>()] = idsOf(streak.slice(-2)).reverse();
+  if (!latest) {
     return "The latest log shows no failure that could be recognised again, so it is no evidence of a dead end.";
   }
   if (streak.length < DEFAULT_CONFIG.stuckAfter) {

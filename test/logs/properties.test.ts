@@ -122,6 +122,7 @@ it.each(READERS.map((reader, place) => ({ ...reader, place })))(
         isWatching: lines.length % 2 === 0,
         failure: ignore,
         outcome: ignore,
+        passedOnRetry: ignore,
         count: ignore,
         suitePassed: ignore,
         highlight: ignore,

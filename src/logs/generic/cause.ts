@@ -30,7 +30,7 @@ const CONFIG = new RegExp(
   "i",
 );
 /** A test's own server, or a name that is reserved for tests, fails the same way every time. */
-const OWN_HOST =
+export const OWN_HOST: RegExp =
   /\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b|(?<![\w:])::1\b|\w\.(?:invalid|local)\b(?![./]\w)/;
 
 /** Not the code's fault as far as the log shows, yet a re-run gets a disk of the same size. */
@@ -46,7 +46,10 @@ spending limit,password required,denied,refusing to,GH_TOKEN`
     .split(",")
     .map((keyword) => keyword.trim());
 
-/** What a message blames when that is not the code: bad luck, or a missing secret or permission. */
+/**
+ * What a message blames, wherever it stands, when that is not the code: bad luck, or a missing secret or permission.
+ * The lines that this knows are part of failures' ids, so new wordings belong in `transfer.ts`.
+ */
 export function causeOf(text: string): "transient" | "config" | null {
   if (TRANSIENT.test(text) && !OWN_HOST.test(text)) return "transient";
   return CONFIG.test(text) ? "config" : null;

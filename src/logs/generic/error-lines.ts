@@ -7,6 +7,7 @@ import { checkoutPath, locationOf, normaliseMessage } from "../normalise.ts";
 import { detach } from "../text.ts";
 import { causeOf, DISK_FULL } from "./cause.ts";
 import { siblingsAmong } from "./siblings.ts";
+import { isBrokenDownload } from "./transfer.ts";
 import { BLAMES_CODE, FAILED_TEST, HEADLINE, isVague } from "./wording.ts";
 
 /** A path, a line, perhaps a column, and a message. */
@@ -143,7 +144,8 @@ export class ErrorLines {
     const [, path = "", line, otherLine, message = ""] = DIAGNOSTIC.exec(body) ?? [];
     if (isVague(message)) return;
     // A script that dies of the network says where it was, and is no more at fault for that.
-    this.#blamesCode ||= !/^in [`']/.test(message) || causeOf(message) === null;
+    const isOutside = /^in [`']/.test(message) ? causeOf(message) !== null : isBrokenDownload(message);
+    this.#blamesCode ||= !isOutside;
     const identity = `${checkoutPath(path)}: ${normaliseMessage(message)}`;
     this.#name("diagnostic", {
       identity,

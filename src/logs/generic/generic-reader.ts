@@ -5,6 +5,7 @@ import type { QuietRun } from "../quiet-run.ts";
 import { detach } from "../text.ts";
 import { causeOf } from "./cause.ts";
 import { DIAGNOSTIC, type ErrorLine, type ErrorLines } from "./error-lines.ts";
+import type { Verdicts } from "./verdicts.ts";
 import { ERROR, FAILED_TEST, HARMLESS, HEADLINE, hasPassed, isVague, TALLY } from "./wording.ts";
 
 const FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
@@ -22,7 +23,10 @@ const NOTE = /: (?:note|info)\b|:\d+: (?:in \S+|\w+)$/;
 /** Follows one source's output, and hands on each error line with the lines that tell it from its like. */
 export class GenericReader {
   readonly #errorLines: ErrorLines;
+  readonly #verdicts: Verdicts;
   readonly #source: string;
+  /** The last headline since the last verdict. */
+  #unclaimed: ErrorLine | null = null;
   #open: ErrorLine | null = null;
   #pythonFrame: string | null = null;
   #frameReach = 0;
@@ -30,7 +34,8 @@ export class GenericReader {
   #previous = "";
   #lastUnindented = "";
 
-  constructor(errorLines: ErrorLines, source: string) {
+  constructor(errorLines: ErrorLines, verdicts: Verdicts, source: string) {
+    this.#verdicts = verdicts;
     this.#errorLines = errorLines;
     this.#source = source;
   }
@@ -46,6 +51,8 @@ export class GenericReader {
     }
     const isAlarming = marker === null ? marks & (MARK.alarming | MARK.outsideCause) : marker === "error";
     let role = isAlarming ? this.#readAlarming(line) : null;
+    const mayBeVerdict = marks & MARK.verdict || (role !== null && marker === null);
+    if (mayBeVerdict && this.#verdicts.read(text.slice(indent), this.#unclaimed)) this.#unclaimed = null;
     if (role === null && marks & MARK.warning) role = "warning";
     this.#previous = text;
     if (indent === 0) this.#lastUnindented = text;
@@ -83,6 +90,7 @@ export class GenericReader {
     if (indent > 0) this.#addHeadings(error);
     this.#errorLines.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
     this.#open = error;
+    if (isHeadline && !isAnnotated) this.#unclaimed = error;
     this.#continues = body.endsWith(":");
     this.#frameReach = this.#pythonFrame === null ? FRAME_REACH : 0;
     this.#pythonFrame = null;

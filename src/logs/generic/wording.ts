@@ -95,7 +95,7 @@ export const TALLY: RegExp =
 
 /** A test's verdict or a fault in the program. A test that is named after a timeout is still a test. */
 export const BLAMES_CODE: RegExp =
-  /\bFAIL\b|\bFAILED\b(?! in )|^not ok |^[✗✘✖✕●]|^\d+\) |(?:Assertion|Syntax|Reference|Name|Import)Error|panic|\b[Ee]xpected\b(?! (?:flush|packfile)|$)|\bassert/;
+  /\bFAIL\b|(?<!(?:CONNECTION|DOWNLOAD|UPLOAD|HANDSHAKE) )\bFAILED\b(?! in )|^not ok |^[✗✘✖✕●](?! +(?:Failed to|Could not|Unable to) )|^\d+\) |(?:Assertion|Syntax|Reference|Name|Import)Error|panic|\b[Ee]xpected\b(?! (?:flush|packfile)|$)|\bassert/;
 
 /** How test runners of many languages name a test that failed. */
 export const FAILED_TEST: RegExp = anyOf(

@@ -30,6 +30,8 @@ export interface Report {
   failure(failure: FoundFailure): void;
   /** Only for a line that names the test, in the form that `FoundFailure.test` has. */
   outcome(test: string, outcome: TestOutcome): void;
+  /** A test that was reported as failed then passed, so it counts only if nothing else failed. */
+  passedOnRetry(test: string): void;
   /** Tests ran and passed without being named. Their names would start with `prefix`. */
   suitePassed(prefix: string): void;
   /** Once for each summary that the tool printed. */
@@ -45,8 +47,10 @@ export interface FoundFailure {
   /** Null unless a passing run would name the test in the same way. */
   test: string | null;
   location: SourceLocation | null;
-  /** `code` unless given. `causeOf` in `generic/cause.ts` tells the others from a message. */
-  kind?: FailureKind;
+  /** `code` unless given. `quoted` is another program's error, so that how the step ends tells its kind. */
+  kind?: FailureKind | "quoted";
+  /** Marks a test that said nothing itself, and so may only have run the suite of another framework. */
+  silent?: boolean;
   /**
    * Marks a wrapper's verdict, such as make's or Gradle's "task failed". It counts only when nothing more
    * specific was found in the step, by a reader or by the fallback.

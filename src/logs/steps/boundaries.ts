@@ -121,7 +121,7 @@ export class StepBoundaries {
   }
 
   #endStep(end: StepEnd): void {
-    this.#listener.endStep(end);
+    this.#listener.endStep(end, end === "errored" && !this.#isCommand);
     this.#isCommand = false;
     this.#errored = false;
   }

@@ -10,6 +10,6 @@ export interface StepListener {
   output(line: LogLine): void;
   /** A line for the excerpt that is no tool's output, such as a CI system's verdict on a command. */
   remark(line: LogLine): void;
-  /** Always followed by the next step's output, if there is any. */
-  endStep(end: StepEnd): void;
+  /** Always followed by the next step's output, if there is any. The runner's own set-up counts as an action. */
+  endStep(end: StepEnd, isAction?: boolean): void;
 }

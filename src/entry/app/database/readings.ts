@@ -13,6 +13,7 @@ const readingSchema: z.ZodType<LogReading | null> = z
         message: z.string(),
         test: z.string().nullable(),
         location: z.object({ path: z.string(), line: z.number().nullable() }).nullable(),
+        context: z.string().optional(),
       }),
     ),
     fingerprint: z.string().nullable(),
@@ -27,6 +28,7 @@ const readingSchema: z.ZodType<LogReading | null> = z
     ids: z
       .object({ passed: z.array(z.string()), failed: z.array(z.string()), complete: z.boolean() })
       .optional(),
+    formerIds: z.array(z.string()).optional(),
   })
   .nullable();
 

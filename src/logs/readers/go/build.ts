@@ -1,4 +1,4 @@
-import { causeOf } from "../../generic/cause.ts";
+import { faultOfTransfer } from "../../generic/transfer.ts";
 import { type Diagnostic, oneLineErrors, positionOf } from "../diagnostics.ts";
 import type { Reader } from "../reader.ts";
 import { parseEvent } from "./event.ts";
@@ -19,7 +19,10 @@ export const goBuild: Reader = {
     const problem = parseProblem(body.startsWith('{"ImportPath":') ? (parseEvent(body)?.output ?? "") : body);
     // Loggers and tests name a line too, but never a column.
     if (!problem?.column || problem.rule) return null;
-    return { ...problem, kind: (DOWNLOAD.test(problem.message) && causeOf(problem.message)) || "code" };
+    return {
+      ...problem,
+      kind: (DOWNLOAD.test(problem.message) && faultOfTransfer(problem.message)) || "code",
+    };
   }),
 };
 

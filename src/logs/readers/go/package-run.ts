@@ -80,7 +80,7 @@ export class PackageRun {
     );
     for (const [test, { message, location }] of tests) {
       if (parents.has(test)) this.#report.outcome(nameOf(test), "failed");
-      else this.#report.failure({ ...failedTest(nameOf(test), message), location });
+      else this.#report.failure({ ...failedTest(nameOf(test), message), location, silent: message === "" });
     }
     if (this.#panic && !this.#panic.blamed && pkg !== "") {
       const { message, location } = this.#panic;

@@ -3,6 +3,7 @@ import { locationOf } from "../../normalise.ts";
 import { detach } from "../../text.ts";
 import type { OpenReader, Reader, Report } from "../reader.ts";
 import { tally } from "../tally.ts";
+import { Attempts } from "./attempts.ts";
 import { HeldFailures } from "./held-failures.ts";
 import { StackTrace, stableName } from "./stack-trace.ts";
 
@@ -25,7 +26,9 @@ export const gradleTest: Reader = {
 class GradleTestReader implements OpenReader {
   readonly #report: Report;
   readonly #held: HeldFailures;
+  readonly #attempts = new Attempts();
   #trace: StackTrace | null = null;
+  #task = "";
   /** Other tools end lines with FAILED too, so nothing is reported without a line that only Gradle prints. */
   #isGradle = false;
   #ranTestTask = false;
@@ -49,6 +52,7 @@ class GradleTestReader implements OpenReader {
     if (event) this.#readEvent(text.slice(indent, event.index), event[1] as "PASSED" | "FAILED" | "SKIPPED");
     else if (text.startsWith("> Task :")) {
       this.#isGradle = true;
+      this.#task = detach(text.split(" ")[2] ?? "");
       if (text.endsWith(" FAILED")) this.#report.highlight("detail");
       this.#ranTestTask ||= TEST_TASK.test(text);
     } else if (/^BUILD \w+ in \d/.test(text)) {
@@ -68,6 +72,7 @@ class GradleTestReader implements OpenReader {
     this.#endTrace();
     if (!this.#isGradle) return;
     this.#held.flush();
+    for (const test of this.#attempts.overcome()) this.#report.passedOnRetry(test);
     const { PASSED, FAILED, SKIPPED } = this.#events;
     if (PASSED > 0) this.#report.count({ run: PASSED + FAILED, skipped: SKIPPED });
     else if (this.#totals.run > 0) this.#report.count(this.#totals);
@@ -88,6 +93,7 @@ class GradleTestReader implements OpenReader {
     if (verdict === "FAILED") this.#trace = new StackTrace(test, this.#report);
     if (!printed.includes(" > ")) return;
     this.#events[verdict]++;
+    if (verdict === "PASSED") this.#attempts.passed(this.#task, test);
     if (verdict === "FAILED") this.#report.highlight("failure");
     else this.#report.outcome(test, verdict === "PASSED" ? "passed" : "skipped");
   }
@@ -103,7 +109,8 @@ class GradleTestReader implements OpenReader {
   #endTrace(): void {
     const failure = this.#trace?.failure;
     this.#trace = null;
-    if (failure && (failure.identity.includes(" > ") || EXCEPTION.test(failure.message)))
-      this.#held.add(failure);
+    if (!failure || !(failure.identity.includes(" > ") || EXCEPTION.test(failure.message))) return;
+    this.#held.add(failure);
+    this.#attempts.failed(this.#task, failure);
   }
 }

@@ -59,7 +59,7 @@ class DockerReader implements OpenReader {
     const command = RUN.exec(message)?.[1];
     if (command === undefined) {
       const identity = normaliseMessage(message.replace(BUILD_ID, ""));
-      this.#failure = { ...failure, identity, ...downloadFault([message]) };
+      this.#failure = { ...failure, identity, kind: "quoted", ...downloadFault([message]) };
     } else this.#report.failure({ ...failure, identity: `RUN ${normaliseMessage(command)}`, summary: true });
     this.#location = null;
     this.#report.highlight("summary");
