@@ -90,6 +90,7 @@ function projectOf(
     if (event.type === "warning") warnings.push(event.message);
     tell?.(event);
   };
+  if (checkout.baseWarning) onEvent({ type: "warning", message: checkout.baseWarning });
   for (const message of workspace.warnings) onEvent({ type: "warning", message });
 
   const checks = commandRunner(workspace, command, command.join(" "));

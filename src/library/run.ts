@@ -47,12 +47,11 @@ export function findFixes(options: RunOptions): Promise<RunResult> {
       const comment = renderGreen(checkout.head, ["> Nothing is red, so there is nothing to rethink."]);
       return { directive: "CONVERGE", ...resultOf(viewOfNothing(usage, modelName), comment, warnings) };
     }
+    const base = experiments ? await baseCheck() : null;
+    // A commit that only stands in for the base may hold the change's own fault.
+    const isTelling = checkout.baseWarning === undefined || base?.result === "passed";
     const task = taskOf(
-      historyOf(
-        { sha: checkout.head, title: checkout.title },
-        failed,
-        experiments ? await baseCheck() : null,
-      ),
+      historyOf({ sha: checkout.head, title: checkout.title }, failed, isTelling ? base : null),
     );
     const context = localRound(task, config, ports, {
       experiments,

@@ -4,6 +4,7 @@ import { once } from "../core/memo.ts";
 import type { RepoReader } from "../core/ports.ts";
 import type { Task } from "../core/task.ts";
 import { changesFromPatch, type PatchResult } from "./git/apply-patch.ts";
+import { ciTarget } from "./git/ci-base.ts";
 import { gitHasEnded } from "./git/git.ts";
 import { type Merge, mergeBaseTip } from "./git/merge.ts";
 import { localReader } from "./git/reader.ts";
@@ -28,6 +29,7 @@ export interface Checkout extends Pick<Task, "title" | "description" | "commits"
   baseName: string;
   mergeBase: Sha;
   baseTip: Sha;
+  baseWarning?: string;
   reader: RepoReader;
   materials: Materials;
   mergeBaseTip(): Promise<Merge>;
@@ -56,7 +58,7 @@ export async function openCheckout(options: CheckoutOptions): Promise<Checkout> 
   try {
     const repository = await findRepository(options.cwd, signal);
     const { root, subfolder } = repository;
-    const base = await findBase(repository, options.base);
+    const base = await findBase(repository, options.base, ciTarget(process.env));
     scratch = await makeScratch(root);
     const store = new Store(repository, scratch, signal);
     const [snapshot, intent] = await Promise.all([

@@ -4,6 +4,7 @@ import { SetupError } from "../../core/setup-error.ts";
 import type { Task } from "../../core/task.ts";
 import { clip, oneLine, unique } from "../../core/text.ts";
 import { realPathOf } from "../files.ts";
+import type { CiTarget } from "./ci-base.ts";
 import { complaint, Git, records, type Setting } from "./git.ts";
 
 const DEFAULT_BRANCHES = ["main", "master", "trunk"];
@@ -33,6 +34,8 @@ export interface Base {
   baseName: string;
   baseTip: Sha;
   mergeBase: Sha;
+  /** Set when another commit stands in for a base that the clone lacks. */
+  baseWarning?: string;
 }
 
 export async function findRepository(folder: string, signal: AbortSignal): Promise<Repository> {
@@ -82,10 +85,17 @@ export async function findRepository(folder: string, signal: AbortSignal): Promi
   };
 }
 
-export async function findBase({ git, tip, refs }: Repository, wanted: string | undefined): Promise<Base> {
+export async function findBase(
+  repository: Repository,
+  wanted: string | undefined,
+  ci: CiTarget | null,
+): Promise<Base> {
+  const { git, tip, refs, branchRef } = repository;
   const remotes = unique(["origin", "upstream", ...(await git.text(["remote"])).split("\n")])
     .map((remote) => `refs/remotes/${remote}/`)
     .filter((prefix) => refs.includes(` ${prefix}`));
+  // A CI job's clone is not the user's choice, so whatever it holds has to do.
+  if (wanted === undefined && ci) return baseInCi(repository, ci, remotes);
   const names =
     wanted === undefined
       ? await defaultBranches(git, remotes)
@@ -93,7 +103,7 @@ export async function findBase({ git, tip, refs }: Repository, wanted: string | 
   for (const name of names) {
     const baseTip = await commitNamed(git, name);
     if (baseTip === null) continue;
-    const baseName = name.replace(/^refs\/(?:heads|remotes)\//, "");
+    const baseName = shortName(name);
     const mergeBase = await git.answer(["merge-base", baseTip, tip]);
     if (mergeBase !== null) return { baseName, baseTip, mergeBase };
     throw new SetupError(
@@ -102,11 +112,61 @@ export async function findBase({ git, tip, refs }: Repository, wanted: string | 
         : `this branch has no common history with '${baseName}'. Name another base with --base.`,
     );
   }
+  if (wanted === undefined && branchRef === null) return standInBase(repository, undefined);
   throw new SetupError(
     wanted === undefined
       ? "no default branch was found (a remote's HEAD, or main, master or trunk here or on a remote). Name the base with --base."
       : `the base '${oneLine(wanted, 100)}' is not a branch, tag or commit here, nor a branch of a remote. Check the name, or fetch it.`,
   );
+}
+
+async function baseInCi(
+  repository: Repository,
+  { branch, commits }: CiTarget,
+  remotes: string[],
+): Promise<Base> {
+  const { git, tip } = repository;
+  const branches = branch
+    ? [...remotes.map((remote) => remote + branch), `refs/heads/${branch}`]
+    : await defaultBranches(git, remotes);
+  // CircleCI moves the local default branch to the commit under test, so the remote's goes first.
+  const isLocal = (name: string): number => Number(name.startsWith("refs/heads/"));
+  for (const name of [...commits, ...branches.toSorted((a, b) => isLocal(a) - isLocal(b))]) {
+    const baseTip = await commitNamed(git, name);
+    const mergeBase = baseTip && (await git.answer(["merge-base", baseTip, tip]));
+    if (!baseTip || !mergeBase || !(await hasFiles(git, mergeBase))) continue;
+    const baseName = commits.includes(name) ? (branch ?? name) : shortName(name);
+    return { baseName, baseTip: (await hasFiles(git, baseTip)) ? baseTip : mergeBase, mergeBase };
+  }
+  return standInBase(repository, branch);
+}
+
+/** The last commit stands for the change, unless it is a merge or the clone holds nothing older. */
+async function standInBase({ git, tip }: Repository, branch: string | undefined): Promise<Base> {
+  const [, parent, other] = (await git.text(["rev-list", "--parents", "-1", tip, "--"])).split(" ");
+  const commit = parent !== undefined && other === undefined && (await hasFiles(git, parent)) ? parent : tip;
+  const baseName = commit === tip ? "HEAD" : "HEAD~1";
+  const missing = branch === undefined ? "the default branch" : `'${oneLine(branch, 100)}'`;
+  const baseWarning = `This clone lacks the history or the files of ${missing}, so the base is ${baseName}, and Lateral cannot see the whole change. Make a full clone that includes that branch, or name the base with --base.`;
+  return { baseName, baseTip: commit, mergeBase: commit, baseWarning };
+}
+
+/** False where a blobless clone has yet to fetch some. */
+async function hasFiles(git: Git, commit: Sha): Promise<boolean> {
+  const listed = await git.answer([
+    "rev-list",
+    "--objects",
+    "--quiet",
+    "--missing=print",
+    "--no-walk",
+    commit,
+    "--",
+  ]);
+  return listed === "";
+}
+
+function shortName(ref: string): string {
+  return ref.replace(/^refs\/(?:heads|remotes)\//, "");
 }
 
 /** What the branch is for, in its commits' words. The first commit usually says it best. */
