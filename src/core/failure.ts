@@ -53,6 +53,8 @@ export interface LogReading {
   watched: { test: string; outcome: WatchedOutcome }[];
   /** Only when the caller asked for them. */
   ids?: TestIds;
+  /** What the log alone said, where the failures come from a JUnit report. Another run may leave no report. */
+  logged?: Pick<LogReading, "kind" | "failures" | "fingerprint">;
   /** The ids that a stored ledger may know these failures by, where version 0.1.0 gave them others. */
   formerIds?: string[];
 }

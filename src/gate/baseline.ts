@@ -1,6 +1,6 @@
 import type { FileDiff } from "../core/change.ts";
 import type { FinishedRun, JobEvidence } from "../core/evidence.ts";
-import type { TestCount } from "../core/failure.ts";
+import type { LogReading, TestCount } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
 import { chooseLogs } from "../core/jobs.ts";
 import { isTestPath } from "../core/paths.ts";
@@ -19,10 +19,19 @@ export function targetOf(failed: Pick<Check, "name" | "reading">[], flakes: stri
   return {
     fingerprint: fingerprintOf(ids),
     checks: unique(chooseLogs(read.length > 0 ? read : failed).map((check) => check.name)),
-    failures: ids.map(shortHash).sort().slice(0, SAMPLE_SIZE),
+    failures: loggedHashes(read.map(({ reading }) => reading))
+      .sort()
+      .slice(0, SAMPLE_SIZE),
     flakes: flakes.map(shortHash).sort().slice(0, SAMPLE_SIZE),
     partial: read.length < failed.length,
   };
+}
+
+/** The runs of one check are compared by their logs, since not every runner can read the reports. */
+function loggedHashes(readings: (LogReading | null)[]): string[] {
+  return unique(
+    readings.flatMap((one) => (one?.logged ?? one)?.failures.map(({ id }) => shortHash(id)) ?? []),
+  );
 }
 
 /** A green trial proves something only if the same runner is red, in the same way, without the patch. */
@@ -45,15 +54,15 @@ export function judgeControl(target: Target, run: FinishedRun): ControlResult {
   if (read.length === 0) return unfaithful("The control run's log could not be read.");
 
   const failures = read.flatMap((job) => job.failures);
-  const seen = new Set(failures.map(({ id }) => shortHash(id)));
+  const seen = new Set(loggedHashes(read));
+  const isAlike = fingerprintOf(failures.map(({ id }) => id)) === target.fingerprint;
   const showsAll = target.failures.every((hash) => seen.has(hash) || target.flakes.includes(hash));
   const showsSome = target.failures.some((hash) => seen.has(hash));
   const showsNoOther =
-    fingerprintOf(failures.map(({ id }) => id)) === target.fingerprint ||
-    [...seen].every((hash) => target.failures.includes(hash) || target.flakes.includes(hash));
+    isAlike || [...seen].every((hash) => target.failures.includes(hash) || target.flakes.includes(hash));
   // Failures without an identity can only be matched by the job that they are in.
   const sameJobs = target.checks.every((name) => failed.some((job) => job.name === name));
-  const same = target.failures.length > 0 ? showsAll && showsSome : sameJobs;
+  const same = target.failures.length > 0 ? isAlike || (showsAll && showsSome) : sameJobs;
   if (!same || !(showsNoOther || target.partial)) {
     const instead =
       failures.length > 0 ? ` It shows ${listSome(unique(failures.map(({ id }) => id)), 2)}.` : "";

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { LogReading } from "../core/failure.ts";
 import type { TriageResult } from "../core/results.ts";
 import { SetupError } from "../core/setup-error.ts";
-import { decodeLog, NotALogError } from "../logs/decode.ts";
-import { readLog } from "../logs/read-log.ts";
+import { NotALogError } from "../logs/decode.ts";
+import { readSaved } from "../logs/read-saved.ts";
 import { triageLogs } from "../triage/triage-logs.ts";
 import type { TriageOptions } from "./options.ts";
 import { parseOptions } from "./parse-options.ts";
@@ -15,11 +15,9 @@ export async function triageTexts(options: TriageOptions): Promise<TriageResult>
   const { logs, excerptChars } = parseOptions(optionsSchema, options);
   const readings: LogReading[] = [];
   for (const [index, text] of logs.entries()) {
-    const reading = readLog(decodeLog(chunksOf(Buffer.from(text))), { excerptChars }).catch(
-      (error: unknown) => {
-        throw error instanceof NotALogError ? new SetupError(`log ${index + 1} ${error.message}`) : error;
-      },
-    );
+    const reading = readSaved(chunksOf(Buffer.from(text)), { excerptChars }).catch((error: unknown) => {
+      throw error instanceof NotALogError ? new SetupError(`log ${index + 1} ${error.message}`) : error;
+    });
     readings.push(await reading);
   }
   return triageLogs(readings);

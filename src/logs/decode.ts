@@ -46,7 +46,8 @@ function requireText(sample: string): void {
 }
 
 async function* toUtf8(chunks: Chunks, gzipLayersLeft: number): Chunks {
-  const { mark, all } = await peek(chunks);
+  const { head, all } = await peek(chunks, 2);
+  const mark = head.toString("hex", 0, 2);
   if (mark === GZIP) {
     if (gzipLayersLeft === 0) throw new NotALogError("is gzipped many times over. Unpack it with gunzip.");
     return yield* toUtf8(gunzip(all), gzipLayersLeft - 1);
@@ -58,11 +59,11 @@ async function* toUtf8(chunks: Chunks, gzipLayersLeft: number): Chunks {
   for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
-/** A pipe cannot be read twice, so the first two bytes are kept and handed on again. */
-async function peek(chunks: Chunks): Promise<{ mark: string; all: Chunks }> {
+/** A pipe cannot be read twice, so its first bytes are kept and handed on again. */
+export async function peek(chunks: Chunks, bytes: number): Promise<{ head: Buffer; all: Chunks }> {
   const iterator = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
-  while (head.length < 2) {
+  while (head.length < bytes) {
     const { done, value } = await iterator.next();
     if (done) break;
     head = Buffer.concat([head, value]);
@@ -71,7 +72,7 @@ async function peek(chunks: Chunks): Promise<{ mark: string; all: Chunks }> {
     yield head;
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  return { mark: head.toString("hex", 0, 2), all: all() };
+  return { head, all: all() };
 }
 
 async function* gunzip(chunks: Chunks): Chunks {

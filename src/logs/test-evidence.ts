@@ -53,7 +53,7 @@ export class TestEvidence {
   }
 }
 
-export function testIdsOf(outcomes: Map<string, TestOutcome | null>, complete: boolean): TestIds {
+function testIdsOf(outcomes: Map<string, TestOutcome | null>, complete: boolean): TestIds {
   const ending = (wanted: TestOutcome): string[] =>
     [...outcomes].flatMap(([test, outcome]) => (outcome === wanted ? [test] : []));
   return { passed: ending("passed"), failed: ending("failed"), complete };

@@ -7,7 +7,8 @@ import type { Check } from "../core/history.ts";
 import { isTestPath } from "../core/paths.ts";
 import type { CommandRun, LocalCheckRunner, LogArchive, PatchedCommit, WorkingCopy } from "../core/ports.ts";
 import { oneLine } from "../core/text.ts";
-import { testIdsInReports } from "../logs/junit.ts";
+import { type ReportReading, readReports } from "../logs/junit/reports.ts";
+import { withReport } from "../logs/junit/with-report.ts";
 import { readLog } from "../logs/read-log.ts";
 import { redact } from "../redact/redact.ts";
 import { narrowed } from "./narrow.ts";
@@ -24,7 +25,7 @@ export interface CommandRunner extends LocalCheckRunner {
   check(tree: PatchedCommit): Promise<CommandCheck>;
 }
 
-type Ran = CommandRun & Pick<JobEvidence, "reported" | "rewritten">;
+type Ran = CommandRun & Pick<JobEvidence, "rewritten"> & { report: ReportReading | null };
 
 /** `label` names the check in reports. */
 export function commandRunner(
@@ -39,11 +40,11 @@ export function commandRunner(
   const unpolled = new Map<string, Promise<unknown>>();
 
   /** Every run of the command comes through here, so none goes uncounted. */
-  async function execute(copy: WorkingCopy, command = argv): Promise<CommandRun> {
+  async function execute(copy: WorkingCopy, command = argv): Promise<Ran> {
     usage.runs += 1;
     const ran = await copy.run(command);
     usage.runnerSeconds += ran.seconds;
-    return ran;
+    return { ...ran, report: await readReports(await copy.written(".xml")) };
   }
 
   async function tryOut({ key, commit, changes, lookFirstFor = [] }: Trial): Promise<Ran> {
@@ -64,17 +65,24 @@ export function commandRunner(
       const isRewritten = ({ path, before }: FileChange): boolean =>
         before !== null && isTestPath(path) && !changes.some((own) => own.path === path);
       const rewritten = (await copy.changes()).filter(isRewritten).map(({ path }) => path);
-      return { ...ran, rewritten, reported: await testIdsInReports(await copy.written(".xml")) };
+      return { ...ran, rewritten };
     });
   }
 
   async function jobOf(
-    { ended, stoppedBecause, logPath, reported, rewritten }: Ran,
+    { ended, stoppedBecause, logPath, report, rewritten }: Ran,
     watch?: string[],
   ): Promise<JobEvidence> {
-    const reading = await readLog(createReadStream(logPath), { watch, ids: watch !== undefined });
+    const log = await readLog(createReadStream(logPath), { watch, ids: watch !== undefined });
     const result = ended === "passed" ? "passed" : "failed";
-    return { name, result, reading, stoppedBecause, reported, rewritten };
+    return {
+      name,
+      result,
+      reading: withReport(log, report, watch),
+      stoppedBecause,
+      reported: report?.ids,
+      rewritten,
+    };
   }
 
   async function evidenceOf(ran: Ran, watch: string[]): Promise<FinishedRun> {

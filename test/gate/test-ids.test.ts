@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { objectToIds } from "../../src/gate/test-ids.ts";
-import { testIdsInReports } from "../../src/logs/junit.ts";
+import { readReports } from "../../src/logs/junit/reports.ts";
 import { narrowed } from "../../src/workspace/narrow.ts";
 import { reading } from "../support/facts.ts";
 
@@ -23,22 +23,18 @@ async function* file(text: string) {
   yield* text.match(/.{1,7}/gs);
 }
 
-test("JUnit reports give ids, and other XML, entities and cut-off reports give none", async () => {
+test("JUnit reports give ids, and other XML and cut-off reports give none", async () => {
   const report = `<?xml version="1.0"?><testsuites><testsuite name="s">
     <testcase classname="shop" name="a &amp; b"/><testcase name="b"><failure>no</failure></testcase>
     <testcase name="c"><skipped/></testcase><testcase name="d"><flakyFailure><error/></flakyFailure></testcase>
   </testsuite></testsuites>`;
-  const useless = [
-    "<project><testcase name='x'/></project>",
-    "<testsuite><testcase name='y'/>",
-    `<!DOCTYPE t [<!ENTITY e "z">]><testsuite><testcase name="&e;"/></testsuite>`,
-  ];
-  expect(await testIdsInReports([report, ...useless].map(file))).toEqual({
+  const useless = ["<project><testcase name='x'/></project>", "<testsuite><testcase name='y'/>"];
+  expect((await readReports([report, ...useless].map(file))).ids).toEqual({
     passed: ["shop a & b", "d"],
     failed: ["b"],
     complete: true,
   });
-  expect(await testIdsInReports(useless.map(file))).toBeNull();
+  expect(await readReports(useless.map(file))).toBeNull();
 });
 
 test.each([

@@ -1,16 +1,17 @@
 import { createReadStream } from "node:fs";
 import type { LogReading } from "../../core/failure.ts";
 import { SetupError } from "../../core/setup-error.ts";
-import { decodeLog, NotALogError } from "../../logs/decode.ts";
-import { type ReadLogOptions, readLog } from "../../logs/read-log.ts";
+import { NotALogError } from "../../logs/decode.ts";
+import type { ReadLogOptions } from "../../logs/read-log.ts";
+import { readSaved } from "../../logs/read-saved.ts";
 import { describeInput, STANDARD_INPUT, systemProblem } from "./input-file.ts";
 
-/** Streams a saved log, a named pipe or standard input through the log reader. */
+/** Streams a saved log or report, a named pipe or standard input through the log reader. */
 export async function readLogFile(path: string, options?: ReadLogOptions): Promise<LogReading> {
   const isStandardInput = path === STANDARD_INPUT;
   const stream = isStandardInput ? process.stdin : createReadStream(path);
   try {
-    return await readLog(decodeLog(stream), options);
+    return await readSaved(stream, options);
   } catch (error) {
     const problem = error instanceof NotALogError ? error.message : systemProblem(error);
     if (problem === null) throw error;

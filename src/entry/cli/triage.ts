@@ -22,20 +22,23 @@ Tools whose output is known:
   JVM         Maven, Surefire, Failsafe, Gradle, JUnit under Ant, javac, kotlinc*, Checkstyle*
   C and C++   gcc, clang, linkers, CTest, GoogleTest
   Others      RSpec, Minitest, PHPUnit, dotnet build, dotnet test*
+  By verdict  Bun, Deno*, Ginkgo*, gocheck*, XCTest*, Swift Testing*, Bazel*, pre-commit*
+  JUnit XML   pytest, Surefire, Gradle, Jest, Vitest, gotestsum, nextest, Bun, node:test
   Installers  npm, Yarn, pnpm, pip, uv, Poetry, Bundler, apt, docker build*
   Prefixes*   turbo, nx, lerna, pnpm, concurrently, docker compose, BuildKit
   CI          GitHub Actions, Azure Pipelines*, Travis CI*, GitLab*, Jenkins*, CircleCI*, Buildkite*, AppVeyor*
   * tested on the documented format, not on recorded output
 
-JSON: { directive, pattern, reason, pushes: [{ kind, fingerprint, failures: [{ id, message, test, location }],
-        tests, excerpt }] }
+JSON: { directive, pattern, reason, pushes: [{ kind, fingerprint, failures: [{ id, message, test, location,
+        context? }], tests, excerpt }] }
 
 A log may be UTF-8, or UTF-16 with a byte-order mark, and may be gzipped. Credentials in it are hidden.
-Lateral reads 2,000 characters of each line, and keeps 500 failures.
+Lateral reads 2,000 characters of each line and 20,000 of a report's trace, and keeps 500 failures.
 The exit status is 0 whatever the directive, and 2 for a log that cannot be read.
 
 Examples:
   lateral triage push-1.log push-2.log push-3.log
+  cat target/surefire-reports/*.xml | lateral triage -
   gh run view --log-failed RUN_ID | lateral triage --json -`;
 
 export const triage: CliCommand = {
@@ -45,7 +48,10 @@ export const triage: CliCommand = {
     command
       .summary("tell from failed logs whether to retry, go on or rethink")
       .description("Reads the logs of failed pushes and tells bad luck from a dead end. Uses no network.")
-      .argument("<LOG...>", `one failed log per push, oldest first; ${STANDARD_INPUT} is standard input`)
+      .argument(
+        "<LOG...>",
+        `one failed log or JUnit report per push, oldest first; ${STANDARD_INPUT} is standard input`,
+      )
       .option("--excerpt-chars <N>", "the most characters in each excerpt", wholeNumber, 6000)
       .addHelpText("after", MORE_HELP);
   },

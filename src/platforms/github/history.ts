@@ -117,7 +117,7 @@ export class HistoryReader {
         (job) => hasFailed(job) && latest.get(job.name)?.every(({ conclusion }) => conclusion === "success"),
       );
       for (const job of chooseLogs(recovered, 2)) {
-        const reading = await this.#logs.read(job);
+        const reading = await this.#logs.withArtifacts(job, jobs, await this.#logs.read(job));
         // A missing secret that somebody then added was not luck.
         if (reading && reading.kind !== "config") flakes.push(...reading.failures.map(({ id }) => id));
       }

@@ -1,8 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { LogReading } from "../../core/failure.ts";
 import { chooseLogs, isAggregate, MAX_LOGS_PER_PUSH } from "../../core/jobs.ts";
+import { lacksNames, withReport } from "../../logs/junit/with-report.ts";
 import { readLog } from "../../logs/read-log.ts";
 import { type Api, GitHubError } from "./api.ts";
+import { readArtifacts } from "./artifacts.ts";
 import { hasFailed, type Job, streamLog, waitedForFailure } from "./runs.ts";
 
 /** A log can lag this far behind its job. After that, a missing one is gone for good. */
@@ -67,8 +69,24 @@ export class Logs {
         reading: chosen.has(entry) ? await this.read(entry.job, watch) : null,
       })),
     );
+    // The gate, which gives `watch`, goes by logs alone.
+    for (const one of read.filter(
+      ({ name, waited, reading }) => !watch && !isAggregate(name, waited, reading),
+    ))
+      one.reading = await this.withArtifacts(
+        one.job,
+        runs.find((jobs) => jobs.includes(one.job)) ?? [],
+        one.reading,
+      );
     const real = read.filter(({ name, waited, reading }) => !isAggregate(name, waited, reading));
     return real.length > 0 ? real : read;
+  }
+
+  /** Adds the failures in a job's JUnit artifacts, where its log names none. `jobs` are those of its run. */
+  async withArtifacts(job: Job, jobs: Job[], log: LogReading | null): Promise<LogReading | null> {
+    if (!log || log.kind === "config" || !lacksNames(log)) return log;
+    const key = JSON.stringify([this.#api.name, job.id, "artifacts"]);
+    return withReport(log, await this.#cache(key, () => readArtifacts(this.#api, job, jobs)));
   }
 
   async #download(job: Job, watch: string[] | undefined): Promise<LogReading | null> {

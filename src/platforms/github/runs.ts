@@ -21,6 +21,7 @@ const runSchema = z.object({
 
 const jobSchema = z.object({
   id: z.number(),
+  run_id: z.number(),
   name: z.string(),
   status: z.string(),
   conclusion: z.string().nullable(),

@@ -1,5 +1,6 @@
 import type { Route } from "../http/route.ts";
 import { accountRoutes } from "./accounts.ts";
+import { artifactRoutes } from "./artifacts.ts";
 import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
 import { objectRoutes } from "./git-objects.ts";
@@ -13,6 +14,7 @@ import { workflowRoutes } from "./workflows.ts";
 /** After adding a route, run scripts/extract-github-spec.ts to fetch its description. */
 export const routes: Route[] = [
   ...accountRoutes,
+  ...artifactRoutes,
   ...commentRoutes,
   ...contentRoutes,
   ...installationRoutes,

@@ -10,6 +10,7 @@ import type { Pull } from "../../../platforms/github/pull.ts";
 import { fetchWatchedRuns } from "../../../platforms/github/run-groups.ts";
 import { checkId, type Job } from "../../../platforms/github/runs.ts";
 import { redactedLine } from "../../../redact/redact.ts";
+import { withHeadComparable } from "../../../triage/comparable.ts";
 import type { ActionEnvironment } from "../environment.ts";
 
 export interface Past {
@@ -46,8 +47,9 @@ export async function readPast(
   const reader = new HistoryReader(api, new Logs(api, readingsInMemory()), pull, (jobs) =>
     counterparts(jobs, own?.name ?? key),
   );
+  const history = await reader.leadingTo(head, groups, groups.flatMap((group) => group.runs).slice(-1));
   return {
-    history: await reader.leadingTo(head, groups, groups.flatMap((group) => group.runs).slice(-1)),
+    history: withHeadComparable(history),
     logs: gitHubLogArchive(
       api,
       async () => pull,

@@ -4,19 +4,23 @@ import { shortHash } from "../../../core/text.ts";
 import type { ReadingCache } from "../../../platforms/github/logs.ts";
 import { type Database, select } from "./database.ts";
 
+const foundSchema = z.object({
+  kind: z.enum(["code", "transient", "config", "unknown"]),
+  failures: z.array(
+    z.object({
+      id: z.string(),
+      message: z.string(),
+      test: z.string().nullable(),
+      location: z.object({ path: z.string(), line: z.number().nullable() }).nullable(),
+      context: z.string().optional(),
+    }),
+  ),
+  fingerprint: z.string().nullable(),
+});
+
 const readingSchema: z.ZodType<LogReading | null> = z
   .object({
-    kind: z.enum(["code", "transient", "config", "unknown"]),
-    failures: z.array(
-      z.object({
-        id: z.string(),
-        message: z.string(),
-        test: z.string().nullable(),
-        location: z.object({ path: z.string(), line: z.number().nullable() }).nullable(),
-        context: z.string().optional(),
-      }),
-    ),
-    fingerprint: z.string().nullable(),
+    ...foundSchema.shape,
     excerpt: z.string(),
     tests: z.object({ run: z.number(), skipped: z.number() }).nullable(),
     watched: z.array(
@@ -28,6 +32,7 @@ const readingSchema: z.ZodType<LogReading | null> = z
     ids: z
       .object({ passed: z.array(z.string()), failed: z.array(z.string()), complete: z.boolean() })
       .optional(),
+    logged: foundSchema.optional(),
     formerIds: z.array(z.string()).optional(),
   })
   .nullable();
