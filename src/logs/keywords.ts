@@ -21,9 +21,13 @@ export class Keywords {
   marksIn(text: string): number {
     let state = 0;
     let marks = 0;
-    for (const byte of Buffer.from(text)) {
-      state = Math.abs(this.#at(state + (this.columns[byte] as number)));
-      marks |= this.#at(state);
+    const { next, columns } = this;
+    const bytes = Buffer.from(text);
+    for (let at = 0; at < bytes.length; at++) {
+      state = next[state + (columns[bytes[at] as number] as number)] as number;
+      if (state >= 0) continue;
+      state = -state;
+      marks |= next[state] as number;
     }
     return marks;
   }

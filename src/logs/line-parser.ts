@@ -1,7 +1,7 @@
 import type { Keywords } from "./keywords.ts";
 import { indentOf, type LogLine, MARK } from "./line.ts";
 import { Prefixes } from "./prefixes.ts";
-import { truncate } from "./text.ts";
+import { detach, truncate } from "./text.ts";
 
 /** Longer lines are cut, which bounds the cost of every pattern applied later. */
 export const MAX_LINE_CHARS = 2000;
@@ -77,9 +77,14 @@ export class LineParser {
     return line;
   }
 
-  /** False while a line without keywords may yet have something to take off, beside a prefix. */
+  /** False while a line without keywords may yet have something to take off, beside a prefix or the job's name. */
   isIdle(): boolean {
-    return this.#job === null && !this.#prefixes.inRecap;
+    return !this.#prefixes.inRecap;
+  }
+
+  /** What `gh` starts this job's lines with, before the step's name; null for any other log. */
+  get job(): string | null {
+    return this.#job;
   }
 
   #clean(line: LogLine): void {
@@ -106,13 +111,14 @@ export class LineParser {
     if (names === undefined) return 0;
     AFTER_JOB_AND_STEP.lastIndex = names.length;
     if (!AFTER_JOB_AND_STEP.test(raw)) return 0;
-    this.#job = job;
+    this.#job = detach(job);
     return names.length;
   }
 }
 
 /** File systems, terminals and browsers differ in how they spell an accent or a space. */
 function foldSpelling(text: string): string {
+  if (!/[^ -~\t]/.test(text)) return text;
   return text.replaceAll(UNDECODABLE, "").replace(NO_BREAK_SPACE, " ").normalize("NFC");
 }
 

@@ -28,6 +28,8 @@ export interface LineSink {
   /** The line is `block.slice(start, end)`, and a line feed follows it. */
   line(block: string, start: number, end: number, marks: number): void;
   endBlock?(): void;
+  /** The name and the tab that `gh` starts lines with, once that is known. */
+  readonly job?: string | null;
 }
 
 /**
@@ -63,12 +65,14 @@ export class LineScanner {
   #keep(size: number): number {
     const { next, columns } = this.#keywords;
     columnOf.set(columns);
+    const job = Buffer.from(this.#sink.job ?? "");
     let length = 0;
     let count = 0;
     for (let at = 0; at < size; count++) {
       const start = length;
       let state = 0;
       let marks = 0;
+      if (job.length > 0 && block[at] === job[0]) at = endOfJobAndStep(at, job);
       at = endOfTimestamp(at, size);
       let byte = block[at++] as number;
       for (; ; byte = block[at++] as number) {
@@ -101,6 +105,13 @@ export class LineScanner {
 /** For valid text, going by way of UTF-16 is several times as fast. */
 function decode(bytes: Buffer, isValid: boolean): string {
   return isValid ? transcode(bytes, "utf8", "utf16le").toString("utf16le") : bytes.toString();
+}
+
+function endOfJobAndStep(at: number, job: Uint8Array): number {
+  let end = at;
+  for (; end < at + job.length; end++) if (block[end] !== job[end - at]) return at;
+  while ((block[end] as number) >= SPACE) end++;
+  return block[end] === TAB ? end + 1 : at;
 }
 
 /** Of GitHub's, as in `2026-03-04T05:06:07.1234567Z `, or one with a shorter fraction. */

@@ -10,6 +10,8 @@ const FRAGMENTS = -MARK.firstFragment;
 /** Some of the lines that the fallback takes for harmless, whatever a test's title holds. */
 const PASSING =
   /[✓✔] |ok \d|PASS |--- PASS: |\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+, Time elapsed/y;
+/** Harmless too, but a reader may want them, and one that blames the network may tell of a retry. */
+const CHATTER = /Progress \(\d|\[INFO\] (?![^\n]*\*\*\* FAILED)/y;
 const PASSED = / \.\.\. ok\n/y;
 /** Lines that the runner's steps, the prefixes or the fallback take note of, though they hold no keyword. */
 const NOTED = /Run |\$ |File "|Attaching to /y;
@@ -56,6 +58,10 @@ export class Skimmer implements LineSink {
     this.#listener.read(this.#last);
   }
 
+  get job(): string | null {
+    return this.#parser.job;
+  }
+
   endBlock(): void {
     if (this.#run !== null) this.#listener.skip(this.#run);
     this.#run = null;
@@ -70,14 +76,18 @@ export class Skimmer implements LineSink {
     const prefix = this.#prefix;
     if (prefix === null || end - start > MAX_LINE_CHARS) return false;
     if (start === end) return prefix === "" && !this.#readersWait;
+    const { job } = this.#parser;
+    if (job !== null && block.charCodeAt(start + job.length - 1) === 9) return false;
     const textStart = start + prefix.length;
     if (textStart > start && block.slice(start, textStart) !== prefix) return false;
 
     let bodyStart = textStart;
     let code = block.charCodeAt(bodyStart);
     while (code === 32 || code === 9) code = block.charCodeAt(++bodyStart);
-    const isTitle = (marks & ALARMS) !== 0;
-    if (isTitle && !isPassing(block, bodyStart, end)) return false;
+    const isAlarming = (marks & ALARMS) !== 0;
+    const isTitle = isAlarming && isPassing(block, bodyStart, end);
+    if (isAlarming && !isTitle && (marks & MARK.outsideCause || !startsWith(CHATTER, block, bodyStart)))
+      return false;
     if (NOTED_FIRST[code] === 1 && startsWith(NOTED, block, bodyStart)) return false;
     const indent = bodyStart - textStart;
     if (indent === 0 && mayHavePrefix(block, textStart)) return false;

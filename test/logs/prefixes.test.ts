@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { failedJob, fixture, idsOf, plainLinesOf, read } from "./helpers.ts";
+import { failedJob, fixture, idsOf, many, plainLinesOf, read } from "./helpers.ts";
 
 type Prefixer = { opening?: (name: string) => string; prefix: (name: string, n: number) => string };
 const RUNNERS: Record<string, Prefixer> = {
@@ -75,4 +75,13 @@ it("reads only once what BuildKit repeats", async () => {
   const bare = await idsOf(failedJob("Error: no schema for users"));
   expect(await idsOf(failedJob(build("0.412")))).toEqual(bare);
   expect(await idsOf(failedJob(build("13.70")))).toEqual(bare);
+});
+
+it("reads a long log from `gh` as it reads the job's own, with and without skimming", async () => {
+  const log = failedJob(`${many(3000, (n) => `[INFO] error-${n}.js was copied`)}\n${fixture("pytest")}`);
+  const fromGh = log.replace(/^(?=.)/gm, "test (3.12)\tUNKNOWN STEP\t");
+  const expected = await read(log, { skim: false });
+  expect(expected.failures).toHaveLength(4);
+  expect(await read(fromGh)).toEqual(expected);
+  expect(await read(fromGh, { skim: false })).toEqual(expected);
 });

@@ -9,7 +9,7 @@ export const RUNNER_LOST: RegExp = anyOf(
   /^The (?:runner has received a shutdown signal|(?:self-)?hosted runner.{0,200} lost communication with the server)/,
   /^We stopped hearing from agent |^ERROR: Job failed \(system failure\)|^(?:The hosted runner|GitHub Actions has) encountered an (?:internal )?error/,
   /^(?:FATAL: |ERROR: |Also: +|Caused(?: by)?: )?(?:hudson|java\.nio\.channels|org\.jenkinsci)\.[\w.$]*(?:ChannelClosed|ClosedChannel|AgentOffline|RequestAborted|RemovedNode)/,
-  /^(?:FATAL: |ERROR: )?(?:The )?(?:[Aa]gent|[Rr]unner|[Nn]ode|[Pp]od) (?:\S+ )?(?:went offline|(?:was|has been) (?:removed|lost|deleted|evicted|preempted)(?:$|[;.]))/,
+  /^(?:FATAL: |ERROR: )?Agent (?:went offline during the build|was removed$)/,
   /^Timeout waiting for agent to come back|assuming it is not coming back|^Exited with status -1 \(agent lost\)/,
 );
 export const RUNNER_LOST_KEYWORDS: string[] = [
@@ -106,8 +106,10 @@ export function judgeEnding(printed: readonly LogLine[], isAction: boolean): End
       if (!isAdvice || ++adviceLines > MAX_ADVICE_LINES) cause = null;
     }
   }
-  const isOfTest = lines.slice(Math.max(0, blamedAt - REACH)).some(({ text }) => FAILED_TESTS.test(text));
-  return { cause: retrying || (cause === "transient" && isOfTest) ? null : cause, recovered };
+  const isOfTest =
+    cause === "transient" &&
+    lines.slice(Math.max(0, blamedAt - REACH)).some(({ text }) => FAILED_TESTS.test(text));
+  return { cause: retrying || isOfTest ? null : cause, recovered };
 }
 
 function causeAt(lines: LogLine[], at: number, isAction: boolean): Cause {

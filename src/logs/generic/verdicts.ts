@@ -9,7 +9,7 @@ import { isVague } from "./wording.ts";
 
 /** Lines that hold one of these, or an alarming word, are tried against the patterns. */
 export const VERDICT_KEYWORDS: string[] = [
-  ...["' passed ", "FLAKY", "TIMEOUT", "[TIMEDOUT]", "[INTERRUPTED]", "recorded an issue"],
+  ...["' passed ", "FLAKY", "TIMEOUT: ", "TIMEOUT in ", "[TIMEDOUT]", "[INTERRUPTED]", "recorded an issue"],
   ...["Test output for ", "- hook id: ", "- files were modified"],
 ];
 
@@ -31,17 +31,19 @@ const FORMS: Form[] = [
   { pattern: /^Test [Cc]ase '(?<name>.+?)' (?:failed|(?<passed>passed)) (?:\(|on ')/, followsError: true },
   {
     pattern:
-      /^(?:[^\w\s]{1,3} +)?Test (?<name>".+?"|\S+\)) (?:(?:with \d+ test cases? )?failed after |recorded an issue .*?(?<detail>\S+:\d+:\d+: .+))/,
+      /^(?:[^\w\s]{1,3} +)?Test (?<name>".+?"|\S+\)) (?:(?:with \d+ test cases? )?failed after |recorded an issue(?: with .{1,300}?)? at (?<detail>[^\s:]+:\d+:\d+: .+))/,
   },
-  { pattern: /^(?<name>\S.{0,300}?) \.\.\. FAILED \(\d[\dms]*\)$/ },
+  { pattern: /^(?<name>\S.*) \.\.\. FAILED \(\d[\dms]*\)$/ },
   // A target of Bazel and its kin.
-  { pattern: /^(?:FAIL(?:ED)?|TIMEOUT|(?<passed>FLAKY)): (?<name>@{0,2}[\w.~+-]*\/\/\S*:\S+) \(/ },
-  { pattern: /^(?<name>@{0,2}[\w.~+-]*\/\/\S*:\S+) +(?:(?:FAILED|TIMEOUT) in |(?<passed>FLAKY))/ },
+  { pattern: /^(?:FAIL(?:ED)?|TIMEOUT|(?<passed>FLAKY)): (?<name>@{0,2}[\w.~+-]*\/\/[^\s:]*:\S+) \(/ },
+  { pattern: /^(?<name>@{0,2}[\w.~+-]*\/\/[^\s:]*:\S+) +(?:(?:FAILED|TIMEOUT) in |(?<passed>FLAKY))/ },
 ];
+const MAY_BE_VERDICT = /^(?:[(✗✖/@]|\[[FPTI]|FAIL|FLAKY|PANIC|TIMEOUT|\W{0,5}Test |[\w.~+-]+\/\/)| FAILED \(/;
 const OUTPUT_OF = /^=+ Test output for (\S+?)(?: \(.*\))?:$/;
 const HOOK = /^- hook id: (\S+)$/;
 const HOOK_MODIFIED = "- files were modified by this hook";
 const PLACE = /([^\s("':]+\.[A-Za-z]\w{0,7}):(\d{1,9})(?::\d+)?(?:: (?:error: )?)?/;
+const LEADING_PLACE = new RegExp(`^${PLACE.source}`);
 const MAX_OUTPUT_LINES = 100;
 
 /** The last error that was printed, and its innermost frame. */
@@ -65,6 +67,7 @@ export class Verdicts {
     if (body[0] === "-") this.#readHook(body);
     else if (body[0] === "=") this.#readHeading(body);
     if (this.#output && this.#output.length < MAX_OUTPUT_LINES) this.#output.push(detach(body));
+    if (!MAY_BE_VERDICT.test(body)) return false;
     for (const { pattern, followsError } of FORMS) {
       const { name, passed, detail } = pattern.exec(body)?.groups ?? {};
       if (name === undefined || isVague(name)) continue;
@@ -113,7 +116,7 @@ export class Verdicts {
     this.#passedOnRetry.delete(name);
     if (known) return;
     const location = placeIn(error?.frame ?? error?.body ?? "");
-    const message = error?.body.replace(new RegExp(`^${PLACE.source}`), "") ?? body;
+    const message = error?.body.replace(LEADING_PLACE, "") ?? body;
     const failure = publish("test", { identity: name, message, test: null, location });
     // Two files may have a test of one name.
     const file = failure.location?.path ?? "";

@@ -84,7 +84,7 @@ export function hasPassed(body: string): boolean {
 export const HARMLESS: RegExp = anyOf(
   /^(?:[✓✔√]|ok |PASS|\+{1,3} |\$ |> (?!Could not|Unable|Failed)|\[command\]|at |File "|=== RUN|--- (?:PASS|SKIP)|\d+ +\||throw |raise )/,
   /^\[?(?:INFO|DEBUG|TRACE|info|debug)\b(?!.*\*\*\* FAILED)|^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)/,
-  /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) /,
+  /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) |^Progress \(\d/,
   /\.\. ?(?:ok$|skipped|ignored)|\b(?:PASSED|SKIPPED|XFAIL)\b| [Ww]arning:|\wWarning: /,
   /(?:\b0 (?:failed|failures|errors)\b|Failures: 0, Errors: 0)(?<![1-9] (?:fail|error).{0,80})(?!.{0,80}\b[1-9]\d* (?:fail|error))/,
 );
