@@ -10,6 +10,7 @@ import { type Found, sharpen } from "./generic/identity.ts";
 import { isBrokenDownload } from "./generic/transfer.ts";
 import { Verdicts } from "./generic/verdicts.ts";
 import { ASIDE, type LogLine } from "./line.ts";
+import { TERMINAL_CODES } from "./line-parser.ts";
 import type { QuietRun } from "./quiet-run.ts";
 import type { FoundFailure, Report } from "./readers/reader.ts";
 import type { TestEvidence } from "./test-evidence.ts";
@@ -150,6 +151,7 @@ export class Step {
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
       passedOnRetry: (test) => this.#verdicts.passedOnRetry(publicName(test)),
+      unwrapped: (text) => this.#verdicts.read(text.replace(TERMINAL_CODES, "").trim(), null),
       suitePassed: (prefix) => this.#tests.suitePassed(prefix),
       count: (tests) => this.#tests.count(tests),
       highlight: (role) => {

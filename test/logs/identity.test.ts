@@ -47,6 +47,14 @@ it.each(["Fail", "PANICKED!", "TIMEDOUT"])(
   },
 );
 
+it.each([
+  ["go/ginkgo", ["test cart [It] adds [fast]", "test cart [It] opens"]],
+  ["go/ginkgo-json", ["test cart [It] adds [fast]", "test cart [It] opens"]],
+  ["python/pre-commit", ["hook trim-ends"]],
+])("names what failed in %s", async (name, ids) => {
+  expect(await idsOfLines(fixture(name))).toEqual(ids);
+});
+
 describe("Gradle's retries", () => {
   const failed = (test: string, line = 1): string => `A > ${test} FAILED\n    x.Error at A.java:${line}`;
 

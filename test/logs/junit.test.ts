@@ -72,6 +72,8 @@ it("tells a dead end from progress", async () => {
   expect(await directiveOf(...["1Z", "2Z", "3Z"].map((time) => build.replaceAll(/\dZ"/g, `${time}"`)))).toBe(
     "CONTINUE",
   );
+  const specs = ["adds", "sums", "joins"].map((spec) => report("gotestsum-ginkgo").replaceAll("adds", spec));
+  expect(await directiveOf(...specs)).toBe("CONTINUE");
   expect(await directiveOf(suite('<testcase name="a"/>'))).toBe("CONTINUE");
 });
 

@@ -123,6 +123,7 @@ it.each(READERS.map((reader, place) => ({ ...reader, place })))(
         failure: ignore,
         outcome: ignore,
         passedOnRetry: ignore,
+        unwrapped: ignore,
         count: ignore,
         suitePassed: ignore,
         highlight: ignore,

@@ -22,7 +22,7 @@ Tools whose output is known:
   JVM         Maven, Surefire, Failsafe, Gradle, JUnit under Ant, javac, kotlinc*, Checkstyle*
   C and C++   gcc, clang, linkers, CTest, GoogleTest
   Others      RSpec, Minitest, PHPUnit, dotnet build, dotnet test*
-  By verdict  Bun, Deno*, Ginkgo*, gocheck*, XCTest*, Swift Testing*, Bazel*, pre-commit*
+  By verdict  Bun, Deno*, Ginkgo, gocheck*, XCTest*, Swift Testing*, Bazel*, pre-commit
   JUnit XML   pytest, Surefire, Gradle, Jest, Vitest, gotestsum, nextest, Bun, node:test
   Installers  npm, Yarn, pnpm, pip, uv, Poetry, Bundler, apt, docker build*
   Prefixes*   turbo, nx, lerna, pnpm, concurrently, docker compose, BuildKit

@@ -18,7 +18,7 @@ const PLACE = /(?<![^\s("])([^\s("]{1,300}\.[A-Za-z]\w{0,7})(?::|", line |:line 
 /** What a framework that runs inside one Go test says of its own. */
 const INNER_VERDICT = /^\s*\[(?:FAIL|Fail|PANICKED!|TIMEDOUT)\] /;
 /** XML has no way to spell it, so runners make one up. */
-const ESCAPE = /(?:&#27;|&#x1b;|#x1b|\\u001b)(?=\[)/gi;
+const ESCAPE = /(?:&#27;|&#x1b;|#x1b|\ufffd|\\u001b)(?=\[)/gi;
 const MAX_SHOWN_CHARS = 3000;
 
 export interface FailedCase {

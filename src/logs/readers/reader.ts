@@ -32,6 +32,8 @@ export interface Report {
   outcome(test: string, outcome: TestOutcome): void;
   /** A test that was reported as failed then passed, so it counts only if nothing else failed. */
   passedOnRetry(test: string): void;
+  /** A line of output that the tool wrapped, as in JSON, and that may be another framework's verdict on a test. */
+  unwrapped(text: string): void;
   /** Tests ran and passed without being named. Their names would start with `prefix`. */
   suitePassed(prefix: string): void;
   /** Once for each summary that the tool printed. */

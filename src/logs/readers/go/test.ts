@@ -69,6 +69,7 @@ class GoTestReader implements OpenReader {
     if (!event?.pkg) return;
     const { pkg, test, output } = event;
     if (test !== null) this.#runOf(pkg).enter(test);
+    this.#report.unwrapped(output);
     this.#readOutput(pkg, output, output.length - output.trimStart().length);
   }
 
