@@ -66,8 +66,11 @@ export function findFixes(options: RunOptions, caller?: Caller): Promise<RunResu
       const comment = renderGreen(checkout.head, ["> Nothing is red, so there is nothing to rethink."]);
       return { directive: "CONVERGE", ...resultOf(viewOfNothing(usage, modelName), comment, warnings) };
     }
+    const base = experiments ? await baseCheck() : null;
+    // A commit that only stands in for the base may hold the change's own fault.
+    const isTelling = checkout.baseWarning === undefined || base?.result === "passed";
     const head = { sha: checkout.head, title: checkout.title };
-    const history = historyOf(head, failed, experiments ? await baseCheck() : null);
+    const history = historyOf(head, failed, isTelling ? base : null);
     // Attempts at some other failure would only mislead.
     const ids = new Set(failuresIn([failed]).map(({ id }) => id));
     const isRelated = earlier.some(({ checks }) => failuresIn(checks).some(({ id }) => ids.has(id)));

@@ -47,6 +47,13 @@ test.each([
   expect("pattern" in situation ? situation.pattern : situation.directive).toBe(wanted);
 });
 
+test("an id that stands for different failures makes no dead end", () => {
+  const all = runs("t:1:a t:2:a t:3:a");
+  for (const { reading, attempt } of all)
+    for (const failure of reading?.failures ?? []) failure.context = attempt;
+  expect(assessRuns(all, 3).directive).toBe("CONTINUE");
+});
+
 test("the last red run of each check is put to the gate", () => {
   const reds = (story: string) =>
     lastReds(runs(story)).map(({ run, hasPassed }) => [run.command + run.attempt, hasPassed]);

@@ -122,6 +122,8 @@ it.each(READERS.map((reader, place) => ({ ...reader, place })))(
         isWatching: lines.length % 2 === 0,
         failure: ignore,
         outcome: ignore,
+        passedOnRetry: ignore,
+        unwrapped: ignore,
         count: ignore,
         suitePassed: ignore,
         highlight: ignore,

@@ -22,6 +22,7 @@ const runSchema = z.object({
 
 const jobSchema = z.object({
   id: z.number(),
+  run_id: z.number(),
   name: z.string(),
   status: z.string(),
   conclusion: z.string().nullable(),

@@ -17,6 +17,7 @@ const failureSchema = z.object({
   id: z.string(),
   message: z.string(),
   test: z.nullable(z.string()),
+  context: z.optional(z.string()),
   location: z.nullable(z.object({ path: z.string(), line: z.nullable(z.number()) })),
 });
 const runSchema = z.object({

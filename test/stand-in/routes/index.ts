@@ -1,5 +1,6 @@
 import type { Route } from "../http/route.ts";
 import { accountRoutes } from "./accounts.ts";
+import { artifactRoutes } from "./artifacts.ts";
 import { checkRoutes } from "./checks.ts";
 import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
@@ -15,6 +16,7 @@ import { workflowRoutes } from "./workflows.ts";
 export const routes: Route[] = [
   ...accountRoutes,
   ...checkRoutes,
+  ...artifactRoutes,
   ...commentRoutes,
   ...contentRoutes,
   ...installationRoutes,
