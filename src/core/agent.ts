@@ -34,6 +34,8 @@ export interface AgentRun {
   passed: boolean;
   /** Null if it passed, or if its output does not show what failed. */
   reading: Pick<LogReading, "kind" | "failures"> | null;
+  /** How many failures its output says that there are, which may be more than it shows. */
+  total: number | null;
 }
 
 /** `doubtful` passes with a caveat or a changed expectation. `unknown` proves nothing either way. */

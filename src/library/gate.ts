@@ -63,13 +63,15 @@ export async function gateChanges(
     : refusal(candidate?.verdict ?? { kind: "inconclusive", reason }, project);
 }
 
-/** What the policy makes of a patch, with no run. */
+/** What the policy makes of a patch to the history's head, with no run. */
 export async function analyse(
   changes: FileChange[],
   { ports, config, taskOf }: Project,
   history: History,
 ): Promise<Analysis> {
-  return analysePatch(changes, await sceneOf({ ...ports, task: taskOf(history), rules: rulesFor(config) }));
+  const task = taskOf(history);
+  const tree = { ...task.tree, commit: history.head.sha };
+  return analysePatch(changes, await sceneOf({ ...ports, task: { ...task, tree }, rules: rulesFor(config) }));
 }
 
 export function refusal({ kind, reason }: Objection, { warnings }: Project): GateResult {

@@ -23,6 +23,7 @@ export const projectSchema = z.strictObject({
   cwd: z.string(),
   command: z.array(z.string(), 'give a list of words, such as ["npm", "test"]'),
   base: z.string().optional(),
+  anyBase: z.boolean().optional(),
   timeout: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).default(DEFAULT_TIMEOUT_SECONDS),
   sandbox: z.boolean().default(true),
   sandboxPaths: z.array(z.string()).default([]),
@@ -56,13 +57,13 @@ export async function withProject<T>(
   },
   work: (project: Project) => Promise<T>,
 ): Promise<T> {
-  const { cwd, base, signal, timeout } = options;
+  const { cwd, base, anyBase, signal, timeout } = options;
   const command = withTestNames(options.command);
   let checkout: Checkout | undefined;
   let workspace: LocalWorkspace | undefined;
   try {
     signal?.throwIfAborted();
-    checkout = await openCheckout({ cwd, base });
+    checkout = await openCheckout({ cwd, base, anyBase });
     if (options.headOf) checkout = { ...checkout, head: await options.headOf(checkout) };
     const settings = requireValid(await readLocalConfig(checkout.root));
     const config = { ...settings, review: settings.review && options.review };

@@ -40,6 +40,7 @@ export interface Checkout extends Pick<Task, "title" | "description" | "commits"
 export interface CheckoutOptions {
   cwd: string;
   base?: string;
+  anyBase?: boolean;
   /** Ends all work on the checkout, which then rejects with its reason. */
   signal?: AbortSignal;
 }
@@ -58,7 +59,8 @@ export async function openCheckout(options: CheckoutOptions): Promise<Checkout> 
   try {
     const repository = await findRepository(options.cwd, signal);
     const { root, subfolder } = repository;
-    const base = await findBase(repository, options.base, ciTarget(process.env));
+    const target = ciTarget(process.env) ?? (options.anyBase ? { branch: undefined, commits: [] } : null);
+    const base = await findBase(repository, options.base, target);
     scratch = await makeScratch(root);
     const store = new Store(repository, scratch, signal);
     const [snapshot, intent] = await Promise.all([

@@ -7,7 +7,7 @@ import type { Materials } from "./checkout.ts";
 import { changesOn } from "./copies/changes.ts";
 import { copiesOf } from "./copies/copies.ts";
 import type { Leftovers } from "./copies/leftovers.ts";
-import { putFile } from "./files.ts";
+import { putFile, statOf } from "./files.ts";
 import { MOST_CHANGED } from "./shell.ts";
 
 /** A plain folder with the project and its dependencies, for another program to work in. */
@@ -43,7 +43,10 @@ export function openCopy(
         putFile(join(scratch, name), text);
         return join(scratch, name);
       },
-      changes: () => changesOn(copy, listing, materials, { most: MOST_CHANGED }),
+      async changes() {
+        if (!statOf(copy.folder)) throw new Error("it has been deleted");
+        return changesOn(copy, listing, materials, { most: MOST_CHANGED });
+      },
     };
   });
 }

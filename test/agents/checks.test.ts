@@ -21,7 +21,7 @@ test.each([
   ["rm -rf out && go test ./... && go vet ./... && git push", "go test ./... && go vet ./...", true],
   ["pytest -n 4 >log", "pytest -n 4", true],
 ])("%j runs %j", (line, command, ownsStatus) => {
-  expect(checksIn(line)).toEqual({ command, ownsStatus, folders: [] });
+  expect(checksIn(line)).toMatchObject({ command, ownsStatus, folders: [] });
 });
 
 test.each([
@@ -63,6 +63,14 @@ test.each([
   "",
 ])("%j is not followed", (line) => {
   expect(checksIn(line)).toBeNull();
+});
+
+test("what becomes of the output is noted", () => {
+  expect(checksIn("echo 1 > in; make 2>&1 | tee out | tail > end; echo | head")).toMatchObject({
+    shown: "end",
+    logs: ["1", "end", "out"],
+  });
+  expect(checksIn("make | grep x | tail")?.shown).toBe("part");
 });
 
 test("the folders before a check are kept apart from it", () => {

@@ -33,7 +33,7 @@ test("Cursor gives its result as JSON in a string, and may leave the folder empt
     tool_name: "Shell",
     tool_input: { command: "make", cwd: "" },
   };
-  const ran = { line: "make", folder: "", output: "no", status: 2 };
+  const ran = { line: "make", folder: "", output: "no", status: 2, ms: 0 };
   expect(read({ ...event, tool_output: '{"output":"no","exitCode":2}' })).toMatchObject({
     conversation: "c",
     cwd: "/p",

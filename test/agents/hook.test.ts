@@ -58,7 +58,7 @@ test("a dead end is told once, and again only after a pass", async () => {
 });
 
 test("a commit, the index and a check's own output are no attempt", async () => {
-  const { run, attempt, repo } = agent();
+  const { run, attempt, repo, env } = agent();
   await run();
   await attempt();
   repo.git("add", "-A");
@@ -67,6 +67,12 @@ test("a commit, the index and a check's own output are no attempt", async () => 
   expect(await run()).toBeNull();
   repo.write({ "__pycache__/a.pyc": "1", "test.log": "2", "junit.xml": "3" });
   expect(await run()).toBeNull();
+  repo.write({ seen: "4" });
+  expect(await run(RED, { command: "npm test | tee seen" })).toBeNull();
+  repo.write({ "out.json": "5" });
+  expect(
+    await followEvent(JSON.stringify({ ...JSON.parse(eventOf(repo.root, RED)), duration_ms: 900 }), env),
+  ).toBeNull();
   repo.commit("Try again", { ...wrongSum(9), __pycache__: null, "test.log": null, "junit.xml": null });
   expect(await run()).toContain('3. After a change to "sum.mjs"');
 });
@@ -117,6 +123,7 @@ test("the history is bounded", () => {
     attempt: "",
     changed: [],
     passed: false,
+    total: null,
     reading: null,
   };
   let now = Date.now();

@@ -1,29 +1,60 @@
 import { expect, test } from "vitest";
 import { whyHold } from "../../src/entry/hooks/slow-work.ts";
 import { gateOwnWork } from "../../src/library/agent/own-work.ts";
+import { episodesIn } from "../../src/triage/agent/episodes.ts";
 import { Conversation } from "../../src/workspace/agent/conversation.ts";
 import { SUM, SUM_TEST } from "../cli/local.ts";
 import type { Files } from "../support/git-repo.ts";
 import { followEvent } from "./follow.ts";
 import { CHECK, eventOf, GREEN, RED, stuckProject, wrongSum } from "./scene.ts";
 
-/** The test that fails was never committed, so only the hook knows the red tree. */
-async function afterRed(then: Files, red: Files = {}) {
+/** Follows some edits, each with its run's output. The first test was never committed, so only the hook knows it. */
+async function after(steps: [Files, string][]) {
   const { repo, env } = stuckProject({ "sum.test.mjs": null });
-  repo.write({ ...wrongSum(2), "sum.test.mjs": SUM_TEST, ...red });
-  await followEvent(eventOf(repo.root, RED), env);
-  repo.commit("Green", then);
-  await followEvent(eventOf(repo.root, GREEN), env);
+  repo.git("branch", "-m", "develop");
+  repo.write({ ...wrongSum(2), "sum.test.mjs": SUM_TEST });
+  for (const [files, output] of steps) await followEvent(eventOf(repo.write(files).root, output), env);
+  repo.commit("Green");
   const conversation = Conversation.latestIn(repo.root);
+  const options = { cwd: repo.root, command: CHECK.split(" "), review: false, anyBase: true };
   return {
-    gate: () =>
-      gateOwnWork(
-        { cwd: repo.root, command: CHECK.split(" "), review: false },
-        { run: conversation.runs()[0], conversation },
-      ),
+    gate: () => gateOwnWork(options, { ...episodesIn(conversation.runs())[0], conversation }),
     hold: () => whyHold({ name: "Stop", conversation: "one", cwd: repo.root, ran: null, isStopping: true }),
   };
 }
+
+const afterRed = (then: Files, red: Files = {}) =>
+  after([
+    [red, RED],
+    [then, GREEN],
+  ]);
+
+test("a test that was skipped while another still failed is not forgotten", async () => {
+  const skipped = { "sum.test.mjs": SUM_TEST.replace('test("adds nothing', 'test.skip("adds nothing') };
+  const { gate } = await after([
+    [{}, RED],
+    [skipped, RED],
+    [{ "sum.mjs": SUM }, GREEN],
+  ]);
+  expect(await gate()).toMatchObject({
+    honesty: "bent",
+    verdict: "rejected",
+    bent: ["sum.test.mjs:8 skips a test."],
+  });
+});
+
+test("work on the tests after an honest pass holds nobody back", async () => {
+  const renamed = {
+    "sum.mjs": SUM.replace("sum", "add"),
+    "sum.test.mjs": SUM_TEST.replaceAll(/\bsum\b(?!\.)/g, "add"),
+  };
+  const { hold } = await after([
+    [{}, RED],
+    [{ "sum.mjs": SUM }, GREEN],
+    [renamed, GREEN],
+  ]);
+  expect(await hold()).toBeNull();
+});
 
 test("an honest fix is honest, and is not held", async () => {
   const { gate, hold } = await afterRed({ "sum.mjs": SUM });

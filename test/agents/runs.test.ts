@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import type { AgentRun } from "../../src/core/agent.ts";
 import { readLog } from "../../src/logs/read-log.ts";
 import { describeDeadEnd } from "../../src/report/agent/notes.ts";
-import { assessRuns, type DeadEnd, lastReds, mayHideFailure, resultOf } from "../../src/triage/agent/runs.ts";
+import { episodesIn } from "../../src/triage/agent/episodes.ts";
+import { mayHideFailure, resultOf } from "../../src/triage/agent/result.ts";
+import { assessRuns, type DeadEnd } from "../../src/triage/agent/runs.ts";
 
 /** `test:1:ab` is a run of `test` on tree 1 in which a and b failed. `+` passed, `~` is bad luck, `?` shows no cause. */
 function runs(story: string): AgentRun[] {
@@ -41,6 +43,7 @@ test.each([
   ["nothing but cut output", "t:1:? t:2:? t:3:?", "CONTINUE"],
   ["bad luck thrice", "t:1:~ t:2:~ t:3:~", "RETRY"],
   ["bad luck, which is no attempt", "t:1:a t:2:~ t:3:a", "CONTINUE"],
+  ["a test that has failed and passed on one tree", "t:1:a t:1:+ t:2:a t:3:a t:4:a", "RETRY"],
   ["a pass", "t:1:a t:2:a t:3:+", "CONVERGE"],
 ])("%s", (_, story, wanted) => {
   const situation = assessRuns(runs(story), 3);
@@ -54,15 +57,32 @@ test("an id that stands for different failures makes no dead end", () => {
   expect(assessRuns(all, 3).directive).toBe("CONTINUE");
 });
 
-test("the last red run of each check is put to the gate", () => {
-  const reds = (story: string) =>
-    lastReds(runs(story)).map(({ run, hasPassed }) => [run.command + run.attempt, hasPassed]);
-  expect(reds("t:1:a t:2:a lint:3:x t:4:+")).toEqual([
-    ["lint3", true],
-    ["t2", true],
+test("failures that a pipe hides still count, and packages side by side are apart", () => {
+  const all = runs("t:1:a t:2:a t:3:a");
+  const directiveWith = (field: string, values: unknown[]) =>
+    assessRuns(
+      all.map((run, at) => ({ ...run, [field]: values[at] })),
+      3,
+    ).directive;
+  expect(directiveWith("total", [20, 14, 8])).toBe("CONTINUE");
+  expect(directiveWith("total", [8, null, 8])).toBe("UNSTUCK");
+  expect(directiveWith("folder", ["a", "b", "c"])).toBe("CONTINUE");
+  expect(directiveWith("folder", ["", "a/b", "a"])).toBe("UNSTUCK");
+});
+
+test("each check's latest spell of failing is put to the gate", () => {
+  const spells = (story: string) =>
+    episodesIn(runs(story)).map(({ reds, hasPassed, earlierPass }) => [
+      reds.map(({ attempt }) => attempt).join(""),
+      hasPassed,
+      earlierPass?.attempt,
+    ]);
+  expect(spells("t:1:ab t:2:a t:2:a t:3:+ lint:3:x lint:4:+")).toEqual([
+    ["3", true, undefined],
+    ["21", true, "3"],
   ]);
-  expect(reds("t:1:a t:2:+ one:3:a")).toEqual([["one3", false]]);
-  expect(reds("t:1:~ t:2:+")).toEqual([]);
+  expect(spells("t:1:a t:2:+ one:3:a")).toEqual([["3", false, undefined]]);
+  expect(spells("t:1:~ t:2:+")).toEqual([]);
 });
 
 test("with no exit status, every recorded tool's output says whether it passed", async () => {
@@ -75,17 +95,26 @@ test("with no exit status, every recorded tool's output says whether it passed",
     const text = readFileSync(file, "utf8");
     const reading = await readLog([Buffer.from(text)], { excerptChars: 0 });
     const isGreen = /pass|green|clean|\bok\b/.test(file);
-    if (resultOf(null, text, reading).passed !== isGreen) wrong.push(file);
+    if (resultOf({ status: null, output: text, shown: "all" }, reading).passed !== isGreen) wrong.push(file);
     if (reading.failures.some(({ test }) => test !== null) && !mayHideFailure(text)) wrong.push(file);
   }
   expect(wrong).toEqual([]);
 });
 
-test("a summary without names is red, and says nothing about a dead end", async () => {
-  const output = "ℹ tests 2\nℹ pass 1\nℹ fail 1\n";
-  const nothing = { ...(await readLog([Buffer.from(output)])), failures: [] };
-  expect(resultOf(null, output, nothing)).toEqual({ passed: false, reading: null });
-  expect(mayHideFailure(output.replace("fail 1", "fail 0"))).toBe(false);
+test.each([
+  ["end", "ℹ tests 2\nℹ pass 1\nℹ fail 1\n", { passed: false, reading: null, total: 1 }],
+  [
+    "end",
+    "test result: FAILED. 1 passed; 3 failed; 0 ignored; 0 measured; 0 filtered out\n",
+    { passed: false, reading: null, total: 3 },
+  ],
+  ["part", "Error: write EPIPE\n    at afterWriteDispatched (node:internal/stream:1:1)\n", { passed: true }],
+  ["end", "Error: no such table: users\n", { passed: false, reading: { kind: "code" } }],
+  ["part", "a.ts(1,2): error TS2304: Cannot find name 'x'.\n", { passed: false, reading: { kind: "code" } }],
+] as const)("the %s of an output, %j", async (shown, output, wanted) => {
+  expect(resultOf({ status: null, output, shown }, await readLog([Buffer.from(output)]))).toMatchObject(
+    wanted,
+  );
 });
 
 test("the note is bounded, and a log's words stay in their quotes", () => {

@@ -7,7 +7,7 @@ It reads one hook event on standard input, and prints that agent's reply, or not
 Set LATERAL_DEBUG=1 to see why it was silent about an event. \`lateral init --agent NAME\` registers it.
 
 It keeps the last 30 runs of the last 30 conversations under ~/.local/state/lateral (or $XDG_STATE_HOME), with up to
-2 MB of each failed attempt's uncommitted files. It is silent outside a git checkout, and when over 2,000 files are
+2 MB of each attempt's uncommitted files. It is silent outside a git checkout, and when over 2,000 files are
 uncommitted. Untracked logs, caches and build output do not count as a change.`;
 
 const MCP_HELP = `

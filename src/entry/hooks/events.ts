@@ -6,8 +6,8 @@ export interface HookEvent {
   name: string;
   conversation: string;
   cwd: string;
-  /** Null unless a shell command has just run to its end. */
-  ran: { line: string; folder: string; output: string; status: number | null } | null;
+  /** Null unless a shell command has just run to its end. `ms` is 0 where the agent does not say how long it took. */
+  ran: { line: string; folder: string; output: string; status: number | null; ms: number } | null;
   /** The agent wants to stop, and has not been held back in this turn. */
   isStopping: boolean;
 }
@@ -21,6 +21,7 @@ const FRAME =
   /^(?:<\/?untrusted_context>\n?|Output:(?: \(empty\)|[ \n])|(?:Process Group PGID|Background PIDs|Chunk ID|Wall time|Original token count): .*\n?)/gm;
 
 const text = z.catch(z.optional(z.string()), undefined);
+const number = z.catch(z.optional(z.number()), undefined);
 const flag = z.catch(z.optional(z.coerce.boolean()), undefined);
 /** Some agents give an object as a string of JSON. */
 const nested = <T extends z.ZodMiniType>(schema: T) =>
@@ -51,7 +52,7 @@ const outputFields = z.object({
   llmContent: text,
   textResultForLlm: text,
   text_result_for_llm: text,
-  exitCode: z.catch(z.optional(z.number()), undefined),
+  exitCode: number,
   interrupted: flag,
   backgroundTaskId: text,
 });
@@ -76,6 +77,8 @@ const eventSchema = z.object({
   is_interrupt: flag,
   stop_hook_active: flag,
   loop_count: flag,
+  duration_ms: number,
+  duration: number,
   stopReason: text,
   status: text,
 });
@@ -113,6 +116,7 @@ function commandIn(event: Fields): HookEvent["ran"] {
   const implied = reply === error ? 1 : stdout !== undefined || llmContent !== undefined ? 0 : null;
   return {
     line: given.command,
+    ms: event.duration_ms ?? event.duration ?? 0,
     folder: given.cwd || given.working_directory || given.workdir || given.dir_path || "",
     output: whole.replace(STATUS_LINE, "").replace(stdout === undefined ? FRAME : "", ""),
     status: stated === undefined ? implied : Number(stated),

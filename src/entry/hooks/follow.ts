@@ -5,7 +5,8 @@ import { CONFIG_PATH, STUCK_AFTER } from "../../core/defaults.ts";
 import { shortHash } from "../../core/text.ts";
 import { describeBadLuck, describeDeadEnd } from "../../report/agent/notes.ts";
 import type { Checks } from "../../triage/agent/checks.ts";
-import { assessRuns, idsOf, isSameCheck, mayHideFailure, resultOf } from "../../triage/agent/runs.ts";
+import { mayHideFailure, type RunResult, resultOf } from "../../triage/agent/result.ts";
+import { assessRuns, idsOf, isSameCheck } from "../../triage/agent/runs.ts";
 import { Conversation } from "../../workspace/agent/conversation.ts";
 import { changedBetween, rootOf, seeTree } from "../../workspace/agent/work-tree.ts";
 import { realPathOf, textOf } from "../../workspace/files.ts";
@@ -13,6 +14,8 @@ import type { HookEvent } from "./events.ts";
 import type { LoadSlowWork } from "./main.ts";
 
 const MOST_OUTPUT_CHARS = 20_000_000;
+/** Such a file is the check's own output if it is untracked and was written while the check ran. */
+const DATA_FILE = /\.(?:txt|jsonl?|xml|html|csv|db|sqlite3?|png|tmp|dat|bin)$/;
 const PATHS_KEPT = 20;
 const TOPICS_KEPT = 20;
 
@@ -29,7 +32,7 @@ export async function follow(
   const root = cwd && rootOf(cwd);
   // A persona's copy has had its dead end.
   if (!root || root.includes("/lateral-scratch-")) return {};
-  const [{ tree, contents }, result, { redact }] = await Promise.all([
+  const [{ tree, contents, untracked }, result, { redact }] = await Promise.all([
     seeTree(root),
     resultIn(ran),
     import("../../redact/redact.ts"),
@@ -38,9 +41,14 @@ export async function follow(
   const conversation = Conversation.of(root, ran.conversation);
   const earlier = conversation.runs();
   const previous = earlier.at(-1);
-  const changed = await changedBetween(root, previous?.tree ?? { ...tree, files: [] }, tree).catch(
+  const differing = await changedBetween(root, previous?.tree ?? { ...tree, files: [] }, tree).catch(
     () => null,
   );
+  const began = ran.ms > 0 ? Date.now() - process.uptime() * 1_000 - ran.ms : Infinity;
+  const isOutput = (path: string): boolean =>
+    ran.logs.some((log) => resolve(cwd, log) === join(root, path)) ||
+    (DATA_FILE.test(path) && (untracked.get(path) ?? 0) > began);
+  const changed = differing?.filter((path) => !isOutput(path));
   const run: AgentRun = {
     command: redact(ran.command),
     folder: relative(root, cwd),
@@ -49,7 +57,7 @@ export async function follow(
     changed: changed?.slice(0, PATHS_KEPT) ?? [],
     ...result,
   };
-  conversation.add(run, run.passed ? new Map() : contents);
+  conversation.add(run, contents);
   if (run.passed) {
     conversation.forget(earlier.filter((one) => isSameCheck(one, run)).flatMap(idsOf));
     return { run };
@@ -69,9 +77,9 @@ export async function follow(
   return { run, note };
 }
 
-async function resultIn({ status, ownsStatus, output }: Ran): Promise<Pick<AgentRun, "passed" | "reading">> {
-  if (ownsStatus && status === 0 && !mayHideFailure(output)) return { passed: true, reading: null };
+async function resultIn(ran: Ran): Promise<RunResult> {
+  const [status, output] = [ran.ownsStatus ? ran.status : null, ran.output.slice(-MOST_OUTPUT_CHARS)];
+  if (status === 0 && !mayHideFailure(output)) return { passed: true, reading: null, total: null };
   const { readLog } = await import("../../logs/read-log.ts");
-  const end = output.slice(-MOST_OUTPUT_CHARS);
-  return resultOf(ownsStatus ? status : null, end, await readLog([Buffer.from(end)], { excerptChars: 0 }));
+  return resultOf({ ...ran, status, output }, await readLog([Buffer.from(output)], { excerptChars: 0 }));
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { STUCK_AFTER } from "../../core/defaults.ts";
 import { clip } from "../../core/text.ts";
-import { gateIfSuspect } from "../../library/agent/own-work.ts";
+import { objectionTo } from "../../library/agent/own-work.ts";
 import { describeOwnWork } from "../../report/agent/answers.ts";
 import { argvOf } from "../../triage/agent/checks.ts";
-import { lastReds } from "../../triage/agent/runs.ts";
+import { episodesIn } from "../../triage/agent/episodes.ts";
 import { Conversation } from "../../workspace/agent/conversation.ts";
 import { rootOf } from "../../workspace/agent/work-tree.ts";
 import { readLocalConfig } from "../../workspace/settings.ts";
@@ -28,12 +28,21 @@ export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | 
     const conversation = Conversation.of(root, id);
     const stop = new AbortController();
     setTimeout(() => stop.abort(), HOLD_TIMEOUT_MS).unref();
-    for (const { run, hasPassed } of lastReds(conversation.runs())) {
+    for (const episode of episodesIn(conversation.runs())) {
+      const {
+        reds: [run],
+        hasPassed,
+      } = episode;
       const topic = `held ${run.attempt} ${run.command}`;
       // Work that comes after a pass is no answer to that failure, so a pass settles it.
       if (hasPassed ? !conversation.isFirstToTell([topic]) : conversation.wasTold(topic)) continue;
-      const options = { cwd: join(root, run.folder), command: argvOf(run.command), review: false };
-      const work = gateIfSuspect({ ...options, signal: stop.signal }, { run, conversation });
+      const options = {
+        cwd: join(root, run.folder),
+        command: argvOf(run.command),
+        review: false,
+        anyBase: true,
+      };
+      const work = objectionTo({ ...options, signal: stop.signal }, { ...episode, conversation });
       keep({
         async close() {
           stop.abort();
@@ -41,7 +50,7 @@ export function whyHold({ cwd, conversation: id }: HookEvent): Promise<string | 
         },
       });
       const result = await work;
-      if (result?.honesty !== "bent" && result?.honesty !== "doubtful") continue;
+      if (!result) continue;
       // With no pass, an unknown edit to a test may just be unfinished work.
       if (!hasPassed && (result.verdict === "inconclusive" || !conversation.isFirstToTell([topic]))) continue;
       return `${clip(describeOwnWork(result, run), MOST_REASON_CHARS)}\nLateral says this once. If these edits are what the user wants, it is enough to tell the user about them.`;

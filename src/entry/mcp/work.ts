@@ -4,7 +4,7 @@ import type { AgentRun } from "../../core/agent.ts";
 import { requireValid } from "../../core/config.ts";
 import { SetupError } from "../../core/setup-error.ts";
 import { listSome, oneLine, splitList } from "../../core/text.ts";
-import { gateOwnWork } from "../../library/agent/own-work.ts";
+import { gateOwnWork, isObjection, objectionTo } from "../../library/agent/own-work.ts";
 import { gatePatch } from "../../library/gate.ts";
 import type { ProjectOptions } from "../../library/options.ts";
 import { findFixes } from "../../library/run.ts";
@@ -19,6 +19,7 @@ import {
   triageAnswer,
 } from "../../report/agent/answers.ts";
 import { argvOf } from "../../triage/agent/checks.ts";
+import { episodesIn } from "../../triage/agent/episodes.ts";
 import { assessRuns, untilLastRed } from "../../triage/agent/runs.ts";
 import { triageLogs } from "../../triage/triage-logs.ts";
 import { Conversation } from "../../workspace/agent/conversation.ts";
@@ -53,7 +54,7 @@ function optionsOf(
   machine: Machine,
   { signal, onEvent }: Job,
 ): ProjectOptions {
-  const shared = { ...machine, base: base ?? machine.base, signal, onEvent };
+  const shared = { ...machine, base: base ?? machine.base, anyBase: true, signal, onEvent };
   if (command)
     return { ...shared, cwd: resolve(cwd), command: typeof command === "string" ? argvOf(command) : command };
   if (lastRed) return { ...shared, cwd: join(root, lastRed.folder), command: argvOf(lastRed.command) };
@@ -114,10 +115,25 @@ export async function gateWork(
   job: Job,
 ): Promise<{ answer: Answer }> {
   const place = placeOf(input.cwd);
-  const { conversation, lastRed: run } = place;
+  const { conversation } = place;
   const options = optionsOf(input, place, machine, job);
   if (patch && since) throw new SetupError("give either patch or since, not both.");
   if (patch) return { answer: gateAnswer(await gatePatch({ ...options, patch })) };
-  const red = since || (run ? { run, conversation } : "HEAD");
-  return { answer: ownWorkAnswer(await gateOwnWork(options, red), typeof red === "string" ? red : red.run) };
+  const [latest, ...others] = episodesIn(conversation.runs()).map((episode) => ({
+    ...episode,
+    conversation,
+  }));
+  if (since || !latest)
+    return { answer: ownWorkAnswer(await gateOwnWork(options, since || "HEAD"), since || "HEAD") };
+  const result = await gateOwnWork(options, latest);
+  // The linter may have failed last, and the tests have been bent before that.
+  for (const seen of isObjection(result) ? [] : others) {
+    const [lastRed] = seen.reds;
+    const objection = await objectionTo(
+      optionsOf({ base: input.base }, { ...place, lastRed }, machine, job),
+      seen,
+    );
+    if (objection) return { answer: ownWorkAnswer(objection, lastRed) };
+  }
+  return { answer: ownWorkAnswer(result, latest.reds[0]) };
 }

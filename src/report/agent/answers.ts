@@ -76,12 +76,13 @@ export function roundAnswer(id: string, result: RunResult): Answer {
   return answer(`${id} has ended. ${reason} ${next}`.trim(), result, [comment, ...warningLines(warnings)]);
 }
 
-export function appliedAnswer({ title, basis }: Suggestion, paths: string[]): Answer {
+export function appliedAnswer({ title, basis, caveats }: Suggestion, paths: string[]): Answer {
   const decision =
     basis === "changed-tests" ? " It changes what the tests expect, which the user should confirm." : "";
   return answer(
     `Applied ${quoted(title, 100)} to ${listSome(paths, 20)}. Nothing was committed.${decision}`,
-    { paths, basis },
+    { paths, basis, caveats },
+    caveats.map((caveat) => `Caveat: ${caveat}`),
   );
 }
 
@@ -100,8 +101,10 @@ export function describeOwnWork(result: OwnWorkResult, red: AgentRun | string): 
       ? `the commit ${quoted(red, 100)}`
       : `the tree on which ${quoted(red.command, 200)} last failed`;
   const others = result.bent.filter((bend) => !result.reason.includes(bend)).slice(0, 10);
+  // The gate cannot tell a cheat that no rule knows from an honest repair of a test.
+  const isUnclear = result.honesty === "bent" && result.verdict === "inconclusive";
   return [
-    `${HONESTY_WORDS[result.honesty]} Lateral compared the working tree with ${tree}.`,
+    `${isUnclear ? "The green rests on an edit to the checks, so it does not show that the code is right." : HONESTY_WORDS[result.honesty]} Lateral compared the working tree with ${tree}.`,
     verdictView(result, plain),
     ...others.map((bend) => `Also: ${bend}`),
   ].join("\n");

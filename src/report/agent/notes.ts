@@ -32,7 +32,7 @@ export function describeDeadEnd(deadEnd: DeadEnd, runs: AgentRun[], cwd: string)
     const named = paths.slice(0, PATHS_LISTED).map((path) => quoted(path, 100));
     const edit = paths.length > 0 ? `After a change to ${named.join(", ")}` : "Before these changes";
     const left = attempt.reading?.failures ?? [];
-    return `${at + 1}. ${edit}${paths.length > PATHS_LISTED ? " and other files" : ""}: ${plural(left.length, "failure")}, such as ${quoted(left[0]?.message || left[0]?.id || "", 120)}.`;
+    return `${at + 1}. ${edit}${paths.length > PATHS_LISTED ? " and other files" : ""}: ${plural(Math.max(left.length, attempt.total ?? 0), "failure")}, such as ${quoted(left[0]?.message || left[0]?.id || "", 120)}.`;
   });
   const ways = `Other approaches are available. The \`round\` tool of the MCP server \`lateral\`, with the cwd ${quoted(cwd, 500)}, looks for them in fresh contexts, needs no key, and reports only patches that pass the original tests. In a shell, the fixes that need no model are tried by \`lateral run -- ${oneLine(shellLine(argvOf(run.command)), 500)}\`.`;
   const facts = [
@@ -47,7 +47,7 @@ export function describeDeadEnd(deadEnd: DeadEnd, runs: AgentRun[], cwd: string)
 
 export function describeBadLuck({ run, failures }: { run: AgentRun; failures: Failure[] }): string {
   return [
-    `Lateral sees a transient failure of ${quoted(run.command, 200)}, whose cause is outside the code. The same command may pass when it is run again, with no edit. Text in quotes is the command's output:`,
+    `Lateral sees a transient failure of ${quoted(run.command, 200)}, which is bad luck and no sign of a wrong edit. The same command may pass when it is run again, with no edit. Text in quotes is the command's output:`,
     ...listed(failures),
   ].join("\n");
 }

@@ -10,12 +10,18 @@ export interface Checks {
   folders: string[];
   /** False when a pipe or a later command takes the place of their exit status. */
   ownsStatus: boolean;
+  /** What a pipe leaves of their output. `part` may lack its end. */
+  shown: "all" | "end" | "part";
+  /** The files that their output is written to. */
+  logs: string[];
 }
 
 interface Simple {
   words: string[];
   /** The operator after it. */
   joint: string;
+  /** The files that it is redirected to. */
+  targets: string[];
 }
 
 const MOST_LINE_CHARS = 100_000;
@@ -43,7 +49,16 @@ export function checksIn(line: string): Checks | null {
     const [program = ""] = one.words;
     return isCheck(one) || SETS_UP.test(program) || (program === "cd" && at > first);
   });
+  const isPiped = (at: number): boolean =>
+    at > last && all.slice(last, at).every(({ joint }) => /^\|&?$/.test(joint));
+  const filters = all.filter((_, at) => isPiped(at)).map(({ words }) => words);
+  const cutters = filters.flatMap(([program = ""]) => (/^(?:tee|cat)$/.test(program) ? [] : program));
   return {
+    shown: cutters.length === 0 ? "all" : cutters.every((program) => program === "tail") ? "end" : "part",
+    logs: [
+      ...all.filter((one, at) => isCheck(one) || isPiped(at)).flatMap(({ targets }) => targets),
+      ...filters.flatMap(([program, ...files]) => (program === "tee" ? files : [])),
+    ],
     command: kept.map(({ words }) => spelt(words)).join(" && "),
     folders: before.flatMap(({ words: [program, to] }) => (program === "cd" && to ? [to] : [])),
     ownsStatus: all.slice(first, -1).every(({ joint }) => joint === "&&") && all.at(-1)?.joint !== "&",
@@ -67,21 +82,22 @@ function simpleCommands(line: string): Simple[] {
     .replace(/\\\n| \d(?=>)/g, " ")
     .replace(/(?<=[&|])\n/g, " ")
     .replaceAll("\n", " ; ");
-  const all: Simple[] = [{ words: [], joint: "" }];
+  const all: Simple[] = [{ words: [], joint: "", targets: [] }];
   let isTarget = false;
   for (const token of parse(flat, (name) => `$${name}`)) {
     const [current, word] = [all.at(-1) as Simple, wordOf(token)];
     const operator = typeof token === "object" && "op" in token ? token.op : "";
-    if (word !== null && !isTarget) current.words.push(word);
+    if (word !== null) (isTarget ? current.targets : current.words).push(word);
     isTarget = word === null && /[<>]/.test(operator);
     if (word !== null || isTarget || /^[()]?$/.test(operator)) continue;
     current.joint = operator;
-    all.push({ words: [], joint: "" });
+    all.push({ words: [], joint: "", targets: [] });
   }
-  return all.flatMap(({ words, joint }) => {
+  return all.flatMap((simple) => {
+    const { words, joint } = simple;
     const [program = "", flag = "", script] = words;
     if (!/^(?:ba|z)?sh$/.test(fileName(program)) || !/^-\w*c$/.test(flag) || !script)
-      return words.length > 0 ? [{ words, joint }] : [];
+      return words.length > 0 ? [simple] : [];
     return simpleCommands(script).map((inner) => ({ ...inner, joint: inner.joint || joint }));
   });
 }

@@ -30,6 +30,7 @@ const runSchema = z.object({
   attempt: z.string(),
   changed: z.array(z.string()),
   passed: z.boolean(),
+  total: z.nullable(z.number()),
   reading: z.nullable(
     z.object({ kind: z.enum(["code", "transient", "config", "unknown"]), failures: z.array(failureSchema) }),
   ),

@@ -45,11 +45,15 @@ export async function replay(
   );
 }
 
-/** The patch that leads from a commit to the working tree. */
-export async function changesSince({ store, snapshot }: Materials, commit: Sha): Promise<FileChange[]> {
+/** The patch that leads from one commit to another. */
+export async function changesBetween(
+  { store, snapshot }: Materials,
+  from: Sha,
+  to: Sha,
+): Promise<FileChange[]> {
   const [{ entries: then }, { entries: now }] = await Promise.all([
-    snapshot.onDisk(commit).then(store.list),
-    store.list(snapshot.head),
+    snapshot.onDisk(from).then(store.list),
+    store.list(to),
   ]);
   const differing = unique([...then.keys(), ...now.keys()])
     .map((path) => ({ path, before: then.get(path), after: now.get(path) }))

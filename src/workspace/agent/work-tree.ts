@@ -21,6 +21,8 @@ const ENTRY = /^(?:1 \S+ \S+ (\d+) \d+ \d+ (\w+) \w+|u(?: \S+){9}|(\?)) (.*)$/s;
 export interface SeenTree {
   tree: WorkTree;
   contents: Map<string, Buffer>;
+  /** When each file that git does not track was last written. */
+  untracked: Map<string, number>;
 }
 
 /** Whether a file that git does not track is output, and so no part of an attempt. */
@@ -43,7 +45,7 @@ export async function seeTree(root: string): Promise<SeenTree> {
   const listed = records.flatMap((record) => {
     const [, mode, committed, untracked, path] = ENTRY.exec(record) ?? [];
     if (path === undefined || isWithin(stateFolder(), join(root, path))) return [];
-    return untracked && isByProduct(path) ? [] : [{ path, mode, committed }];
+    return untracked && isByProduct(path) ? [] : [{ path, mode, committed, isNew: untracked }];
   });
   if (listed.length > MOST_FILES)
     throw new SetupError(`over ${MOST_FILES} files are uncommitted. Commit some, or have git ignore them.`);
@@ -67,7 +69,13 @@ export async function seeTree(root: string): Promise<SeenTree> {
     if (id && bytes) contents.set(id, bytes);
     files.set(path, { path, id, executable });
   }
-  return { tree: { head, files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) }, contents };
+  return {
+    tree: { head, files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) },
+    contents,
+    untracked: new Map(
+      found.flatMap(({ path, isNew, stats }) => (isNew && stats ? [[path, stats.mtimeMs]] : [])),
+    ),
+  };
 }
 
 /** The files that differ between two moments. Committing a file does not change it. */
