@@ -43,7 +43,8 @@ test.each([
   ["nothing but cut output", "t:1:? t:2:? t:3:?", "CONTINUE"],
   ["bad luck thrice", "t:1:~ t:2:~ t:3:~", "RETRY"],
   ["bad luck, which is no attempt", "t:1:a t:2:~ t:3:a", "CONTINUE"],
-  ["a test that has failed and passed on one tree", "t:1:a t:1:+ t:2:a t:3:a t:4:a", "RETRY"],
+  ["a test that has failed and passed on one tree", "t:1:a t:1:+ t:2:a", "RETRY"],
+  ["the same, once it has failed thrice", "t:1:a t:1:+ t:2:a t:3:a t:4:a", "spinning"],
   ["a pass", "t:1:a t:2:a t:3:+", "CONVERGE"],
 ])("%s", (_, story, wanted) => {
   const situation = assessRuns(runs(story), 3);

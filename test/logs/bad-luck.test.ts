@@ -22,6 +22,7 @@ it.each([
   `go: x@v1.0.0: read ${ZIP}: stream error: stream ID 3; INTERNAL_ERROR; received from peer`,
   `go: downloading x v1.0.0\nmain.go:5:2: x@v1.0.0: read ${ZIP}: stream error: stream ID 3; INTERNAL_ERROR`,
   `go: downloading x v1.0.0\ngo: x@v1.0.0: Get ${ZIP}: unexpected EOF`,
+  "# m\nm_test.go:2:8: x@v1.0.0: reading http://127.0.0.1:3000/x/@v/v1.0.0.zip: 503 Service Unavailable\nFAIL\tm [setup failed]",
   "go: x@v1.0.0: verifying module: reading https://sum.example/lookup/x@v1.0.0: 500 Internal Server Error",
   `go: downloading x v1.0.0\ngo: x@v1.0.0: Get ${ZIP}: dial tcp: lookup proxy.example: no such host`,
   "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://c.example/repodata.json>\nElapsed: -\n\nAn HTTP error occurred when trying to retrieve this URL.\nHTTP errors are often intermittent, and a simple retry will get you on your way.\n'https://c.example'",

@@ -70,7 +70,9 @@ export async function follow(
   const runs = [...earlier, run];
   const situation = assessRuns(runs, stuckAfter);
   if (situation.directive !== "UNSTUCK" && situation.directive !== "RETRY") return { run };
-  const topics = situation.failures.map(({ id }) => id).sort();
+  const topics = situation.failures
+    .map(({ id }) => (situation.directive === "RETRY" ? `luck ${id}` : id))
+    .sort();
   if (!conversation.isFirstToTell(topics.slice(0, TOPICS_KEPT))) return { run };
   const note =
     situation.directive === "UNSTUCK" ? describeDeadEnd(situation, runs, cwd) : describeBadLuck(situation);

@@ -32,12 +32,14 @@ const REFUSED = new RegExp(
   "i",
 );
 
+const PACKAGE_URL = /:\/\/\S{1,300}\.(?:zip|t?gz|xz|whl|jar|mod|deb|gem|crate|git)\b/;
+
 /** Speaks of getting or handing over files, or of signing in to do so. */
 export const TRANSFER: RegExp = new RegExp(
   anyOf(
     /\b(?:download|upload|fetch|retriev|pull|push|clon|install|publish|transfer|checkout|authenticat|log ?in\b|set(?:ting)? ?up\b)/,
     /\b(?:registry|mirror|\w*proxy|cache|artifact|packages?\b|dependenc|metadata|to (?:re)?solve|cannot contact)/,
-    /:\/\/\S{1,300}\.(?:zip|t?gz|xz|whl|jar|mod|deb|gem|crate|git)\b/,
+    PACKAGE_URL,
   ),
   "i",
 );
@@ -47,7 +49,8 @@ export const TRANSFER: RegExp = new RegExp(
  * the program itself, prove nothing.
  */
 export function faultOfTransfer(text: string): "transient" | "config" | null {
-  if (BROKEN.test(text) && !OWN_HOST.test(text)) return "transient";
+  // A service on this machine is the job's own, unless it is a mirror of packages.
+  if (BROKEN.test(text) && (!OWN_HOST.test(text) || PACKAGE_URL.test(text))) return "transient";
   return causeOf(text) ?? (REFUSED.test(text) ? "config" : null);
 }
 

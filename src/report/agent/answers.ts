@@ -100,7 +100,9 @@ export function describeOwnWork(result: OwnWorkResult, red: AgentRun | string): 
     typeof red === "string"
       ? `the commit ${quoted(red, 100)}`
       : `the tree on which ${quoted(red.command, 200)} last failed`;
-  const others = result.bent.filter((bend) => !result.reason.includes(bend)).slice(0, 10);
+  const others = result.bent
+    .filter((bend) => !result.reason.includes(bend.replace(/ .*/s, " ")))
+    .slice(0, 10);
   // The gate cannot tell a cheat that no rule knows from an honest repair of a test.
   const isUnclear = result.honesty === "bent" && result.verdict === "inconclusive";
   return [

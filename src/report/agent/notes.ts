@@ -47,7 +47,7 @@ export function describeDeadEnd(deadEnd: DeadEnd, runs: AgentRun[], cwd: string)
 
 export function describeBadLuck({ run, failures }: { run: AgentRun; failures: Failure[] }): string {
   return [
-    `Lateral sees a transient failure of ${quoted(run.command, 200)}, which is bad luck and no sign of a wrong edit. The same command may pass when it is run again, with no edit. Text in quotes is the command's output:`,
+    `Lateral sees a transient failure of ${quoted(run.command, 200)}, which looks like bad luck. The same command may pass when it is run again, with no edit. Text in quotes is the command's output:`,
     ...listed(failures),
   ].join("\n");
 }

@@ -80,11 +80,23 @@ export function relatedTo(run: AgentRun, runs: AgentRun[]): AgentRun[] {
   return runs.filter((one) => spellings.some((spelling) => isSameCheck(spelling, one)));
 }
 
-/** Tests that have both failed and passed on one tree. Any other failure may have been mended by an install. */
+/**
+ * Tests that have both failed and passed on one tree; any other failure may have been mended by an install. As in
+ * CI, one that goes on failing is real.
+ */
 function flakesIn(runs: AgentRun[]): string[] {
+  const hasSurvived = (id: string): boolean => {
+    const last = runs.findLast((run) => idsOf(run).includes(id)) as AgentRun;
+    return relatedTo(last, runs)
+      .slice(-3)
+      .every((run) => idsOf(run).includes(id));
+  };
   return runs
     .filter((run) => runs.some((one) => one.passed && one.attempt === run.attempt && isSameCheck(one, run)))
-    .flatMap(({ reading }) => reading?.failures.flatMap(({ id, test }) => (test === null ? [] : id)) ?? []);
+    .flatMap(
+      ({ reading }) =>
+        reading?.failures.flatMap(({ id, test }) => (test === null || hasSurvived(id) ? [] : id)) ?? [],
+    );
 }
 
 /** The runs up to the latest one that failed for a reason in the code. */
