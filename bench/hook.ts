@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { GitRepo } from "../test/support/git-repo.ts";
 
 const ROUNDS = 40;
@@ -11,6 +12,9 @@ const sent = JSON.parse(readFileSync(join(root, "test/agents/fixtures/claude.jso
 using repo = new GitRepo(
   Object.fromEntries(Array.from({ length: 1_000 }, (_, at) => [`src/${at}.js`, `${at}`])),
 );
+// Until a second has passed, git trusts no file's date and reads them all.
+await sleep(1_100);
+repo.git("status");
 const env = { PATH: process.env.PATH, XDG_STATE_HOME: join(repo.outside, "state") };
 const hook = [join(root, "dist/cli.js"), "hook", "claude"];
 const cases: Record<string, [string[], object]> = {
