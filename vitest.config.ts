@@ -2,14 +2,14 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-/** Storms, crash replays, kills, installs and real toolchains, which `npm run test:long` runs. */
+/** The slower whole scenes, storms, crash replays, installs and real toolchains, which `npm run test:long` runs. */
 const LONG = "test/**/*.long.test.ts";
 const ISOLATED = [
   // These replace modules.
   "test/*/client.test.ts",
   // These start hundreds of processes, and each start costs more the more memory the worker has.
   "test/{bench,library,workspace}/*.test.ts",
-  "test/{action/step,cli/gate,cli/run,core/patch,gate/original-tests}.test.ts",
+  "test/{cli/gate,cli/run,core/patch,gate/original-tests}.test.ts",
 ];
 
 export default defineConfig({
