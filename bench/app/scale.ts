@@ -7,7 +7,7 @@
 //   That is four processes with LATERAL_WORKERS=32 and 1 GB each.
 // - 45 GB and 40 connections in PostgreSQL, at 30 kB for a pull request, kept for 30 days.
 // - 600 million tokens a day before budgets, at 40,000 for a round.
-// - About 200 installations. Each may make 5,000 requests an hour, which cover about 115 pull requests, and 500 that
+// - About 200 installations. Each may make 5,000 requests an hour, which cover about 100 pull requests, and 500 that
 //   create content, which cover 13 rounds if all of a round's writes count.
 import { once } from "node:events";
 import { type Fleet, startFleet } from "../../test/fleet/fleet.ts";

@@ -1,3 +1,4 @@
+// Validates the repair benchmark's cases.
 import { loadCases, type RepairCase } from "./case.ts";
 import { findFlaws } from "./case-soundness.ts";
 import { requireToolchains } from "./case-toolchains.ts";

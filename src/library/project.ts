@@ -100,7 +100,9 @@ function projectOf(
   if (checkout.baseWarning) onEvent({ type: "warning", message: checkout.baseWarning });
   for (const message of workspace.warnings) onEvent({ type: "warning", message });
 
-  const checks = commandRunner(workspace, command, command.join(" "));
+  const checks = commandRunner(workspace, command, command.join(" "), (message) =>
+    onEvent({ type: "warning", message }),
+  );
   const headCheck = once(() => checks.check({ commit: head, changes: [] }));
   const baseCheck = once(async () => {
     if ((await reader.diff(mergeBase, head))?.length === 0) return headCheck();

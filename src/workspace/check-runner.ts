@@ -4,6 +4,7 @@ import type { RoundEvent } from "../core/events.ts";
 import type { FinishedRun, JobEvidence, Trial } from "../core/evidence.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Check } from "../core/history.ts";
+import { once } from "../core/memo.ts";
 import { isTestPath } from "../core/paths.ts";
 import type { CommandRun, LocalCheckRunner, LogArchive, PatchedCommit, WorkingCopy } from "../core/ports.ts";
 import { oneLine } from "../core/text.ts";
@@ -32,8 +33,14 @@ export function commandRunner(
   workspace: Pick<LocalWorkspace, "withCopy" | "blindSpots">,
   argv: string[],
   label: string,
+  warn?: (message: string) => void,
 ): CommandRunner {
   const name = oneLine(redact(label).replaceAll("`", "'"), 60);
+  const warnOfCutOff = once(async () =>
+    warn?.(
+      `\`${name}\` left a JUnit report that was cut off, so it was not read. Check that the test runner finishes.`,
+    ),
+  );
   let usage = { runs: 0, runnerSeconds: 0 };
   const trials = new Map<string, { ran: Promise<Ran>; finished: boolean }>();
   const left = new Map<string, FileChange[]>();
@@ -44,7 +51,7 @@ export function commandRunner(
     usage.runs += 1;
     const ran = await copy.run(command);
     usage.runnerSeconds += ran.seconds;
-    return { ...ran, report: await readReports(await copy.written(".xml")) };
+    return { ...ran, report: await readReports(await copy.written(".xml"), warnOfCutOff) };
   }
 
   async function tryOut({ key, commit, changes, lookFirstFor = [] }: Trial): Promise<Ran> {

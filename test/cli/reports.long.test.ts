@@ -14,3 +14,9 @@ test("a command that prints nothing is judged by the report that it writes", asy
   const patch = repo.write({ "../early.diff": leavesEarly }).path("../early.diff");
   expect((await lateral.json(repo, ["gate", "--patch", patch, ...QUIET])).code).toBe(1);
 });
+
+test("a report that the command cut off is named in one warning", async () => {
+  const command = ["--", "sh", "-c", "echo '<testsuite><testcase name=' > report.xml; exit 1"];
+  const { warnings } = await lateral.json(brokenBranch(), ["run", "--no-experiments", ...command]);
+  expect(warnings.filter((warning) => warning.includes("JUnit report that was cut off"))).toHaveLength(1);
+});

@@ -12,7 +12,8 @@ const OUTCOMES = new Map<string, TestOutcome>([
   ["error", "failed"],
   ["skipped", "skipped"],
 ]);
-const CUT_OFF = "is a JUnit report that was cut off. Let the test runner finish, or copy the whole file.";
+export const CUT_OFF: string =
+  "is a JUnit report that was cut off. Let the test runner finish, or copy the whole file.";
 
 type Attributes = Record<string, string | undefined>;
 

@@ -1,11 +1,12 @@
 import type { LogReading, TestIds, TestOutcome } from "../../core/failure.ts";
+import { messageOf } from "../../core/text.ts";
 import { CappedMap } from "../capped-map.ts";
 import { MAX_FAILURES, publicName } from "../findings.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { TestEvidence } from "../test-evidence.ts";
 import { truncate } from "../text.ts";
 import { type FailedCase, failedCase, isNoTest, nameOf } from "./failed-case.ts";
-import { ReportParser, type TestCase } from "./parser.ts";
+import { CUT_OFF, ReportParser, type TestCase } from "./parser.ts";
 
 /** An excerpt shows a few failures well, rather than a line of each. */
 const MOST_SHOWN = 8;
@@ -87,9 +88,13 @@ export class Reports {
 }
 
 /** What those of the files say that are whole JUnit reports; null if they hold no case. */
-export async function readReports(files: Iterable<AsyncIterable<string>>): Promise<ReportReading | null> {
+export async function readReports(
+  files: Iterable<AsyncIterable<string>>,
+  onCutOff?: () => void,
+): Promise<ReportReading | null> {
   const reports = new Reports();
-  for (const file of files) await reports.read(file).catch(() => undefined);
+  for (const file of files)
+    await reports.read(file).catch((error: unknown) => messageOf(error) === CUT_OFF && onCutOff?.());
   const reading = reports.reading();
   const { run = 0, skipped = 0 } = reading.tests ?? {};
   return run + skipped + reading.failures.length > 0 ? reading : null;
