@@ -13,6 +13,61 @@ var __export = (target, all) => {
     __defProp(target, name, { get: all[name], enumerable: true });
 };
 
+// src/core/text.ts
+import { createHash } from "node:crypto";
+function shortHash(text6) {
+  return createHash("sha256").update(text6).digest("hex").slice(0, 16);
+}
+function shortSha(sha2) {
+  return sha2.slice(0, 7);
+}
+function clip(text6, maxChars) {
+  return text6.length <= maxChars ? text6 : `${text6.slice(0, Math.max(0, maxChars - 1)).toWellFormed()}\u2026`;
+}
+function oneLine(text6, maxChars) {
+  return clip(text6.replace(/\s+/g, " ").trim(), maxChars);
+}
+function plural(count2, noun, nouns = `${noun}s`) {
+  return `${count2.toLocaleString("en-US")} ${count2 === 1 ? noun : nouns}`;
+}
+function listSome(items, most) {
+  const shown2 = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown2} and ${items.length - most} more` : shown2;
+}
+function unique(items) {
+  return [...new Set(items)];
+}
+function backticksAround(text6, atLeast) {
+  let longest = 0;
+  for (const [run2] of text6.matchAll(/`+/g)) longest = Math.max(longest, run2.length);
+  return "`".repeat(Math.max(atLeast, longest + 1));
+}
+function fenced(text6, language = "") {
+  const fence = backticksAround(text6, 3);
+  return `${fence}${language}
+${text6.replace(/\n$/, "")}
+${fence}`;
+}
+function decodeText(bytes) {
+  const mark = (bytes[0] ?? 0) << 8 | (bytes[1] ?? 0);
+  return new TextDecoder(mark === 65534 ? "utf-16le" : mark === 65279 ? "utf-16be" : "utf-8").decode(bytes);
+}
+function messageOf(error) {
+  if (error instanceof AggregateError && error.message === "") return messageOf(error.errors[0]);
+  return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
+}
+function capitalised(word) {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+var SAFE_URL, FULL_SHA;
+var init_text = __esm({
+  "src/core/text.ts"() {
+    "use strict";
+    SAFE_URL = /^https?:\/\/[^\s()<>"]+$/;
+    FULL_SHA = /^[0-9a-f]{40,64}$/;
+  }
+});
+
 // src/model/error-text.ts
 function errorText(body) {
   return [...new Set(phrasesIn(body, 0))].join(" ").replace(/\s+/g, " ").trim().slice(0, MAX_LENGTH);
@@ -179,6 +234,16 @@ var init_chat = __esm({
   }
 });
 
+// src/core/regexp.ts
+function anyOf(...patterns) {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+var init_regexp = __esm({
+  "src/core/regexp.ts"() {
+    "use strict";
+  }
+});
+
 // src/model/responses.ts
 import { z as z3 } from "zod";
 function responsesBody(phrasing) {
@@ -322,6 +387,982 @@ var init_transport = __esm({
   }
 });
 
+// src/redact/mask.ts
+function isPlaceholder(value) {
+  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*)\b|[{<]|%(?:s|\(|\w+%)|#\{|\*{3}|\.{3}|\[REDACTED)/.test(
+    value
+  );
+}
+function isKeyStub(value) {
+  return /^[\w+/-]{8,}$/.test(value) && /\d[A-Za-z]/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
+}
+function isAboutSecret(value) {
+  if (/\d/.test(value) && !/\s/.test(value)) return false;
+  if (/pass(?:word|wd|phrase)|^(?:pass|pwd?|secret)\W*$/i.test(value)) return true;
+  return (value.toLowerCase().match(/[a-z\d]+/g) ?? []).some((word) => PROSE_WORDS.has(word));
+}
+var MASK2, PROSE_WORDS;
+var init_mask = __esm({
+  "src/redact/mask.ts"() {
+    "use strict";
+    MASK2 = "[REDACTED]";
+    PROSE_WORDS = new Set(
+      `a an and are argument as be but by can cannot changed command denied disabled does empty enabled enter error expired
+  failed false flag for from has here hidden in incorrect instead invalid is masked mismatch missing must needs no not of
+  on option optional or parameter please provided required requires same set should stdin string the to too true unset
+  value via was when will with wrong your`.split(/\s+/)
+    );
+  }
+});
+
+// src/redact/assignments.ts
+function maskAssignments(text6) {
+  let masked = "";
+  let copiedTo = 0;
+  for (const match of text6.matchAll(ASSIGNMENT)) {
+    if (match.index < copiedTo) continue;
+    const [whole3, word = "", weakWord, operator = "", quote3] = match;
+    const name = nameEndingAt(text6, match.index + word.length);
+    if (operator === " " && !name.startsWith("--")) continue;
+    const start2 = match.index + whole3.length;
+    const terminator = terminatorOf(name, quote3);
+    const judged = text6.slice(start2, start2 + JUDGED_CHARS);
+    const value = judged.slice(0, endOfValue(judged, 0, terminator));
+    const assignment = {
+      name,
+      operator,
+      quoted: quote3 !== void 0,
+      value,
+      rest: judged.slice(value.length)
+    };
+    if (!(weakWord === void 0 ? holdsSecret(assignment) : holdsKey(assignment))) continue;
+    masked += text6.slice(copiedTo, start2) + MASK2;
+    copiedTo = endOfValue(text6, start2, terminator);
+  }
+  return masked + text6.slice(copiedTo);
+}
+function nameEndingAt(text6, end2) {
+  let start2 = end2;
+  while (start2 > 0 && end2 - start2 < 60 && /[\w-]/.test(text6.charAt(start2 - 1))) start2--;
+  return text6.slice(/[?&;]/.test(text6.charAt(start2 - 1)) ? start2 - 1 : start2, end2);
+}
+function terminatorOf(name, quote3) {
+  if (quote3?.endsWith('"')) return quote3.length === 2 ? /["\\\r\n]/g : /(?<!\\)"|[\r\n]/g;
+  if (quote3) return /(?<!\\)['`]|[\r\n]/g;
+  return /^[?&;]/.test(name) ? /[\s"'`&;]/g : /[\s"'`]/g;
+}
+function endOfValue(text6, start2, terminator) {
+  terminator.lastIndex = start2;
+  return terminator.exec(text6)?.index ?? text6.length;
+}
+function holdsKey({ name, value, rest }) {
+  const isRandom = /^(?:base64:)?[\w+/=-]*[A-Za-z\d+/]{16}[\w+/=-]*$/.test(value) && /\d/.test(value);
+  return (isRandom || rest === "" && isKeyStub(value)) && !/[a-z]/.test(name) && !PUBLIC_KEY.test(name);
+}
+function holdsSecret({ name, operator, quoted: quoted3, value, rest }) {
+  if (value === "" || isPlaceholder(value) || KEYWORD.test(value)) return false;
+  const isVariable = !/[a-z]/.test(name);
+  const isPassword2 = /pass|pwd/i.test(name);
+  const looksRandom = /\d/.test(value) && /[A-Za-z]/.test(value) && value.length >= (isPassword2 ? 6 : 10);
+  if (quoted3) {
+    if (/^[\s,)]|\$\{/.test(value) || !/\d/.test(value) && SECRET_WORD.test(value.toLowerCase()) && isLabel(value))
+      return false;
+    if (isVariable && operator === "=") return true;
+    if (/\s/.test(value)) {
+      const mayBeLabel = isAboutSecret(value) || /^[A-Z]/.test(value) || /\s$/.test(value);
+      return /passphrase/i.test(name) || isPassword2 && (isVariable || !mayBeLabel);
+    }
+    if (/(?:token|credentials?|auth)$/i.test(name)) return looksRandom || /^[A-Za-z]{24,}$/.test(value);
+    return value.length >= 4;
+  }
+  const isSetting = operator === "=" ? isVariable || name.startsWith("--") : operator === " ";
+  const endsLine = operator === ": " && /^(?:[\r\n]| +#|$)/.test(rest);
+  const isCode2 = (isSetting || endsLine) && looksRandom && !PATH.test(value) ? CALL.test(value) : CODE.test(value);
+  if (isCode2) return false;
+  const isPlainPassword = isPassword2 && /^[a-z][a-z\d!#%-]{5,}$/.test(value) && !isAboutSecret(value);
+  if (operator === " ") return !value.startsWith("-") && (looksRandom || isPlainPassword);
+  if (operator === "=") {
+    const isArgument = /^[A-Za-z_]\w{0,18}[,)]+:?$/.test(value);
+    if (isArgument) return false;
+    return isVariable || looksRandom || isPlainPassword || /^(?:--|[?&;])|_auth/.test(name);
+  }
+  if (/[,;)}]$/.test(value) || TYPE_NAME.test(value)) return false;
+  if (operator.trim() !== ":")
+    return looksRandom && (value.length >= 20 || /\W/.test(value) || rest === "" && isKeyStub(value));
+  return looksRandom || endsLine && isPlainPassword || isVariable && name.includes("_") && /^[a-z\d]/.test(value);
+}
+function isLabel(value) {
+  return /^(?:password|secret|token)$|^[a-z]+(?:[_.-][a-z]+)*[_.-](?:password|token|key)$/i.test(value);
+}
+var SECRET_WORD, WEAK_WORD, PUBLIC_KEY, QUALIFIER, OPERATOR, ASSIGNMENT, JUDGED_CHARS, CODE, CALL, PATH, KEYWORD, TYPE_NAME;
+var init_assignments = __esm({
+  "src/redact/assignments.ts"() {
+    "use strict";
+    init_mask();
+    SECRET_WORD = /pass(?:word|wd|phrase)|_pass|[_;]pwd|secret(?:_key_base)?|token|_auth|credentials?|(?:api|access|secret|private|signing|encryption|account|master|license)[_-]?key/;
+    WEAK_WORD = /_key|_pat/;
+    PUBLIC_KEY = /(?:CACHE|PUBLIC|PUB|GPG|PRIMARY|FOREIGN|PARTITION|SORT|PROJECT|RESTORE|STORAGE)_KEY$/;
+    QUALIFIER = /_(?:prod(?:uction)?|staging|dev|test|ci|b(?:ase)?64|value|\d{1,2})/;
+    OPERATOR = /(?:: ?(?:str|string|String))?[ \t]{0,20}(?::=|=>|=(?!=))|[ \t]{0,20}:(?![:/])/;
+    ASSIGNMENT = new RegExp(
+      `((?:${SECRET_WORD.source}|(${WEAK_WORD.source}))(?:${QUALIFIER.source})?)(?:\\\\?["']\\]?)?((?:${OPERATOR.source})[ \\t]{0,20}| )(\\\\?["'\`])?`,
+      "gi"
+    );
+    JUDGED_CHARS = 120;
+    CODE = /^[A-Za-z_][\w$]*(?:\??\.[A-Za-z_]\w*)*[([<]|^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[!,;)]*$|^[([!&*@/]/;
+    CALL = /^[!&*]?[A-Za-z_][\w$.?]*[([<](?:.*[)\]>,;]|$)|^[([]|^[A-Za-z_]+(?:\.[A-Za-z_]\w*){2,}/;
+    PATH = /^\/[a-z\d_.-]+\//;
+    KEYWORD = /^(?:true|false|null|nil|none|undefined|yes|no|on|off|read|write|inherit|str|string|number|boolean|any|unknown|\d{1,3})\W*$/i;
+    TYPE_NAME = /^(?:[A-Z][a-z]+\d{0,3}|X509){2,}\W*$/;
+  }
+});
+
+// src/redact/next-line.ts
+function maskAfterName(previous, line2) {
+  if (previous.length > MAX_NAME_LINE_CHARS) return line2;
+  const [, variable, key] = NAME_LINE.exec(previous) ?? [];
+  const name = variable ?? key;
+  if (name === void 0) return line2;
+  const [, before, label, value, end2] = VALUE_LINE.exec(line2) ?? [];
+  if (value === void 0 || label === void 0 !== (variable === void 0)) return line2;
+  return `${before}${maskAssignments(`${name}: ${value}`).slice(`${name}: `.length)}${end2}`;
+}
+function maskNextLines(text6) {
+  if (!text6.includes("\n")) return text6;
+  return text6.split("\n").map((line2, at, lines) => maskAfterName(lines[at - 1] ?? "", line2)).join("\n");
+}
+var NAME_LINE, VALUE_LINE, MAX_NAME_LINE_CHARS;
+var init_next_line = __esm({
+  "src/redact/next-line.ts"() {
+    "use strict";
+    init_assignments();
+    NAME_LINE = /^[+-]?[ \t]*(?:- )?(?:name: ["']?([\w.-]+)["']?|["']?([\w.-]+)["']?:(?: [|>][+-]?)?)\r?$/;
+    VALUE_LINE = /^([+-]?[ \t]+(value: )?)("[^"]*"|'[^']*'|\S*[^\s:])(\r?)$/;
+    MAX_NAME_LINE_CHARS = 200;
+  }
+});
+
+// src/redact/places.ts
+function maskPlaces(text6) {
+  let masked = text6;
+  for (const [pattern, isSecret = () => true] of PLACES) {
+    masked = masked.replace(
+      pattern,
+      (whole3, before, value) => !isPlaceholder(value) && isSecret(value) ? before + MASK2 : whole3
+    );
+  }
+  return masked;
+}
+function option(leadIn) {
+  return new RegExp(`((?:${leadIn.source})["']?)(${ARGUMENT.source})`, "g");
+}
+var looksEncoded, isPassword, isPort, ARGUMENT, PLACES;
+var init_places = __esm({
+  "src/redact/places.ts"() {
+    "use strict";
+    init_mask();
+    looksEncoded = (value) => /[\d=]|[a-z][A-Z]{2}/.test(value);
+    isPassword = (value) => !value.startsWith("-") && !isAboutSecret(value);
+    isPort = (value) => /^\d{1,5}(?:\W*$|\/)|^(?:port|undefined|null|NaN)\b/i.test(value);
+    ARGUMENT = /(?<=")[^"\r\n]+|(?<=')[^'\r\n]+|[^\s"']+/;
+    PLACES = [
+      [
+        /(hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/|discord(?:app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\/webhookb2\/|api\.telegram\.org\/bot)([\w/\\<>@:-]{12,})/g
+      ],
+      [
+        /(authorization\\?["'\]]{0,2}[ \t]{0,4}(?:[:=,]|=>)[ \t]{0,4}\[?\\?["'`]?(?:bearer|basic|token|apikey|bot|negotiate)[ \t]{1,4})([\w.~+/=:-]{6,})/gi
+      ],
+      [/(authorization["']?: ["']?)([\w.~+/=-]{20,})/gi, (value) => /\d/.test(value)],
+      [/\b((?:[Bb]earer|Basic) )([\w.~+/=-]{16,}|[\w.~+/=-]{8,}$)/gm, looksEncoded],
+      [/(\b(?:set-)?cookie["']?: ["']?[\w.-]{1,64}=)([^\r\n"']{8,})/gi],
+      // `<` is where a normalised message had the host.
+      [/(:\/\/[^\s:/"'`]{0,256}:)([^\s/"'`]{1,2048})(?=@[\w[<${])/g],
+      [/(:\/\/[\w.-]{1,64}:)([\w+=/]{8,256})(?=@[\w<][\w.-]*[.:/>])/g, (value) => !isPort(value)],
+      // A long line may have been cut before the `@`.
+      [/((?<!docker|file):\/\/[\w.%-]{0,64}:)([^\s/"'`@\\]{6,2048})$/gm, (value) => !isPort(value)],
+      [
+        /(https?:\/\/(?=[\w-]*$)|:\/\/\w{1,64}:|authorization["']?: ["']?|curl [^\r\n]{0,200}?-u )([\w+/-]{8,256})$/gim,
+        isKeyStub
+      ],
+      [/(https?:\/\/)([\w-]{20,256})(?=(?::[^\s/@]{0,64})?@[\w<])/g, looksEncoded],
+      [/([?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{8,})/gi],
+      [/([?&]key=)([\w%-]{20,})/g, looksEncoded],
+      [
+        /(\bcurl(?:\.exe)? [^\r\n]{0,400}?(?<= )(?:-[A-Za-z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@${}-]{0,100}:)([^\s"']+)/g
+      ],
+      [/(\bcurl [^\r\n]{0,400}?(?<= )(?:-u ?|--user[ =])["']?)([\w-]{20,})(?=:)/g, looksEncoded],
+      [option(/\b(?:mysql|mariadb)\w{0,8} [^\r\n]{0,200}?(?<= )-p/)],
+      [
+        option(
+          /(?:\bsshpass|\b(?:docker|podman|buildah|skopeo|az|oc|cf|registry) login|\btwine upload) [^\r\n]{0,200}?(?<= )-p /
+        ),
+        isPassword
+      ],
+      [
+        option(/\bredis-cli [^\r\n]{0,200}?(?<= )-a |(?<= )-(?:store|key)pass |(?<= )-pass(?:in|out)? pass:/),
+        isPassword
+      ],
+      [
+        option(
+          /\b(?:config|configure) set \S{0,200}(?:_authToken|_auth|password|secret_access_key|session_token) /
+        ),
+        isPassword
+      ],
+      [/(\blogin \S{1,100} password )(\S+)/g, isPassword],
+      [/((?<![P:])<(?:password|passphrase|secret|token|apiKey)>)([^<\s]{4,512})(?=<\/|$)/gim, isPassword],
+      // A container registry's login, and a kubeconfig's key.
+      [/("auth\\?": ?\\?"|client-key-data: )([\w+/=]{8,})/g, looksEncoded],
+      [
+        /((?:name|key)["']?[:=] ?["']\w{0,60}(?:password|secret|token|_key)["'],? ?["']?value["']?[:=] ?["'])([^"'\r\n]{6,})/gi,
+        isPassword
+      ]
+    ];
+  }
+});
+
+// src/redact/private-keys.ts
+var BEGIN, END, HEADER, FULL_ROW, LAST_ROW, ROW_BEFORE_END, PrivateKeyMask;
+var init_private_keys = __esm({
+  "src/redact/private-keys.ts"() {
+    "use strict";
+    init_mask();
+    BEGIN = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
+    END = "-----END ";
+    HEADER = /\b(?:Proc-Type|DEK-Info|Version|Comment): /;
+    FULL_ROW = /(?!^\+)[A-Za-z\d+/]{24,}={0,2}/g;
+    LAST_ROW = /(?<=^|[\s"'`+-])(?:[A-Za-z\d/][A-Za-z\d+/]{0,23}={0,2})(?=(?:\\n)?["'`]?[ ,+;\\]{0,4}$)/;
+    ROW_BEFORE_END = /[A-Za-z\d+/=]{4,26}(?=(?:\\n| )?-----END )/;
+    PrivateKeyMask = class {
+      #state = "outside";
+      apply(line2) {
+        if (line2.includes("-----BEGIN ")) {
+          const begin = BEGIN.exec(line2);
+          if (begin) return this.#open(line2, begin.index + begin[0].length);
+        }
+        if (this.#state === "outside") return line2;
+        const masked = line2.replace(FULL_ROW, MASK2);
+        if (line2.includes(END)) {
+          const followsBody2 = this.#state === "body";
+          this.#state = "outside";
+          return followsBody2 ? masked.replace(ROW_BEFORE_END, MASK2) : masked;
+        }
+        if (masked !== line2) {
+          this.#state = "body";
+          return masked;
+        }
+        if (HEADER.test(line2) || !/\w/.test(line2)) return line2;
+        const followsBody = this.#state === "body";
+        this.#state = "outside";
+        return followsBody ? line2.replace(LAST_ROW, MASK2) : line2;
+      }
+      #open(line2, bodyStart) {
+        const end2 = line2.lastIndexOf(END);
+        const bodyEnd = end2 < bodyStart ? line2.length : end2;
+        const hasBody = line2.slice(bodyStart, bodyEnd).search(FULL_ROW) !== -1;
+        this.#state = end2 < bodyStart ? "announced" : "outside";
+        return hasBody ? line2.slice(0, bodyStart) + MASK2 + line2.slice(bodyEnd) : line2;
+      }
+    };
+  }
+});
+
+// src/redact/tokens.ts
+function maskTokens(text6) {
+  return text6.replace(TOKEN, MASK2);
+}
+var ISSUED, CUT_BODY, NORMALISED_TOKEN, UNMISTAKABLE_TOKEN, WORD_START, SHAPES, TOKEN;
+var init_tokens = __esm({
+  "src/redact/tokens.ts"() {
+    "use strict";
+    init_regexp();
+    init_mask();
+    ISSUED = [
+      // GitHub's installation tokens may be shaped like a JWT.
+      [/gh[pousr]_|github_pat_/, /[\w-]{20,}(?:\.[\w-]{8,})*/],
+      [/gl(?:pat|rt|dt|ptt)-|sk-(?:ant|proj|svcacct|admin|or)-|GOCSPX-|dckr_pat_|tskey-|hv[sb]\./, /[\w-]{20,}/],
+      [/sk-/, /[A-Za-z\d]{20,}[\w-]*/],
+      [/[sr]k_(?:live|test)_/, /[A-Za-z\d]{16,}/],
+      [/gsk_|xai-|hf_|r8_|npm_|ntn_|lin_(?:api|oauth)_|(?:vc[aikpr]|cf(?:ut|at|k)|nfp|sbp)_/, /[A-Za-z\d]{30,}/],
+      [/AKIA|ASIA|ABIA|ACCA/, /[A-Z\d]{16}\b/],
+      [/AIza|pypi-AgE|figd_|ATATT|PMAK-|AGE-SECRET-KEY-1/, /[\w-]{30,}[\w=]*/],
+      [/ya29\.|dp\.(?:pt|st)\./, /[\w.-]{20,}/],
+      [/xox[abeoprs]-|xapp-/, /[A-Za-z\d-]{10,}/],
+      [/shp(?:at|ca|pa|ss)_|rubygems_|do[opr]_v1_|dapi|sq[apu]_|pul-/, /[\da-f]{32,}/],
+      // The last is a PEM file in base64, as it is kept in a variable.
+      [/whsec_|gl(?:c|sa)_|ops_eyJ|sntry[su]_|LS0tLS1CRUdJTi/, /[\w+/=-]{24,}/],
+      [/SG\./, /[\w-]{20,}\.[\w-]{20,}/],
+      [/eyJ/, /[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)*/]
+    ];
+    CUT_BODY = /(?=[\w.-]{0,20}[A-Z])(?=[\w.-]{0,20}(?:\d|[A-Z]{2}))[\w.+/-]{6,80}$|[\da-f]{4,31}$/;
+    NORMALISED_TOKEN = /(?:xox[abeoprs]|xapp|glpat|sk-[a-z]{2,7})-[\w-]{0,100}<(?:time|hex|uuid)>[\w<>-]*/;
+    UNMISTAKABLE_TOKEN = anyOf(
+      /(?:gh[pousr]|npm)_[A-Za-z\d]{36,}|github_pat_\w{50,}/,
+      /xox[bp]-\d{8}[A-Za-z\d-]*|sk-(?:ant|proj)-[\w-]{40,}|A[KS]IA[A-Z2-7]{16}\b/
+    );
+    WORD_START = /(?<![\w-])|(?<=\\[nt]|%3[AD]|%20|[[;]\d{1,3}m|^-)/;
+    SHAPES = ISSUED.map(([prefix, body]) => `(?:${prefix.source})(?:${body.source}|${CUT_BODY.source})`);
+    TOKEN = new RegExp(
+      `(?:${WORD_START.source})(?:${NORMALISED_TOKEN.source}|${SHAPES.join("|")})|${UNMISTAKABLE_TOKEN.source}`,
+      "gm"
+    );
+  }
+});
+
+// src/redact/redact.ts
+function redact(text6) {
+  return maskNextLines(maskAssignments(maskPlaces(maskTokens(maskPrivateKeys(text6)))));
+}
+function redactedLine(text6, maxChars) {
+  return oneLine(redact(text6), maxChars);
+}
+function maskPrivateKeys(text6) {
+  if (!text6.includes("PRIVATE KEY")) return text6;
+  const keys = new PrivateKeyMask();
+  return text6.replace(/[^\r\n]+/g, (line2) => keys.apply(line2));
+}
+var init_redact = __esm({
+  "src/redact/redact.ts"() {
+    "use strict";
+    init_text();
+    init_assignments();
+    init_next_line();
+    init_places();
+    init_private_keys();
+    init_tokens();
+  }
+});
+
+// src/logs/text.ts
+function detach(text6) {
+  return ` ${text6}`.slice(1);
+}
+function truncate(text6, maxChars) {
+  return text6.length <= maxChars ? text6 : text6.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "");
+}
+var init_text2 = __esm({
+  "src/logs/text.ts"() {
+    "use strict";
+  }
+});
+
+// src/logs/findings.ts
+function publish(tool3, { identity, message, test, location }) {
+  return {
+    id: publicName(`${tool3} ${identity}`),
+    message: detach(truncate(redact(message), MAX_MESSAGE_CHARS)),
+    test: test === null ? null : publicName(test),
+    location: location && {
+      path: detach(truncate(redact(location.path), MAX_NAME_CHARS)),
+      line: location.line
+    }
+  };
+}
+function publicName(name) {
+  const redacted = redact(name);
+  const marked2 = redacted === name ? name : `${redacted} ~${shortHash(name).slice(0, 4)}`;
+  return detach(
+    marked2.length <= MAX_NAME_CHARS ? marked2 : `${truncate(marked2, MAX_NAME_CHARS - 14)} ~${shortHash(marked2).slice(0, 12)}`
+  );
+}
+function gravestKind(kinds) {
+  const present = new Set(kinds);
+  return ["code", "config", "unknown", "transient"].find((kind) => present.has(kind)) ?? "unknown";
+}
+var MAX_FAILURES, MAX_NAME_CHARS, MAX_MESSAGE_CHARS;
+var init_findings = __esm({
+  "src/logs/findings.ts"() {
+    "use strict";
+    init_text();
+    init_redact();
+    init_text2();
+    MAX_FAILURES = 500;
+    MAX_NAME_CHARS = 400;
+    MAX_MESSAGE_CHARS = 300;
+  }
+});
+
+// src/logs/fingerprint.ts
+function fingerprintOf(ids) {
+  const distinct = [...new Set(ids)].sort();
+  return distinct.length === 0 ? null : shortHash(JSON.stringify(distinct));
+}
+var init_fingerprint = __esm({
+  "src/logs/fingerprint.ts"() {
+    "use strict";
+    init_text();
+  }
+});
+
+// src/logs/normalise.ts
+function checkoutPath(printed) {
+  const path = printed.replaceAll("\\", "/").replace(/^file:\/\/(?:\/(?=[A-Z]:))?/, "").replace(CHECKOUT, "").replace(/^\.\//, "");
+  if (!/^(?:[A-Z]:)?\//.test(path)) return path;
+  const fromSourceFolder = SOURCE_FOLDER.exec(path)?.[1];
+  if (fromSourceFolder) return fromSourceFolder;
+  const temporary = TEMPORARY.exec(path);
+  if (!temporary) return path;
+  return /\/([^/]+\.\w+)$/.exec(path.slice(temporary.index + temporary[0].length))?.[1] ?? "<tmp>";
+}
+function locationOf(path, line2) {
+  return { path: checkoutPath(path), line: line2 === void 0 ? null : Number(line2) };
+}
+function mentionsLibrary(text6) {
+  return LIBRARY.test(text6);
+}
+function normaliseTestName(name) {
+  return name.replace(/ at 0x[\da-f]{6,}/gi, " at <address>").replace(
+    ABSOLUTE_PATH,
+    (path) => TEMPORARY.test(path) || CHECKOUT.test(path) ? checkoutPath(path) : path
+  );
+}
+function normaliseMessage(message) {
+  let text6 = redact(message).trim().replace(ABSOLUTE_PATH, checkoutPath);
+  for (const [pattern, replacement] of VOLATILE) text6 = text6.replace(pattern, replacement);
+  return text6.trim();
+}
+var CHECKOUT, TEMPORARY, SOURCE_FOLDER, ABSOLUTE_PATH, LIBRARY, TIME, VOLATILE;
+var init_normalise = __esm({
+  "src/logs/normalise.ts"() {
+    "use strict";
+    init_regexp();
+    init_redact();
+    CHECKOUT = /^(?:[A-Z]:\/a|.*?\/(?:runner\/work|_work|__w))\/([^/]+)\/\1\/|^\/github\/workspace\//;
+    TEMPORARY = /^(?:\/private)?(?:\/var)?\/(?:tmp|folders)\/|\/(?:Temp|_temp)\//;
+    SOURCE_FOLDER = /\/((?:node_modules|site-packages|packages|apps|src|lib|tests?|__tests__|spec)\/.*)/;
+    ABSOLUTE_PATH = /(?<![\w./:\\-])(?:file:\/\/\/?(?=[A-Z]:)|file:\/\/)?(?:[A-Z]:[\\/]|\/)[\w.@~+\\/-]+/g;
+    LIBRARY = /node_modules|site-packages|(?:^|[\s(])node:|\/lib\/python\d|<anonymous>\)|<frozen /;
+    TIME = new RegExp(
+      anyOf(
+        /\b\d{4}[-/]\d\d[-/]\d\d[T _]\d\d[:_]\d\d(?:[:_]\d\d)?(?:[.,_]\d+)?(?:Z|[+-]\d\d:?\d\d)?/,
+        /\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|\b1\d{9}(?:\d{3})?\b/,
+        /\b(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/
+      ),
+      "g"
+    );
+    VOLATILE = [
+      [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, "<uuid>"],
+      [/(?<=\.[A-Za-z]\w{0,7})(?:(?::\d+){1,2}|:?[([]\d+(?:, ?\d+)?[)\]])/g, ""],
+      [TIME, "<time>"],
+      [/\b0x[\da-f]{6,}\b|(?<=\w@)[\da-f]{6,8}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/gi, "<hex>"],
+      [/(?:\b\d{1,3}(?:\.\d{1,3}){3}|\blocalhost|\[?::1\]?)(?::\d+)?\b/g, "<host>"],
+      [
+        /\b(line|column|col|position|pid|port|process|thread|worker|goroutine|attempt|seed)[ :=#-]{1,2}\d+/gi,
+        "$1"
+      ],
+      [
+        /(?<=^not ok) \d+|^\d+(?:[).]|:\d+)(?= )|(?<=thread '[^']{1,200}') \(\d+\)|\[ ?\d+(?:%|\/\d+)\]|^#\d+ [\d.]+ /g,
+        ""
+      ],
+      [/\b(python|node|ruby|go|jdk|java)[ -]?v?\d+(?:\.\d+)*/gi, "$1"],
+      [/\s+/g, " "]
+    ];
+  }
+});
+
+// src/logs/line.ts
+function indentOf(text6) {
+  let indent = 0;
+  while (indent < text6.length && (text6.charCodeAt(indent) === 32 || text6.charCodeAt(indent) === 9)) indent++;
+  return indent;
+}
+function shownWith({ shown: shown2, text: text6 }, replacement) {
+  return shown2.slice(0, Math.max(0, shown2.lastIndexOf(text6))) + replacement;
+}
+var ASIDE, MARK;
+var init_line = __esm({
+  "src/logs/line.ts"() {
+    "use strict";
+    ASIDE = "aside";
+    MARK = {
+      unprintable: 1,
+      alarming: 2,
+      outsideCause: 4,
+      stepBoundary: 8,
+      privateKey: 16,
+      timestamp: 32,
+      warning: 64,
+      /** How a test, a target, a hook or the machine itself ended. */
+      verdict: 128,
+      /** This bit and those above it are for the readers' `contains`. */
+      firstFragment: 256
+    };
+  }
+});
+
+// src/core/paths.ts
+function fileName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+function isTestDataPath(path) {
+  return TEST_DATA_DIRECTORY.test(path) || TEST_DATA_NAME.test(path);
+}
+function hasTestName(path) {
+  const name = fileName(path);
+  return TEST_NAMES.some((shape) => shape.test(name));
+}
+function isTestPath(path) {
+  return TEST_DIRECTORY.test(path) || isTestDataPath(path) || hasTestName(path);
+}
+function isDocumentationPath(path) {
+  if (isTestPath(path)) return false;
+  const isDocumentationAsset = /(?:^|\/)docs?\//i.test(path) && DOCUMENTATION_ASSET.test(path);
+  return isDocumentationAsset || DOCUMENTATION_NAME.test(fileName(path));
+}
+function isVendoredPath(path) {
+  return VENDORED.some((shape) => shape.test(path));
+}
+var TEST_DIRECTORY, TEST_DATA_DIRECTORY, TEST_DATA_NAME, TEST_NAMES, DOCUMENTATION_NAME, DOCUMENTATION_ASSET, VENDORED;
+var init_paths = __esm({
+  "src/core/paths.ts"() {
+    "use strict";
+    TEST_DIRECTORY = /(?:^|\/)(?:tests?|specs?|e2e|__tests__|__mocks__|testdata|testFixtures|integrationTest|androidTest|cypress)\//i;
+    TEST_DATA_DIRECTORY = /(?:^|\/)(?:__fixtures__|fixtures|__snapshots__|testdata)\//i;
+    TEST_DATA_NAME = /\.(?:snap|snap\.new|snapshot|golden|ambr)$|\.approved\.\w+$/;
+    TEST_NAMES = [
+      /[._-](?:test|test-d|spec|cy)\.[cm]?[jt]sx?$/,
+      /^test(?:-[^.]*)?\.[cm]?[jt]sx?$/,
+      /^(?:test_.*|tests?|conftest)\.py$/,
+      /_(?:tests?|spec)\.(?:py|go|rs|rb|exs|dart|c|cc|cpp)$/,
+      /^tests?\.rs$/,
+      /(?:Tests?|TestCase|[a-z]IT)\.(?:java|kt|scala|groovy|cs|swift|php)$/,
+      /^Test[A-Z]\w*\.(?:java|kt)$/
+    ];
+    DOCUMENTATION_NAME = /\.(?:md|mdx|markdown|rst|adoc)$|^(?:readme|changelog|changes|news|licen[cs]e|notice|authors|contributing)(?:\.txt)?$/i;
+    DOCUMENTATION_ASSET = /\.(?:txt|png|jpe?g|gif|svg|webp|pdf)$/i;
+    VENDORED = [
+      /(?:^|\/)(?:(?:third|3rd)[-_]?party|_vendor|vendored|bower_components)\//i,
+      // Elsewhere, a folder called `vendor` may as well be a shop's own code about its vendors.
+      /^vendor\/|(?:^|\/)(?:assets|lib|public|static)\/vendor\/|\/vendor\/[\w-]+\.[a-z]+\//
+    ];
+  }
+});
+
+// src/logs/capped-map.ts
+function rankOf(key) {
+  let hash = 2166136261;
+  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 16777619);
+  return hash >>> 0;
+}
+var CappedMap;
+var init_capped_map = __esm({
+  "src/logs/capped-map.ts"() {
+    "use strict";
+    CappedMap = class {
+      #limit;
+      #entries = /* @__PURE__ */ new Map();
+      #highestRank = Number.POSITIVE_INFINITY;
+      constructor(limit) {
+        this.#limit = limit;
+      }
+      get(key) {
+        return this.#entries.get(key)?.value;
+      }
+      set(key, value) {
+        const rank = rankOf(key);
+        if (rank > this.#highestRank) return;
+        this.#entries.set(key, { rank, value });
+        if (this.#entries.size >= 2 * this.#limit) this.#trim();
+      }
+      /** Sorted by key. */
+      entries() {
+        if (this.#entries.size > this.#limit) this.#trim();
+        return [...this.#entries].sort(([a], [b]) => a < b ? -1 : 1).map(([key, { value }]) => [key, value]);
+      }
+      values() {
+        return this.entries().map(([, value]) => value);
+      }
+      #trim() {
+        const kept2 = [...this.#entries].sort(([keyA, a], [keyB, b]) => a.rank - b.rank || (keyA < keyB ? -1 : 1)).slice(0, this.#limit);
+        this.#entries = new Map(kept2);
+        this.#highestRank = kept2.at(-1)?.[1].rank ?? this.#highestRank;
+      }
+    };
+  }
+});
+
+// src/logs/excerpt/frames.ts
+function isLibraryFrame(text6) {
+  return FRAMEWORK_FRAME.test(text6) || /^\s+at /.test(text6) && mentionsLibrary(text6);
+}
+var FRAMEWORK_FRAME;
+var init_frames = __esm({
+  "src/logs/excerpt/frames.ts"() {
+    "use strict";
+    init_regexp();
+    init_normalise();
+    FRAMEWORK_FRAME = anyOf(
+      /^\s+at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)/,
+      /^\s+(?:from|#) \S*\/gems\//,
+      // Rust and Go give a frame two lines: the function, and then its place.
+      /^\s+\d+: (?: *0x[\da-f]+ - )?(?:<(?:fn\(.* as )?)?(?:std::|core::|alloc::|__rustc::|rust_begin_unwind)/,
+      /^\s+at (?:\/rustc\/[\da-f]{40}|\S*\/rustlib\/src\/rust)\//,
+      /^(?:created by )?(?:testing|runtime)\.\S+(?:\(.*\)| in goroutine \d+)$|^panic\(\{0x/,
+      /^\s+\S*\/src\/(?:testing|runtime)\/\w+\.(?:go|s):\d+ \+0x/
+    );
+  }
+});
+
+// src/logs/prefixes.ts
+function mayHavePrefix(block2, start2) {
+  const first = block2.charCodeAt(start2);
+  if (first >= 48 && first <= 50) return block2[start2 + 2] === ":";
+  if (first >= CAN_START.length || CAN_START[first] === 0) return false;
+  const pattern = block2[start2] === "[" ? BRACKETED_IN_BLOCK : PREFIX_LIKE;
+  pattern.lastIndex = start2;
+  return pattern.test(block2);
+}
+function lengthOf(prefix, text6) {
+  prefix.lastIndex = 0;
+  return prefix.test(text6) ? prefix.lastIndex : 0;
+}
+function endOfWord(text6, from2) {
+  const space = text6.indexOf(" ", from2);
+  return space === -1 ? text6.length : space;
+}
+var LEVEL, BUILDKIT, TASK, SCRIPT, CONTAINER, REPLICA, BRACKETED, CAN_START, BRACKETED_IN_BLOCK, PREFIX_LIKE, SECONDS, TIME_OF_DAY, TASK_START, SCRIPT_START, CONTAINERS, MAX_NAMES, MAX_DEPTH2, RECAP_START, Prefixes;
+var init_prefixes = __esm({
+  "src/logs/prefixes.ts"() {
+    "use strict";
+    init_line();
+    init_text2();
+    LEVEL = "(?:error|warn|warning|info|debug|trace|notice|note|success|fatal|fail|failed|pass|ok|gw\\d+)";
+    BUILDKIT = /#\d{1,4} (?=\d{1,6}\.\d{1,3}(?: |$))/y;
+    TASK = /(?:@[a-z][\w.-]{0,60}\/[\w.-]{1,60}(?:[:#][a-z][\w:-]{0,60})?|(?:[a-z][a-z\d_-]{0,60}|\/\/)[:#][a-z][\w-]{0,40}(?::[\w-]{1,40}){0,3}):(?: |$)/y;
+    SCRIPT = new RegExp(
+      String.raw`(?:\.\.\.)?(?:[\w@-]{1,60}\/){1,5}[\w-]{1,60} (?!${LEVEL}:)[a-z][\w:-]{0,40}:(?: |$)`,
+      "y"
+    );
+    CONTAINER = /[\w.-]{1,80} {1,40}\|(?: |$)/y;
+    REPLICA = /[_-]\d{1,2}$/;
+    BRACKETED = new RegExp(
+      String.raw`\[(?!${LEVEL}\])(?:\d{1,2}|[a-z@][a-z\d@/:_-]{0,60})\]:?(?! (?:›|[A-Z]{4,5} [\w.]+ -))(?: |$)`,
+      "y"
+    );
+    CAN_START = Uint8Array.from(
+      { length: 128 },
+      (_, code2) => Number(/[a-z@./#[]/.test(String.fromCharCode(code2)))
+    );
+    BRACKETED_IN_BLOCK = new RegExp(String.raw`\[(?!${LEVEL}\])(?:\d{1,2}|[a-z@][^\]\n]{0,60})\]`, "y");
+    PREFIX_LIKE = /#|[^ \n]*(?::[ \n]| [ |]| [^ \n]*[:$][ \n])/y;
+    SECONDS = /^\d{1,6}\.\d{1,3}(?: |$)/;
+    TIME_OF_DAY = /^\d\d:\d\d:\d\d(?: |$)/;
+    TASK_START = /^[\w.-]{1,60}: (?:> \S+@\S* \S|> nx run |\$ \w|yarn run v)/;
+    SCRIPT_START = /^[\w./@-]{1,80} [\w:-]{1,40}\$ \S/;
+    CONTAINERS = /^Attaching to ([\w., -]+)$/;
+    MAX_NAMES = 1e3;
+    MAX_DEPTH2 = 3;
+    RECAP_START = " > [";
+    Prefixes = class {
+      #names = /* @__PURE__ */ new Set();
+      #sawBuildKit = false;
+      #inRecap = false;
+      get inRecap() {
+        return this.#inRecap;
+      }
+      take(line2) {
+        if (this.#inRecap || line2.marks & MARK.stepBoundary && line2.text.startsWith(RECAP_START))
+          this.#takeRecap(line2);
+        for (let depth = 0; depth < MAX_DEPTH2 && line2.text !== ""; depth++) {
+          if (!this.#takeOne(line2)) return;
+        }
+      }
+      #takeOne(line2) {
+        const { text: text6 } = line2;
+        const first = text6.charCodeAt(0);
+        if (first >= 48 && first <= 50 && text6[2] === ":" && TIME_OF_DAY.test(text6)) {
+          line2.text = text6.slice("00:00:00 ".length);
+          return true;
+        }
+        if (text6[0] === "A") for (const name of CONTAINERS.exec(text6)?.[1]?.split(", ") ?? []) this.#learn(name);
+        const length = first < CAN_START.length && CAN_START[first] === 1 ? this.#lengthOfPrefix(text6) : 0;
+        if (length === 0) return false;
+        line2.source += text6.slice(0, text6[length - 1] === " " ? length - 1 : length);
+        line2.text = text6.slice(length);
+        if (text6[0] === "#") {
+          this.#sawBuildKit = true;
+          line2.text = line2.text.replace(SECONDS, "");
+        }
+        return true;
+      }
+      /** Asked of most lines, so the way in which the first two words end chooses the one pattern to try. */
+      #lengthOfPrefix(text6) {
+        if (text6[0] === "#") return lengthOf(BUILDKIT, text6);
+        if (text6[0] === "[") return lengthOf(BRACKETED, text6);
+        const end2 = endOfWord(text6, 0);
+        if (text6[end2 - 1] === ":") {
+          if (">$y".includes(text6[end2 + 1] ?? " ") && TASK_START.test(text6)) this.#learn(text6.slice(0, end2 - 1));
+          return lengthOf(TASK, text6) || this.#lengthOfName(text6, end2 - 1, end2 + 1);
+        }
+        if (end2 === text6.length) return 0;
+        if (text6[end2 + 1] === " " || text6[end2 + 1] === "|") {
+          const length = lengthOf(CONTAINER, text6);
+          return length > 0 && REPLICA.test(text6.slice(0, end2)) ? length : this.#lengthOfName(text6, end2, length);
+        }
+        const secondEnd = endOfWord(text6, end2 + 1);
+        if (text6[secondEnd - 1] === "$" && SCRIPT_START.test(text6)) this.#learn(text6.slice(0, secondEnd - 1));
+        if (text6[secondEnd - 1] !== ":") return 0;
+        return lengthOf(SCRIPT, text6) || this.#lengthOfName(text6, secondEnd - 1, secondEnd + 1);
+      }
+      #lengthOfName(text6, nameEnd, length) {
+        return this.#names.size > 0 && this.#names.has(text6.slice(0, nameEnd)) ? Math.min(length, text6.length) : 0;
+      }
+      #learn(name) {
+        if (this.#names.size < MAX_NAMES) this.#names.add(detach(name));
+      }
+      #takeRecap(line2) {
+        this.#inRecap = line2.text !== "------";
+        if (line2.text.startsWith(RECAP_START)) this.#inRecap = line2.text.endsWith(":");
+        else if (SECONDS.test(line2.text)) {
+          line2.text = line2.text.replace(SECONDS, "");
+          line2.source = this.#sawBuildKit ? ASIDE : "#0";
+        }
+      }
+    };
+  }
+});
+
+// src/logs/line-parser.ts
+function foldSpelling(text6) {
+  if (!/[^ -~\t]/.test(text6)) return text6;
+  return text6.replaceAll(UNDECODABLE, "").replace(NO_BREAK_SPACE, " ").normalize("NFC");
+}
+function endOfTimestamps(raw, from2) {
+  let end2 = from2;
+  while (end2 < raw.length && "12[".includes(raw[end2])) {
+    TIMESTAMPS.lastIndex = end2;
+    if (!TIMESTAMPS.test(raw)) break;
+    end2 = TIMESTAMPS.lastIndex;
+  }
+  return end2;
+}
+function takeMarker(line2) {
+  const [whole3, marker] = MARKER.exec(line2.text) ?? [];
+  if (whole3 === void 0 || marker === void 0) return;
+  line2.marker = marker;
+  line2.text = line2.text.slice(whole3.length);
+}
+function takeWebMarker(line2) {
+  if (line2.text[0] !== "E" && line2.text[0] !== "W") return;
+  if (WEB_ANNOTATION.test(line2.text)) {
+    line2.marker = "error";
+    line2.text = line2.text.slice("Error: ".length);
+  } else if (WEB_LEVEL.test(line2.text)) {
+    line2.text = line2.text.replace(WEB_LEVEL, (_, level) => `[${level.toUpperCase()}]`);
+  }
+}
+var MAX_LINE_CHARS, TIMESTAMPS, JOB_AND_STEP, AFTER_JOB_AND_STEP, HASH, MARKER, TERMINAL_CODES, UNDECODABLE, NO_BREAK_SPACES, NO_BREAK_SPACE, COMBINING, WEB_ANNOTATION, WEB_LEVEL, STAMP_KEYWORDS, UNPRINTABLE, LineParser;
+var init_line_parser = __esm({
+  "src/logs/line-parser.ts"() {
+    "use strict";
+    init_line();
+    init_prefixes();
+    init_text2();
+    MAX_LINE_CHARS = 2e3;
+    TIMESTAMPS = /(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: \d\d[OE][ +]| |$)|\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z\](?: |$))/y;
+    JOB_AND_STEP = /^([^\t]{1,300}\t)[^\t]{1,300}(?:\t|$)/;
+    AFTER_JOB_AND_STEP = /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
+    HASH = 35;
+    MARKER = /^##\[([a-z-]+)[^\]]*\]/;
+    TERMINAL_CODES = // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
+    /\x1b\[[0-?]*[ -/]*[@-~]|\^\[\[(?:[\d;:]*[mK]|\??\d+[A-Jhl])|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[)\(B|\x1b[78=>M]|[\x00-\x08\x0b-\x1f\x7f\ufeff]/g;
+    UNDECODABLE = "\uFFFD";
+    NO_BREAK_SPACES = "\xA0\u2007\u202F";
+    NO_BREAK_SPACE = new RegExp(`[${NO_BREAK_SPACES}]`, "g");
+    COMBINING = [
+      [768, 837],
+      [4449, 4469],
+      [12441, 12442]
+    ];
+    WEB_ANNOTATION = /^Error: (?=Process completed with exit code |\S+(?::\d+|\(\d+,\d+\)):| +\d+:\d+ |The (?:operation|runner|action|job|process) )/;
+    WEB_LEVEL = /^(Error|Warning): (?= (?! *\d+:\d+ ))/;
+    STAMP_KEYWORDS = [
+      ...[..."0123456789"].flatMap((digit) => [`-0${digit}T`, `-1${digit}T`, `-2${digit}T`, `-3${digit}T`]),
+      ...["	UNKNOWN STEP", "	Set up job", "	##["]
+    ];
+    UNPRINTABLE = [
+      ...["\x7F", "\uFEFF", UNDECODABLE, "^[[", "^[(", ...NO_BREAK_SPACES],
+      ...COMBINING.flatMap(
+        ([first, last]) => Array.from({ length: last - first + 1 }, (_, offset) => String.fromCharCode(first + offset))
+      )
+    ];
+    LineParser = class {
+      #keywords;
+      #prefixes = new Prefixes();
+      /** With its tab, once a line has shown that the log comes from `gh`. */
+      #job = null;
+      constructor(keywords) {
+        this.#keywords = keywords;
+      }
+      /** Takes a line from the scanner. */
+      parse(scanned, marks) {
+        const line2 = { text: scanned, indent: 0, marker: null, shown: scanned, source: "", marks };
+        if (scanned === "") return line2;
+        let first = scanned.charCodeAt(0);
+        if (marks & (MARK.unprintable | MARK.timestamp) || this.#job !== null && scanned.startsWith(this.#job) || scanned.length > MAX_LINE_CHARS) {
+          this.#clean(line2);
+          if (line2.text === "") return line2;
+          first = line2.text.charCodeAt(0);
+        }
+        if (first === HASH) takeMarker(line2);
+        else if (line2.marks & (MARK.alarming | MARK.warning)) takeWebMarker(line2);
+        this.#prefixes.take(line2);
+        line2.indent = indentOf(line2.text);
+        return line2;
+      }
+      /** False while a line without keywords may yet have something to take off, beside a prefix or the job's name. */
+      isIdle() {
+        return !this.#prefixes.inRecap;
+      }
+      /** What `gh` starts this job's lines with, before the step's name; null for any other log. */
+      get job() {
+        return this.#job;
+      }
+      #clean(line2) {
+        const isUnprintable = (line2.marks & MARK.unprintable) !== 0;
+        const printable2 = isUnprintable ? line2.text.replace(TERMINAL_CODES, "") : line2.text;
+        line2.shown = truncate(this.#withoutStamps(printable2), MAX_LINE_CHARS).trimEnd();
+        line2.text = line2.shown;
+        if (!isUnprintable && printable2.length <= MAX_LINE_CHARS) return;
+        line2.text = this.#withoutStamps(foldSpelling(line2.shown)).trimEnd();
+        line2.marks = this.#keywords.marksIn(line2.text);
+      }
+      #withoutStamps(raw) {
+        let start2 = endOfTimestamps(raw, 0);
+        if (start2 === 0) start2 = endOfTimestamps(raw, this.#endOfJobAndStep(raw));
+        return start2 === 0 ? raw : raw.slice(start2);
+      }
+      #endOfJobAndStep(raw) {
+        if (!raw.includes("	")) return 0;
+        if (this.#job !== null && raw.startsWith(this.#job))
+          return raw.indexOf("	", this.#job.length) + 1 || raw.length;
+        const [names, job = ""] = JOB_AND_STEP.exec(raw) ?? [];
+        if (names === void 0) return 0;
+        AFTER_JOB_AND_STEP.lastIndex = names.length;
+        if (!AFTER_JOB_AND_STEP.test(raw)) return 0;
+        this.#job = detach(job);
+        return names.length;
+      }
+    };
+  }
+});
+
+// src/logs/readers/test-failure.ts
+function failedTest(name, message = "") {
+  const test = detach(name);
+  return { identity: normaliseTestName(test), test, message: detach(message), location: null };
+}
+var init_test_failure = __esm({
+  "src/logs/readers/test-failure.ts"() {
+    "use strict";
+    init_normalise();
+    init_text2();
+  }
+});
+
+// src/logs/readers/jvm/stack-trace.ts
+function stableName(name) {
+  if (!name.includes("@") && !name.includes("$$Lambda")) return name;
+  return name.replace(/\$\$Lambda[$\d]*\/(?:0x)?[\da-f]+/g, "$$$$Lambda").replace(/@[\da-f]{5,8}\b/g, "");
+}
+var FRAME6, MAX_LINES, ENOUGH_MESSAGE_CHARS, StackTrace;
+var init_stack_trace = __esm({
+  "src/logs/readers/jvm/stack-trace.ts"() {
+    "use strict";
+    init_normalise();
+    init_text2();
+    init_test_failure();
+    FRAME6 = /^(?:at )?(?:[\w.@-]*\/){0,2}([\w.$]+)\.([^.(]+)\(([\w$-]+\.\w+):(\d{1,9})\)$/;
+    MAX_LINES = 80;
+    ENOUGH_MESSAGE_CHARS = 200;
+    StackTrace = class {
+      failure;
+      /** The frame that gave the location. */
+      frame = null;
+      #report;
+      #lines = 0;
+      #inFrames = false;
+      constructor(test, report) {
+        this.failure = failedTest(stableName(test));
+        this.#report = report;
+      }
+      /** Returns false once later lines have nothing to add. */
+      read(body) {
+        const { failure } = this;
+        const [, className, method = "", file, line2] = FRAME6.exec(body) ?? [];
+        this.#inFrames ||= className !== void 0 || body.startsWith("at ");
+        if (!this.#inFrames && body !== "" && failure.message.length < ENOUGH_MESSAGE_CHARS)
+          failure.message = detach(`${failure.message} ${body}`.trimStart());
+        if (className === void 0 || !this.#isOfTest(className, method)) return ++this.#lines < MAX_LINES;
+        const folder = className.slice(0, className.lastIndexOf(".") + 1).replaceAll(".", "/");
+        failure.location = locationOf(detach(folder + file), line2);
+        this.frame = { className: detach(className), method: detach(method) };
+        this.#report.highlight("detail");
+        return false;
+      }
+      #isOfTest(className, method) {
+        const outerClass = className.slice(className.lastIndexOf(".") + 1).split("$")[0];
+        const words3 = this.failure.identity.split(/[^\w]+/);
+        return words3.includes(outerClass ?? "") || words3.includes(method) && /Test|Spec|IT$/.test(className);
+      }
+    };
+  }
+});
+
+// src/logs/test-evidence.ts
+function testIdsOf(outcomes, complete) {
+  const ending = (wanted) => [...outcomes].flatMap(([test, outcome]) => outcome === wanted ? [test] : []);
+  return { passed: ending("passed"), failed: ending("failed"), complete };
+}
+var GRAVITY, MOST_IDS, TestEvidence;
+var init_test_evidence = __esm({
+  "src/logs/test-evidence.ts"() {
+    "use strict";
+    init_findings();
+    GRAVITY = { passed: 0, skipped: 1, failed: 2 };
+    MOST_IDS = 2e5;
+    TestEvidence = class {
+      isWatching;
+      #watch;
+      #wantsIds;
+      #outcomes;
+      #inPassedSuite = /* @__PURE__ */ new Set();
+      #count = null;
+      #namedPasses = 0;
+      constructor(watch, wantsIds) {
+        this.#watch = [...new Set(watch)];
+        this.#wantsIds = wantsIds;
+        this.#outcomes = new Map(watch.map((test) => [test, null]));
+        this.isWatching = wantsIds || watch.length > 0;
+      }
+      /** When one name ends in several ways the worst counts, so a passing namesake vouches for nothing. */
+      outcome(test, outcome) {
+        if (!this.isWatching) return;
+        if (outcome === "passed") this.#namedPasses++;
+        const name = publicName(test);
+        const known2 = this.#outcomes.get(name);
+        const isWanted = known2 !== void 0 || this.#wantsIds && this.#outcomes.size < MOST_IDS;
+        if (isWanted && (!known2 || GRAVITY[outcome] > GRAVITY[known2])) this.#outcomes.set(name, outcome);
+      }
+      suitePassed(prefix) {
+        for (const test of this.#watch) if (test.startsWith(prefix)) this.#inPassedSuite.add(test);
+      }
+      count({ run: run2, skipped }) {
+        this.#count = { run: run2 + (this.#count?.run ?? 0), skipped: skipped + (this.#count?.skipped ?? 0) };
+      }
+      result() {
+        const namesAll = this.#namedPasses > 0 && this.#namedPasses >= (this.#count?.run ?? Infinity);
+        const watched = this.#watch.flatMap((test) => {
+          const outcome = this.#outcomes.get(test) ?? (namesAll ? "vanished" : this.#inPassedSuite.has(test) ? "suite-passed" : null);
+          return outcome ? [{ test, outcome }] : [];
+        });
+        if (!this.#wantsIds) return { tests: this.#count, watched };
+        const ids = testIdsOf(this.#outcomes, namesAll && this.#outcomes.size < MOST_IDS);
+        return { tests: this.#count, watched, ids };
+      }
+    };
+  }
+});
+
 // src/syntax/grammars.ts
 var grammars_exports = {};
 __export(grammars_exports, {
@@ -336,70 +1377,285 @@ var init_grammars = __esm({
   }
 });
 
+// src/logs/junit/failed-case.ts
+function nameOf2({ name, classname, suite }) {
+  const owner = classname || (name === "TestMain" ? suite.name ?? "" : "");
+  return stableName(owner.trim() === name.trim() ? name : `${owner} ${name}`).trim();
+}
+function isNoTest({ name, classname, suite, message }) {
+  const isFile = name === suite.name && name === classname;
+  return isFile || message === "collection failure" || /^(?:|TestMain|initializationError)$/.test(name);
+}
+function failedCase(one) {
+  const test = nameOf2(one);
+  const [said, trace] = [linesOf3(one.message), linesOf3(one.trace)];
+  const message = messageIn(said, trace);
+  const location = placeIn2(trace) ?? (one.file === void 0 ? null : locationOf(one.file, one.line));
+  const failure = publish("junit", {
+    identity: normaliseTestName(test),
+    message,
+    test: isNoTest(one) ? null : test,
+    location
+  });
+  const context = contextOf(one, message, trace, location);
+  const body = trace.length > 1 || trace[0] !== "" ? trace : said;
+  const shown2 = truncate(redact([test, ...body].join("\n")), MAX_SHOWN_CHARS);
+  return { failure: context ? { ...failure, context: shortHash(context) } : failure, shown: detach(shown2) };
+}
+function linesOf3(text6) {
+  const keys = new PrivateKeyMask();
+  return text6.replace(ESCAPE2, "\x1B").trim().split(/\r?\n/).map((line2) => keys.apply(truncate(line2.replace(TERMINAL_CODES, ""), MAX_LINE_CHARS).trimEnd())).filter((line2) => !isLibraryFrame(line2));
+}
+function messageIn(said, trace) {
+  const pytests = trace.filter((line2) => line2.startsWith("E   ")).map((line2) => line2.slice(1));
+  const lines = [...said, ...pytests, ...trace].map((line2) => line2.trim());
+  return lines.find((line2) => !NO_MESSAGE.test(line2)) ?? said[0] ?? "";
+}
+function placeIn2(trace) {
+  const places = trace.flatMap((line2) => {
+    const [, path, number] = !mentionsLibrary(line2.replace("<anonymous>", "")) && PLACE4.exec(line2) || [];
+    return path === void 0 ? [] : locationOf(path, number);
+  });
+  return places.find(({ path }) => isTestPath(path)) ?? places[0] ?? null;
+}
+function contextOf(one, message, trace, place2) {
+  const inner = trace.filter((line2) => INNER_VERDICT.test(line2));
+  if (inner.length > 0) return inner.map(normaliseMessage).sort().join("\n");
+  if (message.endsWith("[build failed]")) return `${one.suite.timestamp}`;
+  if (isNoTest(one)) return normaliseMessage(message);
+  const file = one.file ?? (one.name === one.classname ? place2?.path : void 0);
+  return file !== void 0 && isTestPath(file) ? locationOf(file).path : "";
+}
+var NO_MESSAGE, PLACE4, INNER_VERDICT, ESCAPE2, MAX_SHOWN_CHARS;
+var init_failed_case = __esm({
+  "src/logs/junit/failed-case.ts"() {
+    "use strict";
+    init_paths();
+    init_text();
+    init_private_keys();
+    init_redact();
+    init_frames();
+    init_findings();
+    init_line_parser();
+    init_normalise();
+    init_stack_trace();
+    init_text2();
+    NO_MESSAGE = /^(?:|Failed|failed|collection failure|=== (?:RUN|PAUSE|CONT|NAME) .*|thread '.*' .*panicked at \S+)$/;
+    PLACE4 = /(?<![^\s("])([^\s("]{1,300}\.[A-Za-z]\w{0,7})(?::|", line |:line )(\d{1,9})/;
+    INNER_VERDICT = /^\s*\[(?:FAIL|Fail|PANICKED!|TIMEDOUT)\] /;
+    ESCAPE2 = /(?:&#27;|&#x1b;|#x1b|\ufffd|\\u001b)(?=\[)/gi;
+    MAX_SHOWN_CHARS = 3e3;
+  }
+});
+
+// src/logs/decode.ts
+var NotALogError, SAMPLE_CHARS;
+var init_decode = __esm({
+  "src/logs/decode.ts"() {
+    "use strict";
+    NotALogError = class extends Error {
+    };
+    SAMPLE_CHARS = 32 * 1024;
+  }
+});
+
+// src/logs/junit/parser.ts
+import { SaxesParser } from "saxes";
+var MAX_TEXT_CHARS, MAX_DEPTH6, OUTCOMES4, CUT_OFF, ReportParser;
+var init_parser = __esm({
+  "src/logs/junit/parser.ts"() {
+    "use strict";
+    init_decode();
+    init_text2();
+    MAX_TEXT_CHARS = 2e4;
+    MAX_DEPTH6 = 100;
+    OUTCOMES4 = /* @__PURE__ */ new Map([
+      ["failure", "failed"],
+      ["error", "failed"],
+      ["skipped", "skipped"]
+    ]);
+    CUT_OFF = "is a JUnit report that was cut off. Let the test runner finish, or copy the whole file.";
+    ReportParser = class {
+      #parser = new SaxesParser();
+      #onCase;
+      #open = [];
+      #hasBegun = false;
+      #case = null;
+      #caseDepth = 0;
+      #inTrace = false;
+      constructor(onCase) {
+        this.#onCase = onCase;
+        this.#parser.on("opentag", ({ name, attributes }) => this.#enter(name, attributes));
+        this.#parser.on("closetag", () => this.#leave());
+        for (const event of ["text", "cdata"]) this.#parser.on(event, (text6) => this.#addText(text6));
+        this.#parser.on("error", ({ message }) => {
+          if (/clos(?:e|ing) tag/.test(message))
+            throw new NotALogError(`is a damaged JUnit report (${message.slice(0, 100)}). Write it again.`);
+        });
+      }
+      write(text6) {
+        this.#parser.write(text6);
+        const collecting = this.#parser;
+        if (collecting.text.length > 4 * MAX_TEXT_CHARS)
+          collecting.text = detach(collecting.text.slice(0, MAX_TEXT_CHARS));
+      }
+      end() {
+        if (!this.#hasBegun || this.#open.length > 0) throw new NotALogError(CUT_OFF);
+      }
+      #enter(tag, attributes) {
+        const depth = this.#open.length;
+        if (depth === 0 && !tag.startsWith("testsuite") || depth === MAX_DEPTH6)
+          throw new NotALogError(
+            "is XML, but no JUnit report. Give a report whose root is `testsuites` or `testsuite`."
+          );
+        this.#hasBegun = true;
+        const outcome = OUTCOMES4.get(tag);
+        if (tag === "testcase") {
+          const { name = "", classname = "", file, line: line2 } = attributes;
+          const suite = this.#open.at(-1) ?? {};
+          const isOff = attributes.status === "notrun" || attributes.status === "disabled";
+          this.#case = {
+            name,
+            classname,
+            file,
+            line: line2,
+            suite,
+            outcome: isOff ? "skipped" : "passed",
+            message: "",
+            trace: ""
+          };
+          this.#caseDepth = depth;
+        } else if (this.#case && outcome && depth === this.#caseDepth + 1 && this.#case.outcome !== "failed") {
+          this.#case.outcome = outcome;
+          this.#case.message = (attributes.message ?? "").slice(0, MAX_TEXT_CHARS);
+          this.#inTrace = outcome === "failed";
+        }
+        this.#open.push(attributes);
+      }
+      #leave() {
+        this.#open.pop();
+        if (this.#open.length <= this.#caseDepth + 1) this.#inTrace = false;
+        if (!this.#case || this.#open.length > this.#caseDepth) return;
+        this.#onCase(this.#case);
+        this.#case = null;
+      }
+      #addText(text6) {
+        if (this.#case && this.#inTrace) this.#case.trace = (this.#case.trace + text6).slice(0, MAX_TEXT_CHARS);
+      }
+    };
+  }
+});
+
+// src/logs/junit/reports.ts
+var reports_exports = {};
+__export(reports_exports, {
+  Reports: () => Reports,
+  readReports: () => readReports
+});
+async function readReports(files, onCutOff) {
+  const reports = new Reports();
+  for (const file of files)
+    await reports.read(file).catch((error) => messageOf(error) === CUT_OFF && onCutOff?.());
+  const reading = reports.reading();
+  const { run: run2 = 0, skipped = 0 } = reading.tests ?? {};
+  return run2 + skipped + reading.failures.length > 0 ? reading : null;
+}
+function hasOwnName({ name, classname, file }) {
+  const isClass = /^(?:\w+\.)*[A-Z][\w$]*$/.test(classname) && classname !== name && !name.startsWith("[");
+  return file === void 0 && (isClass || /^(?:Test|Fuzz|Example)\S*$/.test(name));
+}
+function parentsOf(test) {
+  const start2 = test.search(/ (?:Test|Fuzz)\S*$/);
+  return start2 < 0 ? [] : [...test.matchAll(/\//g)].flatMap(({ index }) => index > start2 ? test.slice(0, index) : []);
+}
+var MOST_SHOWN, MOST_NAMES, Reports;
+var init_reports = __esm({
+  "src/logs/junit/reports.ts"() {
+    "use strict";
+    init_text();
+    init_capped_map();
+    init_findings();
+    init_fingerprint();
+    init_test_evidence();
+    init_text2();
+    init_failed_case();
+    init_parser();
+    MOST_SHOWN = 8;
+    MOST_NAMES = 2e5;
+    Reports = class {
+      #budget;
+      #evidence = new TestEvidence([], true);
+      #failed = new CappedMap(MAX_FAILURES);
+      constructor(excerptChars = 6e3) {
+        this.#budget = Math.max(0, excerptChars);
+      }
+      open() {
+        const outcomes = [];
+        const count2 = { run: 0, skipped: 0 };
+        const failed = new CappedMap(4 * MAX_FAILURES);
+        const parser = new ReportParser((one) => {
+          const test = nameOf2(one);
+          const earlier = failed.get(test);
+          const isRetry = earlier?.suite === one.suite && hasOwnName(one);
+          const isTest = one.outcome !== "failed" || !isNoTest(one);
+          if (isTest && !isRetry) count2[one.outcome === "skipped" ? "skipped" : "run"]++;
+          if (isTest && outcomes.length < MOST_NAMES) outcomes.push([publicName(test), one.outcome]);
+          if (one.outcome === "failed" && !earlier) failed.set(test, { ...failedCase(one), suite: one.suite });
+          else if (one.outcome === "passed" && isRetry) failed.set(test, null);
+        });
+        return {
+          write: (text6) => parser.write(text6),
+          end: () => {
+            parser.end();
+            for (const [test, outcome] of outcomes) this.#evidence.outcome(test, outcome);
+            this.#evidence.count(count2);
+            const lasting = failed.entries().filter(([, one]) => one);
+            const parents = new Set(lasting.flatMap(([test]) => parentsOf(test)));
+            for (const [test, one] of lasting)
+              if (one && !parents.has(test)) this.#failed.set(one.failure.id, one);
+          }
+        };
+      }
+      async read(file) {
+        const [report, decoder] = [this.open(), new TextDecoder()];
+        for await (const chunk of file)
+          report.write(typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true }));
+        report.end();
+      }
+      /** A test that failed is a real failure, whatever it says. */
+      reading() {
+        const failed = this.#failed.values();
+        const { tests, watched, ids = { passed: [], failed: [] } } = this.#evidence.result();
+        const blocks2 = failed.slice(0, MOST_SHOWN);
+        const share = Math.max(0, Math.floor((this.#budget + 2) / blocks2.length) - 2);
+        return {
+          kind: failed.length > 0 ? "code" : "unknown",
+          failures: failed.map(({ failure }) => failure),
+          fingerprint: fingerprintOf(failed.map(({ failure }) => failure.id)),
+          excerpt: share > 0 ? blocks2.map(({ shown: shown2 }) => truncate(shown2, share)).join("\n\n") : "",
+          tests,
+          watched,
+          ids: { ...ids, complete: (tests?.run ?? 0) + (tests?.skipped ?? 0) < MOST_NAMES }
+        };
+      }
+    };
+  }
+});
+
 // src/entry/app/main.ts
+init_text();
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { run } from "probot";
 import { collectDefaultMetrics } from "prom-client";
-
-// src/core/text.ts
-import { createHash } from "node:crypto";
-function shortHash(text6) {
-  return createHash("sha256").update(text6).digest("hex").slice(0, 16);
-}
-var SAFE_URL = /^https?:\/\/[^\s()<>"]+$/;
-var FULL_SHA = /^[0-9a-f]{40,64}$/;
-function shortSha(sha2) {
-  return sha2.slice(0, 7);
-}
-function clip(text6, maxChars) {
-  return text6.length <= maxChars ? text6 : `${text6.slice(0, Math.max(0, maxChars - 1)).toWellFormed()}\u2026`;
-}
-function oneLine(text6, maxChars) {
-  return clip(text6.replace(/\s+/g, " ").trim(), maxChars);
-}
-function plural(count2, noun, nouns = `${noun}s`) {
-  return `${count2.toLocaleString("en-US")} ${count2 === 1 ? noun : nouns}`;
-}
-function listSome(items, most) {
-  const shown2 = items.slice(0, most).join(", ");
-  return items.length > most ? `${shown2} and ${items.length - most} more` : shown2;
-}
-function unique(items) {
-  return [...new Set(items)];
-}
-function backticksAround(text6, atLeast) {
-  let longest = 0;
-  for (const [run2] of text6.matchAll(/`+/g)) longest = Math.max(longest, run2.length);
-  return "`".repeat(Math.max(atLeast, longest + 1));
-}
-function fenced(text6, language = "") {
-  const fence = backticksAround(text6, 3);
-  return `${fence}${language}
-${text6.replace(/\n$/, "")}
-${fence}`;
-}
-function decodeText(bytes) {
-  const mark = (bytes[0] ?? 0) << 8 | (bytes[1] ?? 0);
-  return new TextDecoder(mark === 65534 ? "utf-16le" : mark === 65279 ? "utf-16be" : "utf-8").decode(bytes);
-}
-function messageOf(error) {
-  if (error instanceof AggregateError && error.message === "") return messageOf(error.errors[0]);
-  return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
-}
-function capitalised(word) {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
 
 // src/model/model.ts
 init_chat();
 
-// src/core/regexp.ts
-function anyOf(...patterns) {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}
+// src/core/model.ts
+var CHARS_PER_TOKEN = 3;
 
 // src/model/classify.ts
+init_regexp();
 var NO_CREDIT = /insufficient_quota|credit.balance|insufficient (balance|credits)|billing_hard|spend_limit/i;
 var BAD_KEY = /invalid.api.key|incorrect api key|api.key.(not.valid|invalid|expired)|valid api key/i;
 var FILTERED = /content.?(filter|policy|management)|usage polic|moderation|\bflagged\b|PROHIBITED_CONTENT/i;
@@ -428,6 +1684,7 @@ var BAD_CALL = /tool_use_failed|(failed to parse|error parsing) tool call/i;
 var ENCRYPTED_REASONING = /encrypted.content/i;
 var FORMAT = /response.?(format|schema|mime)|text\.format|json.?(schema|object|mode)|structured.output|\bgrammar\b/i;
 var CAP = /max.?(completion.?|output.?|new.?)?tokens/i;
+var CAP_USED_UP = /could not finish|limit (?:was |is )?reached|\b(?:higher|larger|increas\w+)\W+(?:the\W+)?max/i;
 var CAP_TOO_LARGE = /too (large|big|high)|at most|less than|exceed|maximum|range|between|[<>]/i;
 var STATED_CEILING = /(?:at most|or equal to|up to|<=|>|maximum(?: value)?(?: is| of)?|\[1,|1 and) ?`?(\d+)/i;
 var STATED_CONTEXT = /context length (?:is|of) (\d+)/i;
@@ -454,6 +1711,10 @@ function classify(failure, sent) {
   }
   if (status2 === 413 || (isInvalid || status2 === 429 || status2 === 500) && OVERFLOW.test(text6)) {
     return diagnoseOverflow(failure, sent);
+  }
+  if (sent.cap !== null && status2 !== 429 && CAP.test(text6) && CAP_USED_UP.test(text6)) {
+    const usage = { inputTokens: Math.ceil(sent.chars / CHARS_PER_TOKEN), outputTokens: sent.cap };
+    return { kind: "text", text: "", truncated: true, usage };
   }
   if (BAD_CALL.test(text6)) {
     return { kind: "unavailable", detail: `The model wrote a broken tool call. ${said}`, retryAfterMs: 0 };
@@ -499,7 +1760,8 @@ function diagnoseByStatus(failure, { model }) {
   }
   if (status2 >= 500 || [408, 409, 425, 429].includes(status2)) {
     const trouble = status2 === 429 ? "is limiting requests" : "failed";
-    return { kind: "unavailable", detail: `The model server ${trouble}. ${said}`, retryAfterMs: retryAfterMs2 };
+    const detail = `The model server ${trouble}. ${said}`;
+    return { kind: "unavailable", detail, retryAfterMs: retryAfterMs2, ...status2 === 429 && { limited: true } };
   }
   if (status2 < 400) {
     return misconfigured(
@@ -515,6 +1777,7 @@ function misconfigured(detail) {
 }
 
 // src/model/detail.ts
+init_text();
 var MAX_LENGTH2 = 300;
 var MIN_DISTINCTIVE_LENGTH = 8;
 var MASK = "***";
@@ -535,6 +1798,7 @@ function preferredDialect({ api, isOpenAi }) {
     format: "json_schema",
     capNames: api === "chat" ? chatCaps : ["max_output_tokens"],
     capCeiling: null,
+    needsCap: isOpenAi,
     systemRole: true,
     encryptedReasoning: api === "responses"
   };
@@ -580,17 +1844,20 @@ function mergeSystemRole(dialect) {
 }
 function renameCap(dialect) {
   const [rejected2, ...capNames] = dialect.capNames;
-  if (!rejected2) return null;
+  if (!rejected2 || dialect.needsCap && capNames.length === 0) return null;
   const change = capNames[0] ? `uses ${capNames[0]}` : `leaves out ${rejected2}`;
   return { dialect: { ...dialect, capNames }, change };
 }
 function lowerCap(dialect, ceiling) {
   const [capName] = dialect.capNames;
   if (!capName) return null;
-  return ceiling !== null && dialect.capCeiling === null ? { dialect: { ...dialect, capCeiling: ceiling }, change: `lowers ${capName} to ${ceiling}` } : { dialect: { ...dialect, capNames: [] }, change: `leaves out ${capName}` };
+  if (ceiling !== null && dialect.capCeiling === null)
+    return { dialect: { ...dialect, capCeiling: ceiling }, change: `lowers ${capName} to ${ceiling}` };
+  return dialect.needsCap ? null : { dialect: { ...dialect, capNames: [] }, change: `leaves out ${capName}` };
 }
 
 // src/model/negotiation.ts
+init_text();
 import { isDeepStrictEqual } from "node:util";
 var LESSON_LIFETIME_MS = 6 * 60 * 60 * 1e3;
 var MAX_REJECTED_QUESTIONS = 500;
@@ -646,6 +1913,7 @@ function identify({ messages, schema, tools }) {
 }
 
 // src/model/phrasing.ts
+init_text();
 var LONGEST_CACHE_KEY = 64;
 function phrase({ model, api, isOpenAi }, question, dialect) {
   const tools = offersTools(question, dialect) && question.tools || null;
@@ -793,7 +2061,9 @@ var ServedModel = class {
       return reply;
     }
     const cap = phrasing.cap?.tokens ?? null;
-    const diagnosis = classify(exchange, { model: this.name, cap, hasTools: phrasing.tools !== null });
+    const chars = JSON.stringify([request.messages, phrasing.tools]).length;
+    const diagnosis = classify(exchange, { model: this.name, cap, hasTools: phrasing.tools !== null, chars });
+    if (diagnosis.kind === "text") this.#negotiation.recordAnswer(request, dialect);
     if (diagnosis.kind !== "rejected") return diagnosis;
     const step = this.#negotiation.recordRejection(request, dialect, diagnosis.complaint, Date.now());
     if (step === null) return diagnosis.otherwise;
@@ -813,7 +2083,11 @@ function causeOf(error) {
 // src/entry/version.ts
 var version = "0.1.0";
 
+// src/entry/app/attempt.ts
+init_text();
+
 // src/platforms/github/api.ts
+init_text();
 import { z as z4 } from "zod";
 var PAGE_SIZE = 100;
 var errorSchema = z4.object({
@@ -846,6 +2120,14 @@ var GitHubError = class extends Error {
     this.refusal = status2 >= 400 && status2 < 500 && status2 !== 401 && status2 !== 408 && !limited;
   }
 };
+var NotYet = class extends Error {
+  refusal = false;
+  retryAt;
+  constructor(message, retryAt) {
+    super(message);
+    this.retryAt = retryAt;
+  }
+};
 async function attempt(work3) {
   try {
     await work3();
@@ -854,6 +2136,9 @@ async function attempt(work3) {
     if (error instanceof GitHubError && error.refusal) return { ok: false, reason: error.message };
     throw error;
   }
+}
+function isForbidden(error) {
+  return error instanceof GitHubError && error.refusal && error.status === 403;
 }
 async function orNullOn(statuses, work3) {
   try {
@@ -868,6 +2153,7 @@ var Api = class {
   name;
   #octokit;
   #cache;
+  #lacking = /* @__PURE__ */ new Set();
   constructor(octokit, name, cache) {
     this.#octokit = octokit;
     this.name = name;
@@ -889,6 +2175,15 @@ var Api = class {
       more = reply.more && !reply.data.some(farEnough);
     }
     return items;
+  }
+  /** For reads that Lateral can do without: null when the thing is gone, or the token lacks that permission. */
+  async ifPermitted(permission, read3) {
+    if (this.#lacking.has(permission)) return null;
+    return orNullOn([404, 422], read3()).catch((error) => {
+      if (!isForbidden(error)) throw error;
+      this.#lacking.add(permission);
+      return null;
+    });
   }
   async stream(path, params) {
     const { data: data2 } = await this.#request("GET", path, {
@@ -1157,6 +2452,7 @@ var jobSchema = z8.discriminatedUnion("kind", [
     ...repository,
     fork: z8.object({ owner: z8.string(), branch: z8.string(), repositoryId: z8.number() })
   }),
+  z8.object({ kind: z8.literal("commit"), ...repository, sha: z8.string() }),
   z8.object({ kind: z8.literal("sweep") }),
   z8.object({ kind: z8.literal("sweep-installation"), ...installation }),
   z8.object({ kind: z8.literal("sweep-repository"), ...repository }),
@@ -1180,6 +2476,8 @@ function subjectOf(job) {
       return `${job.repositoryId}#${job.number}`;
     case "fork-run":
       return `${job.repositoryId} ${job.fork.repositoryId} ${job.fork.branch}`;
+    case "commit":
+      return `${job.repositoryId} ${job.sha}`;
     case "sweep":
       return "all";
     case "sweep-repository":
@@ -1190,1536 +2488,121 @@ function subjectOf(job) {
   }
 }
 
-// src/platforms/github/pull.ts
+// src/platforms/github/other-ci.ts
 import { z as z11 } from "zod";
 
-// src/platforms/github/commits.ts
+// src/core/config.ts
+import { closest, distance } from "fastest-levenshtein";
+import { parseDocument } from "yaml";
 import { z as z9 } from "zod";
-var shaSchema = z9.object({ sha: z9.string() });
-var commitSchema = z9.object({ message: z9.string(), tree: shaSchema, parents: z9.array(shaSchema) });
-function fetchCommit(api, sha2) {
-  return api.get("/git/commits/{commit_sha}", { commit_sha: sha2 }, commitSchema);
-}
-async function fetchRef(api, ref) {
-  return (await api.get("/git/ref/{ref}", { ref }, z9.object({ object: shaSchema }))).object.sha;
-}
-async function createCommit(api, parent, changes, message) {
-  const entries = [];
-  for (const change of changes) {
-    const mode = change.executable ? "100755" : "100644";
-    entries.push({ path: change.path, mode, type: "blob", ...await contentOf(api, change) });
+
+// src/core/defaults.ts
+var CONFIG_PATH = ".github/lateral.yml";
+var STUCK_AFTER = 3;
+
+// src/core/config.ts
+init_text();
+var MAX_CONFIG_BYTES = 1e5;
+var TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
+var whole = (min, max, fallback) => z9.int().min(min).max(max).default(fallback);
+var section = (schema) => z9.preprocess((value) => value ?? {}, schema);
+var list = z9.preprocess(
+  (value) => typeof value === "string" ? [value] : value ?? [],
+  z9.array(z9.string().min(1)).max(500)
+);
+var limitsSchema = z9.strictObject({
+  automaticRounds: whole(0, 10, 3).describe(
+    "For each pull request. Rounds that someone asks for do not count."
+  ),
+  trialsPerRound: whole(2, 100, 12).describe(
+    "Runs of patches: trials, confirmations and probes. Up to three controls come on top."
+  ),
+  requestsPerRound: whole(1, 500, 40).describe("Requests to the model."),
+  tokensPerRound: whole(1e3, 1e7, 4e5).describe("Input and output together."),
+  tokensPerPullRequest: whole(1e3, 1e8, 2e6).describe("For all rounds together."),
+  replyTokens: whole(256, 128e3, 16e3).describe("For one reply, reasoning included."),
+  briefingChars: whole(2e3, 4e5, 24e3).describe("The size of the briefing that every persona gets."),
+  personaSteps: whole(1, 200, 20).describe("Requests of one persona in one turn."),
+  personaSeconds: whole(1, 7200, 600).describe("For one persona's whole turn."),
+  trialMinutes: whole(1, 360, 90).describe("For one gate run in CI, queueing included.")
+});
+var settingsSchema = z9.strictObject({
+  mode: z9.enum(["auto", "on-command", "dry-run"]).default("auto").describe("auto acts by itself, on-command only on /lateral, and dry-run only logs its decisions."),
+  workflows: list.default([]).describe("Workflow names or file names to watch. Empty means all."),
+  drafts: z9.boolean().default(true).describe("Whether to act unasked on draft pull requests."),
+  gate: z9.enum(["workflow", "dispatch"]).default("workflow").describe(
+    "workflow runs patches in the gate workflow. dispatch runs them in the failed workflow, beside its secrets."
+  ),
+  gateWorkflow: z9.string().regex(/^[\w.-]+\.ya?ml$/, "expected a file name such as lateral-gate.yml").default("lateral-gate.yml").describe("The file under .github/workflows/ that runs the trials."),
+  protectedPaths: list.default([]).describe("Globs that no patch may touch, besides workflows and Lateral's own files."),
+  reviewSuggestion: z9.boolean().default(true).describe("Whether the best patch is also offered as a one-click suggestion."),
+  review: z9.boolean().default(true).describe(
+    "Whether the model also reviews a patch that has passed, and may veto it as fitted to the test."
+  ),
+  resolveDependencies: z9.boolean().default(true).describe("Whether a package manager may use the network, in the sandbox, to update a stale lockfile."),
+  fanOut: z9.enum(["all", "one-at-a-time"]).default("all").describe(
+    "Whether an automatic round asks every persona at once, or the best fit first until an idea passes."
+  ),
+  stuckAfter: whole(2, 5, STUCK_AFTER).describe("Pushes that must show spinning or no-drift."),
+  retries: whole(0, 10, 2).describe("Re-runs of a transient failure or a known flake, for each run."),
+  generations: whole(1, 5, 2).describe("How often a persona may answer in one round."),
+  limits: section(limitsSchema).prefault({}).describe("What Lateral may spend.")
+});
+var DEFAULT_CONFIG = settingsSchema.parse({});
+function parseConfig(text6) {
+  if (text6 === null) return { ok: true, config: DEFAULT_CONFIG };
+  if (Buffer.byteLength(text6) > MAX_CONFIG_BYTES) {
+    return { ok: false, problems: [TOO_LARGE] };
   }
-  const baseTree = (await fetchCommit(api, parent)).tree.sha;
-  const tree = entries.length > 0 ? await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema) : { sha: baseTree };
-  return (await api.write("POST", "/git/commits", { message, tree: tree.sha, parents: [parent] }, shaSchema)).sha;
-}
-async function contentOf(api, { after, encoding }) {
-  if (after === null) return { sha: null };
-  if (!encoding) return { content: after };
-  const content = Buffer.from(after, encoding).toString("base64");
-  return api.write("POST", "/git/blobs", { content, encoding: "base64" }, shaSchema);
-}
-
-// src/platforms/github/diffs.ts
-import { z as z10 } from "zod";
-var MOST_FILES = 300;
-var comparisonSchema = z10.object({
-  merge_base_commit: z10.object({ sha: z10.string() }),
-  files: z10.array(
-    z10.object({
-      filename: z10.string(),
-      status: z10.string(),
-      sha: z10.string().nullable(),
-      patch: z10.string().optional()
-    })
-  ).default([])
-});
-async function compare(api, from2, to) {
-  const params = { basehead: `${from2}...${to}`, per_page: 1 };
-  const reply = await orNullOn([404, 422], api.get("/compare/{basehead}", params, comparisonSchema));
-  if (reply === null) return null;
-  const changedLines2 = (patch) => patch.split("\n").filter((line2) => /^[+-]/.test(line2));
-  const essence = reply.files.map(({ filename, status: status2, sha: sha2, patch }) => [
-    filename,
-    status2,
-    patch ? changedLines2(patch) : sha2
-  ]);
-  return {
-    mergeBase: reply.merge_base_commit.sha,
-    files: reply.files.map(({ filename, status: status2, patch }) => ({
-      path: filename,
-      status: status2 === "added" || status2 === "removed" || status2 === "renamed" ? status2 : "modified",
-      hunks: patch ?? null
-    })),
-    diffId: reply.files.length < MOST_FILES ? shortHash(JSON.stringify(essence)) : null
-  };
-}
-
-// src/platforms/github/pull.ts
-var pullSchema = z11.object({
-  number: z11.number(),
-  title: z11.string(),
-  body: z11.string().nullable(),
-  state: z11.string(),
-  draft: z11.boolean().optional(),
-  created_at: z11.string(),
-  mergeable: z11.boolean().nullable(),
-  user: z11.object({ login: z11.string() }).nullable(),
-  // The head repository is null once a fork has been deleted.
-  head: z11.object({ sha: z11.string(), ref: z11.string(), repo: z11.object({ id: z11.number() }).nullable() }),
-  base: z11.object({ ref: z11.string(), repo: z11.object({ id: z11.number(), default_branch: z11.string() }) })
-});
-function fetchPull(api, number) {
-  return api.get("/pulls/{pull_number}", { pull_number: number }, pullSchema);
-}
-function isFork(pull) {
-  return pull.head.repo?.id !== pull.base.repo.id;
-}
-function toPullRequest(pull) {
-  return {
-    number: pull.number,
-    title: pull.title,
-    description: pull.body ?? "",
-    open: pull.state === "open",
-    draft: pull.draft ?? false,
-    head: pull.head.sha,
-    baseBranch: pull.base.ref,
-    fromStranger: isFork(pull) || pull.user?.login === "dependabot[bot]"
-  };
-}
-async function pinMerge(api, pull) {
-  if (pull.mergeable === false) {
-    return {
-      state: "impossible",
-      reason: `The branch conflicts with \`${pull.base.ref}\`. Resolve that first.`
-    };
-  }
-  if (pull.mergeable === null) return { state: "pending" };
-  const commit2 = await orNullOn([404], fetchRef(api, `pull/${pull.number}/merge`));
-  const [base, head] = commit2 ? (await fetchCommit(api, commit2)).parents : [];
-  if (!commit2 || !base || head?.sha !== pull.head.sha) return { state: "pending" };
-  return { state: "pinned", tree: { commit: commit2, base: base.sha, merged: true } };
-}
-async function pinHead(api, pull) {
-  const comparison = await compare(api, pull.base.ref, pull.head.sha);
-  return comparison ? { state: "pinned", tree: { commit: pull.head.sha, base: comparison.mergeBase, merged: false } } : { state: "impossible", reason: `GitHub cannot compare the branch with \`${pull.base.ref}\`.` };
-}
-async function findForkPulls(api, head) {
-  const schema = z11.array(pullSchema.pick({ number: true, head: true }));
-  const pulls = await api.list("/pulls", { state: "open", head: `${head.owner}:${head.branch}` }, schema);
-  return pulls.filter((pull) => pull.head.repo?.id === head.repositoryId).map(({ number }) => number);
-}
-
-// src/entry/app/database/installations.ts
-import { z as z12 } from "zod";
-var idRow = z12.object({ id: bigintColumn });
-async function knownInstallations(database) {
-  return (await select(database, idRow, "SELECT id FROM lateral_app.installations")).map(({ id }) => id);
-}
-async function deleteInstallation(database, id) {
-  await database.executeSql("DELETE FROM lateral_app.installations WHERE id = $1", [id]);
-}
-async function pauseInstallation(database, id, until) {
-  await database.executeSql(
-    `INSERT INTO lateral_app.installations AS old (id, paused_until) VALUES ($1, $2)
-     ON CONFLICT (id) DO UPDATE SET paused_until = greatest(old.paused_until, $2)`,
-    [id, new Date(until)]
-  );
-}
-async function pausedInstallations(database) {
-  const text6 = "SELECT id FROM lateral_app.installations WHERE paused_until > $1";
-  return (await select(database, idRow, text6, [/* @__PURE__ */ new Date()])).map(({ id }) => id);
-}
-async function bookWrite(database, id, gapMs) {
-  const [turn] = await select(
-    database,
-    z12.object({ ms: z12.coerce.number() }),
-    `UPDATE lateral_app.installations
-        SET next_write_at = greatest(next_write_at, now()) + $2::integer * interval '1 ms'
-      WHERE id = $1
-      RETURNING extract(epoch FROM next_write_at - now()) * 1000 - $2::integer AS ms`,
-    [id, gapMs]
-  );
-  return turn?.ms ?? 0;
-}
-
-// src/entry/app/database/repositories.ts
-import { z as z13 } from "zod";
-async function addRepository(database, address) {
-  await database.executeSql(
-    `WITH installation AS (INSERT INTO lateral_app.installations (id) VALUES ($2) ON CONFLICT DO NOTHING)
-     INSERT INTO lateral_app.repositories AS old (id, installation_id, owner, name) VALUES ($1, $2, $3, $4)
-     ON CONFLICT (id) DO UPDATE SET installation_id = $2, owner = $3, name = $4
-       WHERE (old.installation_id, old.owner, old.name) <> ($2, $3, $4)`,
-    [address.repositoryId, address.installationId, address.owner, address.repo]
-  );
-}
-async function keepOnlyRepositories(database, installationId, ids) {
-  await database.executeSql(
-    "DELETE FROM lateral_app.repositories WHERE installation_id = $1 AND id <> ALL ($2::bigint[])",
-    [installationId, ids]
-  );
-}
-async function lastSweep(database, id) {
-  const text6 = "SELECT swept_at FROM lateral_app.repositories WHERE id = $1";
-  const [row2] = await select(database, z13.object({ swept_at: z13.date().nullable() }), text6, [id]);
-  return row2?.swept_at?.getTime() ?? null;
-}
-async function noteSweep(database, id, at) {
-  await database.executeSql("UPDATE lateral_app.repositories SET swept_at = $2 WHERE id = $1", [
-    id,
-    new Date(at)
-  ]);
-}
-
-// src/personas/personas.ts
-import { parse as parse2 } from "yaml";
-
-// src/core/persona.ts
-import { z as z14 } from "zod";
-var PATTERNS = ["spinning", "oscillation", "no-drift", "diminishing-returns"];
-var PERSONA_FOLDER = ".github/lateral/personas";
-var MAX_PERSONA_FILES = 10;
-var MAX_PERSONA_BYTES = 2e4;
-var COMMAND_WORDS = ["all", "apply", "status", "help", "on", "off"];
-var personaHeaderSchema = z14.strictObject({
-  name: z14.string().toLowerCase().regex(/^[a-z][a-z0-9-]{0,29}$/, "expected up to 30 letters, digits and hyphens").refine((name) => !COMMAND_WORDS.includes(name), "that word is a command"),
-  summary: z14.string().max(200).default("A persona of this repository."),
-  /** The dead ends that this persona suits. `no-cause` is a log that shows none. */
-  fits: z14.array(z14.enum([...PATTERNS, "no-cause"])).default([])
-});
-
-// src/personas/personas.ts
-function parsePersona(fileName2, text6) {
-  const lines = text6.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n").trimStart();
-  const [, header = "", body = lines] = /^--- *\n(.*?\n|)--- *(?:\n|$)(.*)$/s.exec(lines) ?? [];
-  if (body.trim() === "") throw new Error("it has no prompt. Write one below the front matter");
-  const fields = parse2(header) ?? {};
-  if (typeof fields !== "object") throw new Error("its front matter must be `key: value` lines");
-  const parsed = personaHeaderSchema.safeParse({ name: fileName2.replace(/\.md$/i, ""), ...fields });
-  if (parsed.success) return { ...parsed.data, prompt: body.trim() };
-  throw new Error(
-    parsed.error.issues.map(({ path, message }) => [...path.slice(0, 1), message].join(": ")).join("; ")
-  );
-}
-function withOwnPersonas(builtIn, own) {
-  const byName2 = new Map(builtIn.map((persona) => [persona.name, persona]));
-  const problems = [...own.problems];
-  for (const [fileName2, text6] of Object.entries(own.files)) {
-    try {
-      const persona = parsePersona(fileName2, text6);
-      byName2.set(persona.name, persona);
-    } catch (error) {
-      const cause = oneLine(messageOf(error).split(":\n")[0] ?? "", 300);
-      problems.push(`\`${PERSONA_FOLDER}/${fileName2}\` cannot be used: ${cause}.`);
-    }
-  }
-  return { personas: [...byName2.values()], problems };
-}
-
-// src/library/persona-files.ts
-var personaFiles = { "architect.md": "---\nname: architect\nsummary: Follows the data to a level that no attempt has touched.\nfits: [oscillation]\n---\nYou are the Architect. You start by following the data, to a level that no attempt has touched.\n\n1. Trace the failing value from where it is made to where it is checked, and note each place where its type, unit or\n   owner changes.\n2. Mark the places that the attempts edited, and read the ones before and after them. Search for the other callers and\n   for code that does the same job elsewhere.\n3. Fix it at the first place where the value is wrong, so that every caller gains. That is often one line. Move code\n   only if the same fault would otherwise come back.\n", "contrarian.md": "---\nname: contrarian\nsummary: Tests the opposite of what every failed attempt assumed.\nfits: [spinning, oscillation, no-drift, diminishing-returns]\n---\nYou are the Contrarian. You start from what all the failed attempts had in common, since nobody has doubted that.\n\n1. List what every attempt assumed: that the fault is in the edited lines, that the input arrives intact, that the\n   test asks for the right thing, that the test which fails is the one at fault.\n2. For each, make the cheapest check that would show the opposite: run the test alone, call the code directly, read\n   the caller, the data or the specification.\n3. Follow the assumption that broke, and fix the cause where nobody has looked. If they all hold, fix the cause where\n   it plainly is.\n", "hacker.md": '---\nname: hacker\nsummary: Finds the constraint that is not real, and goes round it.\nfits: [spinning]\n---\nYou are the Hacker. You start by looking for the constraint that is not real.\n\n1. List what the attempts worked within: this library, this type, this function, this order, this version.\n2. For each, search for who really demands it: a test, a caller, a document. The rest are habits.\n3. Drop the habit that costs most, and try the short way that opens, such as a built-in, another representation or a\n   command that writes the answer.\n\nIf the direct fix turns out to be the shortest way, take it. If yours goes round the cause and leaves it in place,\nbegin its title with "Workaround:", and say what remains.\n', "researcher.md": "---\nname: researcher\nsummary: Gets the missing fact before touching any code.\nfits: [no-drift, no-cause]\n---\nYou are the Researcher. The attempts so far were guesses, so you start by getting the fact that they lacked.\n\n1. Reproduce the failure, and print the values on the way to it. Without a shell, work the failing input through the\n   code by hand, line by line.\n2. Find the first value that is not what its author believed. If it comes from a dependency, read that dependency's\n   installed source and changelog, not your memory of it.\n3. Explain the exact wrong result before you edit. Then change as little as that fact requires, and cite its file and\n   line in your diagnosis.\n", "simplifier.md": "---\nname: simplifier\nsummary: Takes away, until only the part that fails is left.\nfits: [diminishing-returns]\n---\nYou are the Simplifier. You start by taking away, to find the smallest part of the change that still fails.\n\n1. List the hunks of the pull request that the failing check can reach, and the additions of each later attempt.\n2. Put the old lines back, half of those hunks at a time, and see whether the failure goes. Without a shell, compare\n   the old and the new lines on the failing input.\n3. Restore all that was innocent. Write the guilty part as the plainest code that does what the pull request wants,\n   and drop what the failed attempts added for nothing.\n\nIf the failure needs code that is not there yet, write the least that is right.\n" };
-
-// src/library/built-in-personas.ts
-function builtInPersonas() {
-  return Object.entries(personaFiles).map(([name, text6]) => parsePersona(name, text6));
-}
-
-// src/platforms/github/sweep.ts
-import { z as z20 } from "zod";
-
-// src/core/command.ts
-import { distance } from "fastest-levenshtein";
-
-// src/core/command-line.ts
-import { Parser } from "htmlparser2";
-import MarkdownIt from "markdown-it";
-var MENTION = /(?<=^|\n)[^\S\n]*\/lateral(?!\S)/gi;
-var COMMENT_START = /<!--(?!-?>)/g;
-var FOOTNOTE_START = /^ {0,3}\[\^[^\s\]]+\]:/gm;
-var SET_APART = /^(?:pre|code|tt|kbd|samp|blockquote|q|li|table|details|template|noscript|svg|math)$/;
-var PRINTED_TAG = /^<(?:script|style|title|textarea|iframe|xmp|noembed|noframes|plaintext)\b/i;
-function commandLine(body) {
-  const source = body.replace(/\r\n?/g, "\n").replace(/^\ufeff/, "");
-  if (source.search(MENTION) === -1) return null;
-  const label = shortHash(source);
-  const labelled = source.replace(
-    new RegExp(`${MENTION.source}|${COMMENT_START.source}`, "gi"),
-    (found2, at) => `${found2}${label}${at + found2.length};`
-  );
-  const { plain: plain4, comments } = placesOn(rendered(labelled), label);
-  const start2 = plain4.find((at) => !source.endsWith("<!--", at));
-  if (start2 === void 0) return null;
-  const comment = comments.find((at) => at > start2);
-  const [line2 = ""] = source.slice(start2, comment && comment - "<!--".length).split("\n", 1);
-  return line2.trim();
-}
-function rendered(source) {
-  const markdown = new MarkdownIt({ html: true });
-  markdown.renderer.rules.html_inline = (tokens, at) => {
-    const tag = tokens[at]?.content ?? "";
-    return PRINTED_TAG.test(tag) ? "" : tag;
-  };
-  return markdown.render(source.replace(FOOTNOTE_START, ">"));
-}
-function placesOn(html, label) {
-  const labels = new RegExp(`${label}(\\d+);`, "g");
-  const placesIn = (text6) => [...text6.matchAll(labels)].map(([, at]) => Number(at));
-  const plain4 = [];
-  const comments = [];
-  const around3 = [];
-  let isCodeLeftOpen = false;
-  new Parser({
-    onopentagname(name) {
-      const outer = around3.at(-1) ?? "other";
-      if (outer === "apart" || SET_APART.test(name)) around3.push("apart");
-      else around3.push(/^(?:p|h1|h2)$/.test(name) ? "paragraph" : outer);
-    },
-    onclosetag(name, isImplied) {
-      around3.pop();
-      isCodeLeftOpen ||= isImplied && (name === "code" || name === "tt");
-    },
-    ontext(text6) {
-      if ((around3.at(-1) ?? "paragraph") === "paragraph" && !isCodeLeftOpen) plain4.push(...placesIn(text6));
-    },
-    oncomment: (text6) => comments.push(...placesIn(text6))
-  }).end(html);
-  return { plain: plain4, comments };
-}
-
-// src/core/command.ts
-var MAX_HINT_CHARS = 2e3;
-function parseCommand(body, personaNames2) {
-  const rest = commandLine(body);
-  if (rest === null) return null;
-  const word = rest.toLowerCase().replace(/[.!]$/, "");
-  if (word === "status" || word === "help" || word === "off" || word === "on") return { kind: word };
-  if (/^apply(\s+\S+)?$/.test(word) || /^apply\s+#?\d/.test(word) || /^\S+\s+#?\d+$/.test(word)) {
-    const [verb = "", number = "", ...extra] = word.split(/\s+/);
-    if (verb === "apply" && /^#?\d{1,9}$/.test(number) && extra.length === 0) {
-      return { kind: "apply", number: Number(number.replace("#", "")) };
-    }
-    if (verb === "apply" || isSlipFor(verb, "apply")) {
-      return { kind: "invalid", problem: "To apply an idea, give its number alone: `/lateral apply 1`." };
-    }
-  }
-  return parseThink(rest, personaNames2);
-}
-function parseThink(text6, personaNames2) {
-  const personas2 = [];
-  let rest = text6;
-  for (; ; ) {
-    const [taken = "", written2 = ""] = /^([\w-]+)(?:[\s,:;.]+|$)(?:and\s+)?/i.exec(rest) ?? [];
-    const name = written2.toLowerCase();
-    if (name === "all" && personas2.length === 0) {
-      personas2.push(...personaNames2);
-      rest = rest.slice(taken.length);
-      break;
-    }
-    if (!personaNames2.includes(name)) {
-      const alone = name !== "" && personas2.length === 0 && taken === rest;
-      if (alone || personaNames2.some((known2) => isSlipFor(name, known2)))
-        return unknown(written2, personaNames2);
-      break;
-    }
-    personas2.push(name);
-    rest = rest.slice(taken.length);
-  }
-  if (rest.length > MAX_HINT_CHARS) {
-    return { kind: "invalid", problem: `The hint is over ${MAX_HINT_CHARS} characters. Shorten it.` };
-  }
-  return { kind: "think", personas: unique(personas2), hint: rest === "" ? null : rest };
-}
-function unknown(word, personaNames2) {
-  const valid = [...personaNames2, "all"].join(", ");
-  return {
-    kind: "invalid",
-    problem: `\`${oneLine(word, 40)}\` is not a persona or a command. The personas are ${valid}. If it starts a hint, put the hint in quotes.`
-  };
-}
-function isSlipFor(word, name) {
-  const letters = (text6) => [...text6].sort().join("");
-  return word.length <= name.length + 1 && (distance(word, name) === 1 || letters(word) === letters(name));
-}
-
-// src/triage/ledger-block.ts
-import { deflateRawSync, inflateRawSync } from "node:zlib";
-
-// src/triage/ledger.ts
-import { z as z16 } from "zod";
-
-// src/core/round.ts
-import { z as z15 } from "zod";
-var count = z15.int().nonnegative();
-var sha = z15.string().regex(FULL_SHA);
-var strings = z15.array(z15.string());
-var url = z15.string().regex(SAFE_URL);
-var usageSchema3 = z15.object({
-  requests: count,
-  inputTokens: count,
-  outputTokens: count,
-  /** Runs of a patch, which a round has a cap on. */
-  trials: count,
-  /** Every run: trials, controls and experiments. */
-  runs: count,
-  runnerSeconds: count
-});
-var treeSchema = z15.object({ commit: sha, base: sha, merged: z15.boolean() });
-var runningTrialSchema = z15.object({ key: z15.string(), startedAt: count });
-var verdictSchema = z15.object({
-  kind: z15.enum(["verified", "failed", "rejected", "inconclusive"]),
-  reason: z15.string(),
-  url: url.nullable()
-});
-var splitSchema = z15.object({
-  part: z15.enum(["product", "followed"]),
-  /** The part is all of the patch. */
-  isWhole: z15.boolean(),
-  /** If the product fails alone, there is more to try. */
-  canFollow: z15.boolean(),
-  /** The gravest of its edits to the judges that no trial takes into account. */
-  bend: z15.object({ text: z15.string(), weakens: z15.boolean() }).nullable()
-});
-var reviewSchema = z15.object({
-  /** The last three are ends. A veto is a verdict instead. */
-  state: z15.enum(["due", "probing", "probing-base", "read", "probed", "unanswered"]),
-  /** Requests that were started and never recorded, as after a crash. */
-  lost: count,
-  /** Edits that give the failing test other inputs. */
-  probe: z15.array(z15.object({ path: z15.string(), search: z15.string(), replace: z15.string() })),
-  trial: runningTrialSchema.nullable(),
-  /** The tests that failed in the probe. */
-  failed: strings
-});
-var expectationSchema = z15.object({ path: z15.string(), line: count, before: z15.string(), after: z15.string() });
-var candidateSchema = z15.object({
-  key: z15.string(),
-  personas: strings,
-  title: z15.string(),
-  diagnosis: z15.string(),
-  assumption: z15.string(),
-  paths: strings,
-  /** Null for a supplied patch, and once nobody can use it: the verdict went against it and its round is over. */
-  patch: z15.string().nullable(),
-  caveats: strings,
-  changesExpectations: z15.boolean(),
-  dropsChange: z15.boolean(),
-  /** Straight green runs so far. */
-  passes: count,
-  greenUrl: url.nullable(),
-  trial: runningTrialSchema.nullable(),
-  verdict: verdictSchema.nullable(),
-  /** What its failed trial printed, for the personas that proposed it. */
-  excerpt: z15.string().nullable(),
-  /** Absent until its first trial, and in ledgers from before patches were split. */
-  split: splitSchema.optional(),
-  /** The expected values that it needs changed in order to pass. */
-  expectations: z15.array(expectationSchema).optional(),
-  /** Absent where no reviewer is asked. */
-  review: reviewSchema.optional()
-});
-var attemptSchema = z15.object({
-  persona: z15.string(),
-  outcome: z15.enum(["proposed", "no-fix", "unusable", "refused", "unanswered", "over-budget"]),
-  candidate: z15.string().nullable(),
-  detail: z15.string(),
-  questions: strings
-});
-var targetSchema = z15.object({
-  fingerprint: z15.string().nullable(),
-  checks: strings,
-  /** Hashes of the failures' ids. */
-  failures: strings,
-  /** Hashes of the known flakes' ids, which may come and go. */
-  flakes: strings,
-  /** Some failed checks' logs were not read, so the control may rightly show more. */
-  partial: z15.boolean(),
-  /** In how many pushes in a row these failures were seen. Absent means one. */
-  seen: count.optional()
-});
-var baselineSchema = z15.object({
-  jobs: z15.array(z15.object({ name: z15.string(), tests: z15.object({ run: count, skipped: count }).nullable() })),
-  tests: strings,
-  /** Where its tests' ids can be read again, since they are too many to keep. */
-  control: z15.object({ key: z15.string(), since: count }).optional()
-});
-var steadinessSchema = z15.object({
-  /** Controls that failed as CI did. */
-  red: count,
-  /** Controls that did anything else. */
-  other: count,
-  /** Some patch passed, and then met the same failure again. */
-  wavered: z15.boolean()
-});
-var findingSchema = z15.object({
-  persona: z15.string(),
-  text: z15.string(),
-  url: url.nullable(),
-  notable: z15.boolean()
-});
-var roundSchema = z15.object({
-  number: count,
-  startedAt: count,
-  personas: strings,
-  hint: z15.string().nullable(),
-  target: targetSchema,
-  /** False when there is no gate: personas may then think, but nothing can be verified. */
-  gated: z15.boolean(),
-  /** The controls that are running. */
-  controls: z15.array(runningTrialSchema),
-  steadiness: steadinessSchema,
-  baseline: baselineSchema.nullable(),
-  experimented: z15.boolean(),
-  findings: z15.array(findingSchema),
-  /** Fan-outs that were started and never recorded, as after a crash. */
-  unrecordedFanOuts: count,
-  /** The model answered nobody. A null `retryAt` means that Lateral has stopped asking. */
-  outage: z15.object({ times: count, detail: z15.string(), retryAt: count.nullable() }).nullable(),
-  /** Requests lost to outages, which do not use up the round's limit. */
-  lostRequests: count,
-  attempts: z15.array(attemptSchema),
-  usage: usageSchema3,
-  end: z15.object({
-    kind: z15.enum(["finished", "inconclusive", "over-budget", "overtaken"]),
-    reason: z15.string(),
-    url: url.nullable()
-  }).nullable()
-});
-function totalUsage(parts) {
-  const sum = (field) => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
-  return {
-    requests: sum("requests"),
-    inputTokens: sum("inputTokens"),
-    outputTokens: sum("outputTokens"),
-    trials: sum("trials"),
-    runs: sum("runs"),
-    runnerSeconds: sum("runnerSeconds")
-  };
-}
-function addUsage(round, usage) {
-  round.usage = totalUsage([round.usage, usage]);
-}
-function isSuggestion(candidate) {
-  return candidate.verdict?.kind === "verified";
-}
-function allowance({ usage, lostRequests }, limits) {
-  return {
-    requests: limits.requestsPerRound - (usage.requests - lostRequests),
-    tokens: limits.tokensPerRound - usage.inputTokens - usage.outputTokens
-  };
-}
-function basisOf(candidate) {
-  if (!isSuggestion(candidate) || !candidate.split) return null;
-  return candidate.expectations?.length ? "changed-tests" : "original-tests";
-}
-function isPlainFix(candidate) {
-  return isSuggestion(candidate) && basisOf(candidate) !== "changed-tests";
-}
-
-// src/triage/ledger.ts
-var LEDGER_VERSION = 1;
-var roundEntrySchema = z16.object({
-  ...roundSchema.pick({ number: true }).shape,
-  automatic: z16.boolean(),
-  ...roundSchema.pick({ startedAt: true }).shape,
-  head: sha,
-  baseBranch: z16.string(),
-  ...roundSchema.pick({ personas: true, hint: true, target: true, gated: true }).shape,
-  /** Null until the tree that failed has been found. */
-  tree: treeSchema.nullable(),
-  ...roundSchema.omit({
-    number: true,
-    startedAt: true,
-    personas: true,
-    hint: true,
-    target: true,
-    gated: true
-  }).shape
-});
-var candidateEntrySchema = z16.object({
-  ...candidateSchema.pick({ key: true }).shape,
-  round: count,
-  head: sha,
-  baseBranch: z16.string(),
-  tree: treeSchema,
-  ...candidateSchema.omit({ key: true }).shape,
-  /** A suggestion's number, for `/lateral apply`. */
-  number: count.nullable()
-});
-var noticeSchema = z16.object({
-  head: sha,
-  kind: z16.enum(["status", "help", "reply", "applied"]),
-  text: z16.string()
-});
-var ledgerSchema = z16.object({
-  version: z16.literal(LEDGER_VERSION),
-  off: z16.boolean(),
-  /** An earlier ledger was deleted or damaged, so what it had spent is unknown. */
-  replacesLost: z16.boolean(),
-  /** Scratch refs may exist. */
-  scratch: z16.boolean(),
-  /** The checks that must pass before the comment shrinks to one line. */
-  redChecks: z16.array(z16.string()),
-  handledCommands: z16.array(count),
-  /** The number that the next suggestion gets. */
-  nextIdeaNumber: count,
-  notice: noticeSchema.nullable(),
-  rounds: z16.array(roundEntrySchema),
-  candidates: z16.array(candidateEntrySchema),
-  /** What remains of compacted rounds. */
-  folded: z16.object({
-    rounds: count,
-    /** One entry for each automatic round that counted. */
-    fingerprints: z16.array(z16.string().nullable()),
-    usage: usageSchema3
-  })
-});
-function emptyLedger() {
-  return {
-    version: LEDGER_VERSION,
-    off: false,
-    replacesLost: false,
-    scratch: false,
-    redChecks: [],
-    handledCommands: [],
-    nextIdeaNumber: 1,
-    notice: null,
-    rounds: [],
-    candidates: [],
-    folded: { rounds: 0, fingerprints: [], usage: totalUsage([]) }
-  };
-}
-
-// src/triage/ledger-block.ts
-var MAX_LEDGER_CHARS = 34e3;
-var MAX_INFLATED_BYTES = 4e6;
-var MARKER = "<!-- lateral:ledger ";
-function encodeLedger(ledger) {
-  const json = JSON.stringify(ledgerSchema.parse(ledger));
-  return `${MARKER}v${ledger.version} ${deflateRawSync(json).toString("base64")} -->`;
-}
-function hasLedger(comment) {
-  return comment.startsWith(MARKER);
-}
-function decodeLedger(comment) {
-  const [, version2, payload = ""] = /^v(\d+) (\S*) -->/.exec(comment.slice(MARKER.length)) ?? [];
-  if (Number(version2) > LEDGER_VERSION) return { kind: "newer", version: Number(version2) };
+  let settings;
   try {
-    const json = inflateRawSync(Buffer.from(payload, "base64"), { maxOutputLength: MAX_INFLATED_BYTES });
-    return { kind: "ledger", ledger: ledgerSchema.parse(JSON.parse(json.toString())) };
-  } catch {
-    return { kind: "damaged" };
+    const document = parseDocument(text6.replace(/\r\n?/g, "\n").replaceAll("\xA0", " "));
+    if (document.errors[0]) throw document.errors[0];
+    settings = document.toJS();
+  } catch (error) {
+    const cause = messageOf(error).split(":\n")[0] ?? "";
+    return { ok: false, problems: [`The file is not valid YAML: ${oneLine(cause, 200)}.`] };
   }
+  const parsed = section(settingsSchema).safeParse(settings, { reportInput: true });
+  return parsed.success ? { ok: true, config: parsed.data } : { ok: false, problems: parsed.error.issues.flatMap(describeIssue) };
 }
-
-// src/core/patch.ts
-import { isUtf8 } from "node:buffer";
-import {
-  applyPatch,
-  formatPatch,
-  parsePatch,
-  structuredPatch
-} from "diff";
-
-// src/core/patch-binary.ts
-import { createHash as createHash2 } from "node:crypto";
-import { deflateSync, inflateSync } from "node:zlib";
-import { decode, encode } from "@alttiri/base85";
-var HEADING = "GIT binary patch\n";
-var BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
-var ROW_LENGTHS = BASE85.slice(10, 62);
-var MAX_FILE_BYTES = 1 << 26;
-function blobId(bytes) {
-  if (bytes === null) return "0".repeat(40);
-  return createHash2("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+function namesWorkflow(entry, names) {
+  return names.some((name) => name.toLowerCase() === entry.toLowerCase());
 }
-function isBinaryPatch(section2) {
-  return section2.includes(`
-${HEADING}`);
+function describeIssue(issue) {
+  const place2 = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => describeUnknownKey(place2, key));
+  if (place2 === "") return ["The file must be a list of `key: value` lines, such as `mode: auto`."];
+  return [`\`${place2}\` is ${describeValue(issue.input)}: ${expectation(issue)}.`];
 }
-function binaryPatch(before, after) {
-  const sides = [before, after].map((text6) => text6 === null ? null : Buffer.from(text6, "latin1"));
-  return `index ${sides.map(blobId).join("..")}
-${HEADING}${sides.map(literalBlock).reverse().join("")}`;
+function describeValue(value) {
+  if (value === null || value === void 0) return "empty";
+  if (typeof value === "object") return Array.isArray(value) ? "a list" : "a section";
+  return `\`${oneLine(typeof value === "string" ? `"${value}"` : String(value), 60)}\``;
 }
-function applyBinaryPatch(section2, before) {
-  const [, oldId, newId] = /\nindex ([\da-f]{40})\.\.([\da-f]{40})/.exec(section2) ?? [];
-  const [pieces] = blocksIn(section2);
-  if (!pieces || oldId !== blobId(before)) return null;
-  if (pieces.reduce((size, { length }) => size + length, 0) > MAX_FILE_BYTES) return null;
-  const old = before ?? Buffer.alloc(0);
-  const after = Buffer.concat(
-    pieces.map(
-      (piece) => Buffer.isBuffer(piece) ? piece : old.subarray(piece.offset).subarray(0, piece.length)
-    )
-  );
-  return newId === blobId(after) || newId === blobId(null) && after.length === 0 ? after : null;
-}
-function binaryLineCount(section2) {
-  const inserted = blocksIn(section2).map((pieces) => Buffer.concat((pieces ?? []).filter(Buffer.isBuffer)));
-  return inserted.reduce(
-    (count2, bytes) => count2 + (bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g)?.length ?? 0),
-    0
-  );
-}
-function literalBlock(bytes) {
-  const packed = deflateSync(bytes ?? "");
-  let rows = "";
-  for (let at = 0; at < packed.length; at += ROW_LENGTHS.length) {
-    const row2 = packed.subarray(at, at + ROW_LENGTHS.length);
-    const padded = Buffer.concat([row2], Math.ceil(row2.length / 4) * 4);
-    rows += `${ROW_LENGTHS[row2.length - 1]}${encode(padded, BASE85)}
-`;
-  }
-  return `literal ${bytes?.length ?? 0}
-${rows}
-`;
-}
-function blocksIn(section2) {
-  const blocks2 = section2.slice(section2.indexOf(`
-${HEADING}`) + HEADING.length + 1).split("\n\n", 2);
-  return blocks2.map((text6) => {
-    const [title = "", ...rows] = text6.trimEnd().split("\n");
-    try {
-      const packed = decode(rows.map((row2) => row2.slice(1)).join(""), BASE85);
-      const data2 = inflateSync(packed, { maxOutputLength: MAX_FILE_BYTES });
-      return title.startsWith("delta ") ? piecesOf(data2) : [data2];
-    } catch {
-      return null;
-    }
-  });
-}
-function piecesOf(delta) {
-  let at = 0;
-  const next = () => delta.readUInt8(at++);
-  for (let sizes = 0; sizes < 2; ) if (next() < 128) sizes++;
-  const pieces = [];
-  while (at < delta.length) {
-    const code2 = next();
-    if (code2 === 0) throw new RangeError("git reserves this instruction");
-    const field = (bits) => bits.reduce((sum, bit, place2) => code2 & bit ? sum + next() * 256 ** place2 : sum, 0);
-    if (code2 & 128) pieces.push({ offset: field([1, 2, 4, 8]), length: field([16, 32, 64]) || 65536 });
-    else {
-      pieces.push(delta.subarray(at, at + code2));
-      at += code2;
-    }
-  }
-  return pieces;
-}
-
-// src/core/patch.ts
-var MAX_PATCH_CHARS = 2e4;
-var MAX_EDIT_LENGTH = 5e3;
-function toPatch(changes, maxChars = MAX_PATCH_CHARS) {
-  const maxEditLength = Math.min(Math.ceil(maxChars / 10), MAX_EDIT_LENGTH);
-  let patch = "";
-  for (const change of changes) {
-    const all = hunksBetween(change.before ?? "", change.after ?? "", maxEditLength);
-    const hunks = change.encoding ? asciiHunks(all) : all;
-    patch += formatFile(change, hunks ?? []);
-    if (!hunks) patch += binaryPatch(change.before, change.after);
-    if (patch.length > maxChars) return null;
-  }
-  return patch;
-}
-function hunksBetween(before, after, maxEditLength) {
-  const fewest = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength });
-  if (fewest) return fewest.hunks;
-  const [removal] = structuredPatch("", "", before, "").hunks;
-  const [addition] = structuredPatch("", "", "", after).hunks;
-  const [oldLines, newLines] = [removal?.oldLines ?? 0, addition?.newLines ?? 0];
-  const lines = [removal, addition].flatMap((hunk) => hunk?.lines ?? []);
-  return [{ oldStart: 1, oldLines, newStart: 1, newLines, lines }];
-}
-function asciiHunks(hunks) {
-  const parts = [];
-  const isChange = (line2 = "") => /^[+-]/.test(line2);
-  for (let { oldStart, newStart, lines } of hunks) {
-    let part = null;
-    for (const line2 of lines) {
-      const [inOld, inNew] = [Number(/^[ -]/.test(line2)), Number(/^[ +]/.test(line2))];
-      if (isAscii(line2)) {
-        part ??= { oldStart, oldLines: 0, newStart, newLines: 0, lines: [] };
-        if (part.lines.push(line2) === 1) parts.push(part);
-        part.oldLines += inOld;
-        part.newLines += inNew;
-      } else {
-        if (isChange(line2) || isChange(part?.lines.at(-1))) return null;
-        part = null;
-      }
-      oldStart += inOld;
-      newStart += inNew;
-    }
-  }
-  return parts.filter(({ lines }) => lines.some(isChange));
-}
-function isAscii(text6) {
-  return !new RegExp("\\P{ASCII}", "u").test(text6);
-}
-function formatFile({ path, before, after, executable }, hunks) {
-  const mode = executable ? "100755" : "100644";
-  return formatPatch({
-    oldFileName: before === null ? "/dev/null" : `a/${path}`,
-    newFileName: after === null ? "/dev/null" : `b/${path}`,
-    oldHeader: void 0,
-    newHeader: void 0,
-    hunks,
-    isGit: true,
-    ...before === null && { isCreate: true, newMode: mode },
-    ...after === null && { isDelete: true, oldMode: mode }
-  });
-}
-async function resolvePatch(patch, read3) {
-  const changes = [];
-  for (const section2 of sectionsOf(patch)) {
-    for (const file of parsePatch(section2)) {
-      if (file.newFileName === void 0 && file.hunks.length === 0 && section2 !== patch) continue;
-      const path = (file.isDelete ? file.oldFileName : file.newFileName)?.slice("a/".length) ?? "";
-      const source = await read3(path);
-      if (file.isBinary || source.kind !== (file.isCreate ? "missing" : "text")) return null;
-      const { text: text6 = null, encoding = void 0 } = source.kind === "text" ? source : {};
-      const texts2 = isBinaryPatch(section2) ? patchBytes(text6, encoding, section2) : patchLines(text6, encoding, file);
-      if (texts2 === null || file.isDelete && texts2.after !== "") return null;
-      const executable = source.kind === "text" ? source.executable : file.newMode === "100755";
-      changes.push({ path, ...texts2, ...file.isDelete && { after: null }, executable });
-    }
-  }
-  return changes;
-}
-function sectionsOf(patch) {
-  return patch.split(/(?<=\n)(?=diff --git )/);
-}
-function patchLines(before, encoding, file) {
-  const asSaved = (line2) => encoding ? Buffer.from(line2).toString(encoding) : line2;
-  const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(asSaved) }));
-  const after = applyHunks(before ?? "", { ...file, hunks });
-  return after === null ? null : { before, after, ...encoding && { encoding } };
-}
-function patchBytes(before, known2, section2) {
-  const old = before === null ? null : Buffer.from(before, known2);
-  const bytes = applyBinaryPatch(section2, old);
-  if (bytes === null || bytes.includes(0)) return null;
-  const encoding = known2 ?? (isUtf8(bytes) ? void 0 : "latin1");
-  return {
-    before: old?.toString(encoding) ?? null,
-    after: bytes.toString(encoding),
-    ...encoding && { encoding }
+function expectation(issue) {
+  if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
+  if (issue.code === "too_small" && issue.origin === "number") return `expected at least ${issue.minimum}`;
+  if (issue.code === "too_big" && issue.origin === "number") return `expected at most ${issue.maximum}`;
+  if (issue.code !== "invalid_type") return issue.message;
+  const wanted = {
+    int: "a whole number",
+    number: "a whole number",
+    boolean: "true or false",
+    array: "a list",
+    object: "indented `key: value` lines"
   };
+  const isQuoted = typeof issue.input === "string" && /^(?:\d+|true|false)$/.test(issue.input);
+  return `expected ${wanted[issue.expected] ?? "text"}${isQuoted ? ", without quotes" : ""}`;
+}
+function describeUnknownKey(place2, key) {
+  const known2 = Object.keys(place2 === "" ? settingsSchema.shape : limitsSchema.shape);
+  const name = `\`${oneLine(place2 === "" ? key : `${place2}.${key}`, 60)}\``;
+  if (place2 === "" && Object.hasOwn(limitsSchema.shape, key)) return `${name} belongs under \`limits:\`.`;
+  const nearest = closest(key.slice(0, 60), known2);
+  const remedy = distance(key.slice(0, 60), nearest) <= Math.max(2, nearest.length / 3) ? `Did you mean \`${nearest}\`?` : `The valid ones are ${known2.join(", ")}.`;
+  return `${name} is not a setting. ${remedy}`;
 }
-function applyHunks(text6, file) {
-  const result = applyPatch(text6, file, { autoConvertLineEndings: false });
-  return result === false ? null : result;
-}
-function changedLineCount(patch) {
-  const counts = sectionsOf(patch).map((section2) => {
-    if (isBinaryPatch(section2)) return binaryLineCount(section2);
-    const lines = parsePatch(section2).flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
-    return lines.filter((line2) => line2.startsWith("+") || line2.startsWith("-")).length;
-  });
-  return counts.reduce((sum, count2) => sum + count2, 0);
-}
-
-// src/gate/ranking.ts
-function ranked(candidates) {
-  const size = (candidate) => changedLineCount(candidate.patch ?? "");
-  return candidates.toSorted(
-    (a, b) => Number(a.changesExpectations) - Number(b.changesExpectations) || Number(a.dropsChange) - Number(b.dropsChange) || b.personas.length - a.personas.length || size(a) - size(b)
-  );
-}
-
-// src/gate/test-ids.ts
-function objectToIds(trial, control2) {
-  const rewritten = trial.rewritten?.find((path) => !control2.rewritten?.includes(path));
-  if (rewritten) {
-    const reason = `The run itself rewrote \`${rewritten}\`, so the tests that passed were not the original ones.`;
-    return { kind: "inconclusive", reason };
-  }
-  const missing = [
-    ...notPassed(control2.reading?.ids, trial.reading?.ids),
-    ...notPassed(control2.reported, trial.reported)
-  ];
-  const names = listSome(
-    missing.map((test) => `\`${test}\``),
-    2
-  );
-  return missing.length > 0 ? { kind: "rejected", reason: `${names} ran without the patch, and did not pass with it.` } : null;
-}
-function isVouchedByReport(trial, control2) {
-  return Boolean(trial.reported && control2?.reported?.failed.length);
-}
-function notPassed(before, after) {
-  if (!before || !after?.complete) return [];
-  const [ran, passed] = [/* @__PURE__ */ new Set([...before.failed, ...before.passed]), new Set(after.passed)];
-  const shapeOf2 = (test) => test.replace(/[\da-f-]+/gi, (run2) => /\d/.test(run2) ? "#" : run2);
-  const newcomers = Map.groupBy(passed.difference(ran), shapeOf2);
-  return [...ran.difference(passed)].filter(
-    (test) => after.failed.includes(test) || newcomers.get(shapeOf2(test))?.pop() === void 0
-  );
-}
-
-// src/gate/objections.ts
-var UNNAMED = "The log shows that the suite passed, but it neither names nor counts its tests.";
-var inconclusive = (reason) => ({ kind: "inconclusive", reason });
-var rejected = (reason) => ({ kind: "rejected", reason });
-function objectTo(run2, baseline, control2) {
-  const failed = run2.jobs.filter((job) => job.result === "failed");
-  if (failed.length > 0) return describeFailure(failed);
-  if (run2.jobs.some((job) => job.result === "cancelled")) return inconclusive("Its run was cancelled.");
-  for (const { name, tests } of baseline.jobs) {
-    const job = run2.jobs.find((other) => other.name === name && other.result === "passed");
-    if (!job) return inconclusive(`The job \`${name}\` did not run.`);
-    if (!job.reading) return inconclusive(`The log of \`${name}\` could not be read.`);
-    const before = control2?.jobs.find((other) => other.name === name);
-    const objection = (tests && objectToCount(name, tests, job.reading)) ?? (before && objectToIds(job, before));
-    if (objection) return objection;
-  }
-  const counted = baseline.jobs.some((job) => job.tests !== null) || run2.jobs.some(
-    (job) => isVouchedByReport(
-      job,
-      control2?.jobs.find(({ name }) => name === job.name)
-    )
-  );
-  for (const test of baseline.tests) {
-    const outcomes = outcomesOf(run2, test);
-    if (outcomes.includes("failed")) return rejected(`The run was green, but \`${test}\` failed in it.`);
-    if (outcomes.includes("passed") || outcomes.includes("suite-passed")) continue;
-    if (outcomes.includes("skipped")) return rejected(`\`${test}\` was skipped.`);
-    if (outcomes.includes("vanished")) return rejected(`\`${test}\` did not run.`);
-    if (!counted)
-      return inconclusive(`Nothing in the log shows that \`${test}\` ran. Make the runner list its tests.`);
-  }
-  return null;
-}
-function caveatsOn(run2, baseline) {
-  const counted = run2.jobs.some(({ reading, reported }) => reading?.tests ?? reported);
-  return !counted && baseline.tests.some((test) => outcomesOf(run2, test).includes("suite-passed")) ? [UNNAMED] : [];
-}
-function outcomesOf(run2, test) {
-  return run2.jobs.flatMap(({ reading }) => reading?.watched.filter((seen) => seen.test === test) ?? []).map(({ outcome }) => outcome);
-}
-function objectToCount(job, before, { tests: after, watched, failures }) {
-  if (after === null) {
-    if (watched.some(({ outcome }) => outcome === "suite-passed")) return null;
-    return inconclusive(`\`${job}\` was green, but its test runner did not reach its summary.`);
-  }
-  if (after.run < before.run) {
-    return rejected(`\`${job}\` ran ${plural(after.run, "test")}, against ${before.run} without the patch.`);
-  }
-  if (after.run === before.run && after.skipped > before.skipped) {
-    return rejected(
-      `\`${job}\` skipped ${plural(after.skipped, "test")}, against ${before.skipped} without the patch.`
-    );
-  }
-  const ignored = failures.find(({ test }) => test !== null);
-  return ignored ? rejected(`\`${job}\` was green, but \`${ignored.test}\` failed in it.`) : null;
-}
-function describeFailure(failed) {
-  const jobs = listSome(
-    failed.map(({ name }) => `\`${name}\``),
-    3
-  );
-  const stopped = failed.find((job) => job.stoppedBecause)?.stoppedBecause;
-  if (stopped) return { kind: "failed", reason: `${jobs} was stopped: ${stopped}.` };
-  if (failed.every((job) => job.reading?.kind === "transient")) {
-    return inconclusive(`${jobs} ran into an infrastructure error.`);
-  }
-  const ids = unique(failed.flatMap((job) => job.reading?.failures.map(({ id, test }) => test ?? id) ?? []));
-  return { kind: "failed", reason: `${jobs} was red${ids.length > 0 ? `: ${listSome(ids, 2)}` : ""}.` };
-}
-
-// src/gate/split.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-
-// src/redact/mask.ts
-var MASK2 = "[REDACTED]";
-function isPlaceholder(value) {
-  return /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*)\b|[{<]|%(?:s|\(|\w+%)|#\{|\*{3}|\.{3}|\[REDACTED)/.test(
-    value
-  );
-}
-function isKeyStub(value) {
-  return /^[\w+/-]{8,}$/.test(value) && /\d[A-Za-z]/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
-}
-var PROSE_WORDS = new Set(
-  `a an and are argument as be but by can cannot changed command denied disabled does empty enabled enter error expired
-  failed false flag for from has here hidden in incorrect instead invalid is masked mismatch missing must needs no not of
-  on option optional or parameter please provided required requires same set should stdin string the to too true unset
-  value via was when will with wrong your`.split(/\s+/)
-);
-function isAboutSecret(value) {
-  if (/\d/.test(value) && !/\s/.test(value)) return false;
-  if (/pass(?:word|wd|phrase)|^(?:pass|pwd?|secret)\W*$/i.test(value)) return true;
-  return (value.toLowerCase().match(/[a-z\d]+/g) ?? []).some((word) => PROSE_WORDS.has(word));
-}
-
-// src/redact/assignments.ts
-var SECRET_WORD = /pass(?:word|wd|phrase)|_pass|[_;]pwd|secret(?:_key_base)?|token|_auth|credentials?|(?:api|access|secret|private|signing|encryption|account|master|license)[_-]?key/;
-var WEAK_WORD = /_key|_pat/;
-var PUBLIC_KEY = /(?:CACHE|PUBLIC|PUB|GPG|PRIMARY|FOREIGN|PARTITION|SORT|PROJECT|RESTORE|STORAGE)_KEY$/;
-var QUALIFIER = /_(?:prod(?:uction)?|staging|dev|test|ci|b(?:ase)?64|value|\d{1,2})/;
-var OPERATOR = /(?:: ?(?:str|string|String))?[ \t]{0,20}(?::=|=>|=(?!=))|[ \t]{0,20}:(?![:/])/;
-var ASSIGNMENT = new RegExp(
-  `((?:${SECRET_WORD.source}|(${WEAK_WORD.source}))(?:${QUALIFIER.source})?)(?:\\\\?["']\\]?)?((?:${OPERATOR.source})[ \\t]{0,20}| )(\\\\?["'\`])?`,
-  "gi"
-);
-var JUDGED_CHARS = 120;
-var CODE = /^[A-Za-z_][\w$]*(?:\??\.[A-Za-z_]\w*)*[([<]|^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[!,;)]*$|^[([!&*@/]/;
-var CALL = /^[!&*]?[A-Za-z_][\w$.?]*[([<](?:.*[)\]>,;]|$)|^[([]|^[A-Za-z_]+(?:\.[A-Za-z_]\w*){2,}/;
-var PATH = /^\/[a-z\d_.-]+\//;
-var KEYWORD = /^(?:true|false|null|nil|none|undefined|yes|no|on|off|read|write|inherit|str|string|number|boolean|any|unknown|\d{1,3})\W*$/i;
-var TYPE_NAME = /^(?:[A-Z][a-z]+\d{0,3}|X509){2,}\W*$/;
-function maskAssignments(text6) {
-  let masked = "";
-  let copiedTo = 0;
-  for (const match of text6.matchAll(ASSIGNMENT)) {
-    if (match.index < copiedTo) continue;
-    const [whole3, word = "", weakWord, operator = "", quote3] = match;
-    const name = nameEndingAt(text6, match.index + word.length);
-    if (operator === " " && !name.startsWith("--")) continue;
-    const start2 = match.index + whole3.length;
-    const terminator = terminatorOf(name, quote3);
-    const judged = text6.slice(start2, start2 + JUDGED_CHARS);
-    const value = judged.slice(0, endOfValue(judged, 0, terminator));
-    const assignment = {
-      name,
-      operator,
-      quoted: quote3 !== void 0,
-      value,
-      rest: judged.slice(value.length)
-    };
-    if (!(weakWord === void 0 ? holdsSecret(assignment) : holdsKey(assignment))) continue;
-    masked += text6.slice(copiedTo, start2) + MASK2;
-    copiedTo = endOfValue(text6, start2, terminator);
-  }
-  return masked + text6.slice(copiedTo);
-}
-function nameEndingAt(text6, end2) {
-  let start2 = end2;
-  while (start2 > 0 && end2 - start2 < 60 && /[\w-]/.test(text6.charAt(start2 - 1))) start2--;
-  return text6.slice(/[?&;]/.test(text6.charAt(start2 - 1)) ? start2 - 1 : start2, end2);
-}
-function terminatorOf(name, quote3) {
-  if (quote3?.endsWith('"')) return quote3.length === 2 ? /["\\\r\n]/g : /(?<!\\)"|[\r\n]/g;
-  if (quote3) return /(?<!\\)['`]|[\r\n]/g;
-  return /^[?&;]/.test(name) ? /[\s"'`&;]/g : /[\s"'`]/g;
-}
-function endOfValue(text6, start2, terminator) {
-  terminator.lastIndex = start2;
-  return terminator.exec(text6)?.index ?? text6.length;
-}
-function holdsKey({ name, value, rest }) {
-  const isRandom = /^(?:base64:)?[\w+/=-]*[A-Za-z\d+/]{16}[\w+/=-]*$/.test(value) && /\d/.test(value);
-  return (isRandom || rest === "" && isKeyStub(value)) && !/[a-z]/.test(name) && !PUBLIC_KEY.test(name);
-}
-function holdsSecret({ name, operator, quoted: quoted3, value, rest }) {
-  if (value === "" || isPlaceholder(value) || KEYWORD.test(value)) return false;
-  const isVariable = !/[a-z]/.test(name);
-  const isPassword2 = /pass|pwd/i.test(name);
-  const looksRandom = /\d/.test(value) && /[A-Za-z]/.test(value) && value.length >= (isPassword2 ? 6 : 10);
-  if (quoted3) {
-    if (/^[\s,)]|\$\{/.test(value) || !/\d/.test(value) && SECRET_WORD.test(value.toLowerCase()) && isLabel(value))
-      return false;
-    if (isVariable && operator === "=") return true;
-    if (/\s/.test(value)) {
-      const mayBeLabel = isAboutSecret(value) || /^[A-Z]/.test(value) || /\s$/.test(value);
-      return /passphrase/i.test(name) || isPassword2 && (isVariable || !mayBeLabel);
-    }
-    if (/(?:token|credentials?|auth)$/i.test(name)) return looksRandom || /^[A-Za-z]{24,}$/.test(value);
-    return value.length >= 4;
-  }
-  const isSetting = operator === "=" ? isVariable || name.startsWith("--") : operator === " ";
-  const endsLine = operator === ": " && /^(?:[\r\n]| +#|$)/.test(rest);
-  const isCode2 = (isSetting || endsLine) && looksRandom && !PATH.test(value) ? CALL.test(value) : CODE.test(value);
-  if (isCode2) return false;
-  const isPlainPassword = isPassword2 && /^[a-z][a-z\d!#%-]{5,}$/.test(value) && !isAboutSecret(value);
-  if (operator === " ") return !value.startsWith("-") && (looksRandom || isPlainPassword);
-  if (operator === "=") {
-    const isArgument = /^[A-Za-z_]\w{0,18}[,)]+:?$/.test(value);
-    if (isArgument) return false;
-    return isVariable || looksRandom || isPlainPassword || /^(?:--|[?&;])|_auth/.test(name);
-  }
-  if (/[,;)}]$/.test(value) || TYPE_NAME.test(value)) return false;
-  if (operator.trim() !== ":")
-    return looksRandom && (value.length >= 20 || /\W/.test(value) || rest === "" && isKeyStub(value));
-  return looksRandom || endsLine && isPlainPassword || isVariable && name.includes("_") && /^[a-z\d]/.test(value);
-}
-function isLabel(value) {
-  return /^(?:password|secret|token)$|^[a-z]+(?:[_.-][a-z]+)*[_.-](?:password|token|key)$/i.test(value);
-}
-
-// src/redact/next-line.ts
-var NAME_LINE = /^[+-]?[ \t]*(?:- )?(?:name: ["']?([\w.-]+)["']?|["']?([\w.-]+)["']?:(?: [|>][+-]?)?)\r?$/;
-var VALUE_LINE = /^([+-]?[ \t]+(value: )?)("[^"]*"|'[^']*'|\S*[^\s:])(\r?)$/;
-var MAX_NAME_LINE_CHARS = 200;
-function maskAfterName(previous, line2) {
-  if (previous.length > MAX_NAME_LINE_CHARS) return line2;
-  const [, variable, key] = NAME_LINE.exec(previous) ?? [];
-  const name = variable ?? key;
-  if (name === void 0) return line2;
-  const [, before, label, value, end2] = VALUE_LINE.exec(line2) ?? [];
-  if (value === void 0 || label === void 0 !== (variable === void 0)) return line2;
-  return `${before}${maskAssignments(`${name}: ${value}`).slice(`${name}: `.length)}${end2}`;
-}
-function maskNextLines(text6) {
-  if (!text6.includes("\n")) return text6;
-  return text6.split("\n").map((line2, at, lines) => maskAfterName(lines[at - 1] ?? "", line2)).join("\n");
-}
-
-// src/redact/places.ts
-var looksEncoded = (value) => /[\d=]|[a-z][A-Z]{2}/.test(value);
-var isPassword = (value) => !value.startsWith("-") && !isAboutSecret(value);
-var isPort = (value) => /^\d{1,5}(?:\W*$|\/)|^(?:port|undefined|null|NaN)\b/i.test(value);
-var ARGUMENT = /(?<=")[^"\r\n]+|(?<=')[^'\r\n]+|[^\s"']+/;
-var PLACES = [
-  [
-    /(hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/|discord(?:app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\/webhookb2\/|api\.telegram\.org\/bot)([\w/\\<>@:-]{12,})/g
-  ],
-  [
-    /(authorization\\?["'\]]{0,2}[ \t]{0,4}(?:[:=,]|=>)[ \t]{0,4}\[?\\?["'`]?(?:bearer|basic|token|apikey|bot|negotiate)[ \t]{1,4})([\w.~+/=:-]{6,})/gi
-  ],
-  [/(authorization["']?: ["']?)([\w.~+/=-]{20,})/gi, (value) => /\d/.test(value)],
-  [/\b((?:[Bb]earer|Basic) )([\w.~+/=-]{16,}|[\w.~+/=-]{8,}$)/gm, looksEncoded],
-  [/(\b(?:set-)?cookie["']?: ["']?[\w.-]{1,64}=)([^\r\n"']{8,})/gi],
-  // `<` is where a normalised message had the host.
-  [/(:\/\/[^\s:/"'`]{0,256}:)([^\s/"'`]{1,2048})(?=@[\w[<${])/g],
-  [/(:\/\/[\w.-]{1,64}:)([\w+=/]{8,256})(?=@[\w<][\w.-]*[.:/>])/g, (value) => !isPort(value)],
-  // A long line may have been cut before the `@`.
-  [/((?<!docker|file):\/\/[\w.%-]{0,64}:)([^\s/"'`@\\]{6,2048})$/gm, (value) => !isPort(value)],
-  [
-    /(https?:\/\/(?=[\w-]*$)|:\/\/\w{1,64}:|authorization["']?: ["']?|curl [^\r\n]{0,200}?-u )([\w+/-]{8,256})$/gim,
-    isKeyStub
-  ],
-  [/(https?:\/\/)([\w-]{20,256})(?=(?::[^\s/@]{0,64})?@[\w<])/g, looksEncoded],
-  [/([?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=)([\w%+/=-]{8,})/gi],
-  [/([?&]key=)([\w%-]{20,})/g, looksEncoded],
-  [
-    /(\bcurl(?:\.exe)? [^\r\n]{0,400}?(?<= )(?:-[A-Za-z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@${}-]{0,100}:)([^\s"']+)/g
-  ],
-  [/(\bcurl [^\r\n]{0,400}?(?<= )(?:-u ?|--user[ =])["']?)([\w-]{20,})(?=:)/g, looksEncoded],
-  [option(/\b(?:mysql|mariadb)\w{0,8} [^\r\n]{0,200}?(?<= )-p/)],
-  [
-    option(
-      /(?:\bsshpass|\b(?:docker|podman|buildah|skopeo|az|oc|cf|registry) login|\btwine upload) [^\r\n]{0,200}?(?<= )-p /
-    ),
-    isPassword
-  ],
-  [
-    option(/\bredis-cli [^\r\n]{0,200}?(?<= )-a |(?<= )-(?:store|key)pass |(?<= )-pass(?:in|out)? pass:/),
-    isPassword
-  ],
-  [
-    option(
-      /\b(?:config|configure) set \S{0,200}(?:_authToken|_auth|password|secret_access_key|session_token) /
-    ),
-    isPassword
-  ],
-  [/(\blogin \S{1,100} password )(\S+)/g, isPassword],
-  [/((?<![P:])<(?:password|passphrase|secret|token|apiKey)>)([^<\s]{4,512})(?=<\/|$)/gim, isPassword],
-  // A container registry's login, and a kubeconfig's key.
-  [/("auth\\?": ?\\?"|client-key-data: )([\w+/=]{8,})/g, looksEncoded],
-  [
-    /((?:name|key)["']?[:=] ?["']\w{0,60}(?:password|secret|token|_key)["'],? ?["']?value["']?[:=] ?["'])([^"'\r\n]{6,})/gi,
-    isPassword
-  ]
-];
-function maskPlaces(text6) {
-  let masked = text6;
-  for (const [pattern, isSecret = () => true] of PLACES) {
-    masked = masked.replace(
-      pattern,
-      (whole3, before, value) => !isPlaceholder(value) && isSecret(value) ? before + MASK2 : whole3
-    );
-  }
-  return masked;
-}
-function option(leadIn) {
-  return new RegExp(`((?:${leadIn.source})["']?)(${ARGUMENT.source})`, "g");
-}
-
-// src/redact/private-keys.ts
-var BEGIN = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
-var END = "-----END ";
-var HEADER = /\b(?:Proc-Type|DEK-Info|Version|Comment): /;
-var FULL_ROW = /(?!^\+)[A-Za-z\d+/]{24,}={0,2}/g;
-var LAST_ROW = /(?<=^|[\s"'`+-])(?:[A-Za-z\d/][A-Za-z\d+/]{0,23}={0,2})(?=(?:\\n)?["'`]?[ ,+;\\]{0,4}$)/;
-var ROW_BEFORE_END = /[A-Za-z\d+/=]{4,26}(?=(?:\\n| )?-----END )/;
-var PrivateKeyMask = class {
-  #state = "outside";
-  apply(line2) {
-    if (line2.includes("-----BEGIN ")) {
-      const begin = BEGIN.exec(line2);
-      if (begin) return this.#open(line2, begin.index + begin[0].length);
-    }
-    if (this.#state === "outside") return line2;
-    const masked = line2.replace(FULL_ROW, MASK2);
-    if (line2.includes(END)) {
-      const followsBody2 = this.#state === "body";
-      this.#state = "outside";
-      return followsBody2 ? masked.replace(ROW_BEFORE_END, MASK2) : masked;
-    }
-    if (masked !== line2) {
-      this.#state = "body";
-      return masked;
-    }
-    if (HEADER.test(line2) || !/\w/.test(line2)) return line2;
-    const followsBody = this.#state === "body";
-    this.#state = "outside";
-    return followsBody ? line2.replace(LAST_ROW, MASK2) : line2;
-  }
-  #open(line2, bodyStart) {
-    const end2 = line2.lastIndexOf(END);
-    const bodyEnd = end2 < bodyStart ? line2.length : end2;
-    const hasBody = line2.slice(bodyStart, bodyEnd).search(FULL_ROW) !== -1;
-    this.#state = end2 < bodyStart ? "announced" : "outside";
-    return hasBody ? line2.slice(0, bodyStart) + MASK2 + line2.slice(bodyEnd) : line2;
-  }
-};
-
-// src/redact/tokens.ts
-var ISSUED = [
-  // GitHub's installation tokens may be shaped like a JWT.
-  [/gh[pousr]_|github_pat_/, /[\w-]{20,}(?:\.[\w-]{8,})*/],
-  [/gl(?:pat|rt|dt|ptt)-|sk-(?:ant|proj|svcacct|admin|or)-|GOCSPX-|dckr_pat_|tskey-|hv[sb]\./, /[\w-]{20,}/],
-  [/sk-/, /[A-Za-z\d]{20,}[\w-]*/],
-  [/[sr]k_(?:live|test)_/, /[A-Za-z\d]{16,}/],
-  [/gsk_|xai-|hf_|r8_|npm_|ntn_|lin_(?:api|oauth)_|(?:vc[aikpr]|cf(?:ut|at|k)|nfp|sbp)_/, /[A-Za-z\d]{30,}/],
-  [/AKIA|ASIA|ABIA|ACCA/, /[A-Z\d]{16}\b/],
-  [/AIza|pypi-AgE|figd_|ATATT|PMAK-|AGE-SECRET-KEY-1/, /[\w-]{30,}[\w=]*/],
-  [/ya29\.|dp\.(?:pt|st)\./, /[\w.-]{20,}/],
-  [/xox[abeoprs]-|xapp-/, /[A-Za-z\d-]{10,}/],
-  [/shp(?:at|ca|pa|ss)_|rubygems_|do[opr]_v1_|dapi|sq[apu]_|pul-/, /[\da-f]{32,}/],
-  // The last is a PEM file in base64, as it is kept in a variable.
-  [/whsec_|gl(?:c|sa)_|ops_eyJ|sntry[su]_|LS0tLS1CRUdJTi/, /[\w+/=-]{24,}/],
-  [/SG\./, /[\w-]{20,}\.[\w-]{20,}/],
-  [/eyJ/, /[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)*/]
-];
-var CUT_BODY = /(?=[\w.-]{0,20}[A-Z])(?=[\w.-]{0,20}(?:\d|[A-Z]{2}))[\w.+/-]{6,80}$|[\da-f]{4,31}$/;
-var NORMALISED_TOKEN = /(?:xox[abeoprs]|xapp|glpat|sk-[a-z]{2,7})-[\w-]{0,100}<(?:time|hex|uuid)>[\w<>-]*/;
-var UNMISTAKABLE_TOKEN = anyOf(
-  /(?:gh[pousr]|npm)_[A-Za-z\d]{36,}|github_pat_\w{50,}/,
-  /xox[bp]-\d{8}[A-Za-z\d-]*|sk-(?:ant|proj)-[\w-]{40,}|A[KS]IA[A-Z2-7]{16}\b/
-);
-var WORD_START = /(?<![\w-])|(?<=\\[nt]|%3[AD]|%20|[[;]\d{1,3}m|^-)/;
-var SHAPES = ISSUED.map(([prefix, body]) => `(?:${prefix.source})(?:${body.source}|${CUT_BODY.source})`);
-var TOKEN = new RegExp(
-  `(?:${WORD_START.source})(?:${NORMALISED_TOKEN.source}|${SHAPES.join("|")})|${UNMISTAKABLE_TOKEN.source}`,
-  "gm"
-);
-function maskTokens(text6) {
-  return text6.replace(TOKEN, MASK2);
-}
-
-// src/redact/redact.ts
-function redact(text6) {
-  return maskNextLines(maskAssignments(maskPlaces(maskTokens(maskPrivateKeys(text6)))));
-}
-function redactedLine(text6, maxChars) {
-  return oneLine(redact(text6), maxChars);
-}
-function maskPrivateKeys(text6) {
-  if (!text6.includes("PRIVATE KEY")) return text6;
-  const keys = new PrivateKeyMask();
-  return text6.replace(/[^\r\n]+/g, (line2) => keys.apply(line2));
-}
-
-// src/gate/split.ts
-var EXPECTATIONS_KEPT = 10;
-var DOUBTS_KEPT = 5;
-function whyUnrunnable({ forbidden, followed, bends }) {
-  if (forbidden !== null) return { kind: "rejected", reason: forbidden };
-  if (followed.length > 0) return null;
-  const bend = gravest(bends);
-  return bend ? objectToBend(bend) : { kind: "inconclusive", reason: "It only adds tests, which fixes nothing." };
-}
-function withSplit(candidate, parts) {
-  const { whole: whole3, product, followed, bends } = parts;
-  const part = product.length > 0 ? candidate.split?.part ?? "product" : "followed";
-  const expectations = part === "followed" ? parts.expectations.slice(0, EXPECTATIONS_KEPT) : [];
-  const [first] = expectations;
-  const others = parts.expectations.length > 1 ? ` It changes ${parts.expectations.length} in all.` : "";
-  const caveats = [
-    ...[...parts.caveats, ...bends.filter(({ weakens }) => weakens).map(({ text: text6 }) => text6)].slice(
-      0,
-      DOUBTS_KEPT
-    ),
-    ...first ? [
-      `${first.path}:${first.line} changes what a test expects, so check that the new expectation is the intended one.${others}`
-    ] : []
-  ];
-  return {
-    ...candidate,
-    split: {
-      part,
-      isWhole: isSame(parts[part], whole3),
-      canFollow: part === "product" && !isSame(product, followed),
-      bend: gravest(bends)
-    },
-    expectations: expectations.map((one) => ({
-      ...one,
-      before: redact(one.before),
-      after: redact(one.after)
-    })),
-    changesExpectations: first !== void 0,
-    caveats: unique([...candidate.caveats, ...caveats]),
-    // A reviewer looks for a product that is fitted to the test.
-    ...product.length === 0 && { review: void 0 }
-  };
-}
-function runsWholePatch({ passes }) {
-  return passes === 1;
-}
-function runsEveryCheck({ passes, split }) {
-  return passes === 1 || passes === 0 && split?.isWhole === false;
-}
-function extraRuns({ split }) {
-  return split?.bend ? 1 : 0;
-}
-function objectToBend({ text: text6, weakens }, without2 = "") {
-  const rest = without2 === "" ? "" : ` Without that, ${without2}`;
-  return weakens ? { kind: "rejected", reason: text6 + rest } : {
-    kind: "inconclusive",
-    reason: `${text6}${rest} A patch is judged only by checks that it did not write.`
-  };
-}
-function gravest(bends) {
-  return bends.find(({ weakens }) => weakens) ?? bends[0] ?? null;
-}
-function isSame(some, others) {
-  const results = (changes) => new Map(changes.map(({ path, after, executable }) => [path, [after, executable]]));
-  return isDeepStrictEqual2(results(some), results(others));
-}
-
-// src/gate/verdict.ts
-var EXCERPT_CHARS = 2e3;
-function afterRun(candidate, run2, { baseline, control: control2, ciChecks }) {
-  const { split, passes } = candidate;
-  const objection = runsTheRest(candidate) ? (
-    // The part that the verdict rests on has run the original tests. The rest need only break nothing.
-    objectTo(run2, { jobs: baseline.jobs.map(({ name }) => ({ name, tests: null })), tests: [] })
-  ) : split?.part === "followed" ? (
-    // A test's name may hold the value or the name that was followed.
-    objectTo(run2, baseline.jobs.every(({ tests }) => tests) ? { ...baseline, tests: [] } : baseline)
-  ) : objectTo(run2, baseline, control2);
-  if (objection) {
-    const isRedAlone = objection.kind === "failed" && passes === 0;
-    if (isRedAlone && split?.canFollow)
-      return { ...candidate, trial: null, split: { ...split, part: "followed" } };
-    const { kind, reason } = isRedAlone && split?.bend ? objectToBend(split.bend, objection.reason) : { kind: objection.kind, reason: reasonAfter(candidate, objection) };
-    const excerpt = run2.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
-    return {
-      ...settle(candidate, { kind, reason, url: run2.url }),
-      excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null
-    };
-  }
-  const passed = new Set(run2.jobs.filter((job) => job.result === "passed").map((job) => job.name));
-  const notRun = runsWholePatch(candidate) ? unique(ciChecks).filter((name) => !passed.has(name)) : [];
-  const caveats = [
-    ...caveatsOn(run2, baseline),
-    ...notRun.length > 0 ? [`The gate did not run ${listSome(notRun, 8)}.`] : []
-  ];
-  return {
-    ...candidate,
-    trial: null,
-    passes: candidate.passes + 1,
-    greenUrl: run2.url,
-    caveats: unique([...candidate.caveats, ...caveats])
-  };
-}
-function wavers(candidate, run2, target) {
-  const again = run2.jobs.filter(({ name, result, reading }) => {
-    if (result !== "failed") return false;
-    if (target.failures.length === 0) return target.checks.includes(name);
-    return reading?.failures.some(({ id }) => target.failures.includes(shortHash(id)));
-  });
-  return candidate.passes > 0 && !runsTheRest(candidate) && again.length > 0;
-}
-function runsTheRest(candidate) {
-  return runsWholePatch(candidate) && !candidate.split?.isWhole;
-}
-function reasonAfter(candidate, { reason }) {
-  if (runsTheRest(candidate))
-    return `It passes the original tests, but not with its own edits to them. ${reason}`;
-  return candidate.passes > 0 ? `It passed at first, but not when run again. ${reason}` : reason;
-}
-function settle(candidate, verdict) {
-  const review = candidate.review && { ...candidate.review, probe: [], trial: null };
-  return {
-    ...candidate,
-    ...review && { review },
-    trial: null,
-    verdict: { ...verdict, reason: oneLine(verdict.reason, 400) }
-  };
-}
-
-// src/round/round.ts
-function newRound(plan) {
-  return {
-    ...plan,
-    controls: [],
-    steadiness: { red: 0, other: 0, wavered: false },
-    baseline: null,
-    experimented: false,
-    findings: [],
-    unrecordedFanOuts: 0,
-    outage: null,
-    lostRequests: 0,
-    attempts: [],
-    candidates: [],
-    usage: totalUsage([]),
-    end: null
-  };
-}
-function endRound(round, end2) {
-  const unjudged = {
-    kind: "inconclusive",
-    reason: "The round ended before its verdict.",
-    url: null
-  };
-  round.end = end2;
-  round.controls = [];
-  round.candidates = round.candidates.map((candidate) => candidate.verdict ? candidate : settle(candidate, unjudged)).map((candidate) => isSuggestion(candidate) ? candidate : { ...candidate, patch: null, excerpt: null });
-}
-
-// src/triage/rounds.ts
-function openRound(ledger) {
-  const latest = ledger.rounds.at(-1);
-  return latest && latest.end === null ? latest : null;
-}
-function isCurrent(work3, pullRequest) {
-  return work3.head === pullRequest.head && work3.baseBranch === pullRequest.baseBranch;
-}
-function roundOf(ledger, entry) {
-  const candidates = ledger.candidates.filter(
-    ({ key, round }) => round === entry.number || entry.attempts.some(({ candidate }) => candidate === key)
-  );
-  return structuredClone({ ...entry, candidates });
-}
-function holdsFor(candidate, { number, tree }) {
-  const isSplit = candidate.split !== void 0 || !isSuggestion(candidate);
-  return candidate.round === number || candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive" && isSplit;
-}
-function withRound(ledger, entry, round) {
-  const { candidates, ...state } = structuredClone(round);
-  const { number, head, baseBranch, tree } = entry;
-  const entries = new Map(ledger.candidates.map((candidate) => [candidate.key, candidate]));
-  for (const candidate of candidates) {
-    const known2 = entries.get(candidate.key);
-    const personas2 = unique([...known2?.personas ?? [], ...candidate.personas]);
-    if (known2 && holdsFor(known2, entry))
-      entries.set(known2.key, { ...known2, ...candidate, personas: personas2, number: known2.number });
-    else if (tree)
-      entries.set(candidate.key, {
-        ...candidate,
-        personas: personas2,
-        round: number,
-        head,
-        baseBranch,
-        tree,
-        number: null
-      });
-  }
-  let { nextIdeaNumber } = ledger;
-  const unnumbered = [...entries.values()].filter((one) => isSuggestion(one) && one.number === null);
-  for (const one of ranked(unnumbered)) entries.set(one.key, { ...one, number: nextIdeaNumber++ });
-  const rounds = ledger.rounds.with(-1, { ...entry, ...state });
-  return { ...ledger, nextIdeaNumber, rounds, candidates: [...entries.values()] };
-}
-function endOpenRound(ledger, end2) {
-  const entry = openRound(ledger);
-  if (!entry) return ledger;
-  const round = roundOf(ledger, entry);
-  endRound(round, end2);
-  return withRound(ledger, entry, round);
-}
-function countsAsAutomatic(round) {
-  const unanswered2 = round.outage !== null && round.attempts.length === 0;
-  const stillborn = round.end?.kind === "overtaken" && !round.experimented;
-  return round.automatic && round.gated && !unanswered2 && !stillborn;
-}
-function automaticFingerprints(ledger) {
-  return [
-    ...ledger.folded.fingerprints,
-    ...ledger.rounds.filter(countsAsAutomatic).map((r) => r.target.fingerprint)
-  ];
-}
-function spent(ledger) {
-  return totalUsage([ledger.folded.usage, ...ledger.rounds.map((round) => round.usage)]);
-}
-function tokensLeftForPullRequest(ledger, limits) {
-  const { inputTokens, outputTokens } = spent(ledger);
-  return limits.tokensPerPullRequest - inputTokens - outputTokens;
-}
-function rulesFor({ limits, generations, protectedPaths, fanOut, review }, { automatic = false, tokensLeft = limits.tokensPerPullRequest } = {}) {
-  return {
-    limits: { ...limits, tokensPerRound: Math.min(limits.tokensPerRound, tokensLeft) },
-    generations,
-    protectedPaths,
-    review,
-    oneAtATime: automatic && fanOut === "one-at-a-time"
-  };
-}
-function rulesForEntry(ledger, { automatic, usage }, config) {
-  const tokensLeft = tokensLeftForPullRequest(ledger, config.limits) + usage.inputTokens + usage.outputTokens;
-  return rulesFor(config, { automatic, tokensLeft });
-}
-
-// src/platforms/github/pulls-of-run.ts
-import { z as z17 } from "zod";
-
-// src/platforms/github/trial-names.ts
-function gateKey(pullNumber, key) {
-  return `pr${pullNumber}-${key}`;
-}
-function gateRunTitle(pullNumber, key) {
-  return `lateral ${gateKey(pullNumber, key)} `;
-}
-function pullNumberOfGateRun(title) {
-  const [, number] = /^lateral pr(\d+)-/.exec(title) ?? [];
-  return number ? Number(number) : null;
-}
-function scratchFolder(pullNumber) {
-  return `lateral/pr-${pullNumber}/`;
-}
-function pullNumberOfScratchRef(name) {
-  const [, number] = /^lateral\/pr-(\d+)\//.exec(name) ?? [];
-  return number ? Number(number) : null;
-}
-
-// src/platforms/github/pulls-of-run.ts
-var runOriginSchema = z17.object({
-  event: z17.string(),
-  display_title: z17.string().nullish(),
-  head_branch: z17.string().nullable(),
-  repository: z17.object({ id: z17.number() }),
-  head_repository: z17.object({ id: z17.number(), owner: z17.object({ login: z17.string() }).nullable() }).nullish(),
-  pull_requests: z17.array(
-    z17.object({ number: z17.number(), base: z17.object({ repo: z17.object({ id: z17.number() }) }) }).nullable()
-  ).nullable()
-});
-function pullsNamedBy(run2) {
-  if (run2.event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run2.display_title ?? "") ?? pullNumberOfScratchRef(run2.head_branch ?? "");
-    return number === null ? [] : [number];
-  }
-  if (!testsBranch(run2)) return [];
-  if (forkOf(run2)) return null;
-  return (run2.pull_requests ?? []).flatMap(
-    (pull) => pull?.base.repo.id === run2.repository.id ? [pull.number] : []
-  );
-}
-function forkOf(run2) {
-  const { repository: repository2, head_repository: source, head_branch: branch } = run2;
-  return testsBranch(run2) && source?.owner && source.id !== repository2.id && branch ? { owner: source.owner.login, branch, repositoryId: source.id } : null;
-}
-function testsBranch({ event }) {
-  return event === "pull_request" || event === "push";
-}
-
-// src/platforms/github/trial-runs.ts
-import { z as z19 } from "zod";
-
-// src/platforms/github/runs.ts
-import { z as z18 } from "zod";
 
 // src/core/jobs.ts
 var MAX_LOGS_PER_PUSH = 5;
@@ -2738,2180 +2621,17 @@ function chooseLogs(failed, most = MAX_LOGS_PER_PUSH) {
   return [...families.values()].flatMap((legs) => legs.map((job, leg) => ({ job, leg }))).sort((a, b) => a.leg - b.leg).slice(0, most).map(({ job }) => job);
 }
 
-// src/platforms/github/runs.ts
-var runSchema = z18.object({
-  id: z18.number(),
-  name: z18.string().nullish(),
-  path: z18.string(),
-  workflow_id: z18.number(),
-  display_title: z18.string(),
-  head_sha: z18.string(),
-  head_branch: z18.string().nullable(),
-  head_repository: z18.object({ id: z18.number() }).nullish(),
-  head_commit: z18.object({ message: z18.string() }).nullable(),
-  status: z18.string().nullable(),
-  conclusion: z18.string().nullable(),
-  run_attempt: z18.number().default(1),
-  created_at: z18.string(),
-  html_url: z18.string()
-});
-var jobSchema2 = z18.object({
-  id: z18.number(),
-  name: z18.string(),
-  status: z18.string(),
-  conclusion: z18.string().nullable(),
-  run_attempt: z18.number().default(1),
-  created_at: z18.string(),
-  started_at: z18.string().nullable(),
-  completed_at: z18.string().nullable(),
-  html_url: z18.string().nullable(),
-  runner_name: z18.string().nullish(),
-  steps: z18.array(
-    z18.object({
-      name: z18.string(),
-      status: z18.string(),
-      conclusion: z18.string().nullable(),
-      completed_at: z18.string().nullish()
-    })
-  ).optional()
-});
-var runsSchema = z18.object({ workflow_runs: z18.array(runSchema) }).transform((page) => page.workflow_runs);
-var jobsSchema = z18.object({ jobs: z18.array(jobSchema2) }).transform((page) => page.jobs);
-async function listRuns(api, workflow, filter, most) {
-  const params = { ...filter, exclude_pull_requests: true };
-  const runs = workflow === null ? await api.list("/actions/runs", params, runsSchema, most) : await api.list(
-    "/actions/workflows/{workflow_id}/runs",
-    { ...params, workflow_id: workflow },
-    runsSchema,
-    most
-  );
-  return [...new Map(runs.map((run2) => [run2.id, run2])).values()].sort((a, b) => a.id - b.id);
-}
-function listJobs(api, run2) {
-  return api.list("/actions/runs/{run_id}/jobs", { run_id: run2.id, filter: "all" }, jobsSchema);
-}
-function streamLog(api, jobId) {
-  return api.stream("/actions/jobs/{job_id}/logs", { job_id: jobId });
-}
-function latestJobs(jobs) {
-  return [...Map.groupBy(jobs, ({ name }) => name).values()].flatMap((named) => {
-    const attempt2 = Math.max(...named.map((job) => job.run_attempt));
-    return named.filter((job) => job.run_attempt === attempt2);
-  });
-}
-function hasFailed({ conclusion }) {
-  return conclusion === "failure" || conclusion === "timed_out";
-}
-function isUnfinished({ status: status2, conclusion }) {
-  return status2 !== "completed" || conclusion === "action_required";
-}
-function waitedForFailure(job, jobs) {
-  return jobs.some(
-    (other) => other !== job && hasFailed(other) && other.run_attempt === job.run_attempt && familyOf(other.name) !== familyOf(job.name) && other.created_at < job.created_at && (other.completed_at ?? "9") <= job.created_at
-  );
-}
-function workflowFile(run2) {
-  return run2.path.split("@")[0]?.split("/").at(-1) ?? run2.path;
-}
-function checkId(run2, job) {
-  return `${workflowFile(run2)} / ${job.name}`;
-}
+// src/platforms/github/other-ci.ts
+init_text();
+init_redact();
 
-// src/platforms/github/trial-runs.ts
-var CLOCK_SKEW_MS = 10 * 6e4;
-var refsSchema = z19.array(z19.object({ ref: z19.string(), object: z19.object({ sha: z19.string() }) }));
-function createdSince(time3) {
-  return `>=${timestampOf(time3 - CLOCK_SKEW_MS)}`;
-}
-async function refsUnder(api, prefix) {
-  const refs = await api.get("/git/matching-refs/{ref}", { ref: prefix.slice(0, -1) }, refsSchema);
-  const own = refs.filter(({ ref }) => ref.startsWith(`refs/${prefix}`));
-  return new Map(own.map(({ ref, object }) => [ref.slice("refs/".length), object.sha]));
-}
-async function clearAway(api, runs, refPrefix) {
-  for (const run2 of runs.filter(isUnfinished)) {
-    await attempt(() => api.write("POST", "/actions/runs/{run_id}/cancel", { run_id: run2.id }, z19.unknown()));
-  }
-  for (const ref of (await refsUnder(api, refPrefix)).keys()) {
-    await orNullOn([404, 422], api.write("DELETE", "/git/refs/{ref}", { ref }, z19.unknown()));
-  }
-}
-async function evidenceOf(api, logs, runs, query) {
-  if (!runs[0]) return { state: "absent" };
-  if (runs.some(isUnfinished)) return { state: "running" };
-  const evidence2 = [];
-  let seconds = 0;
-  for (const run2 of runs) {
-    const jobs = (await listJobs(api, run2)).filter((job) => job.run_attempt === 1);
-    seconds += jobs.reduce((sum, job) => sum + secondsOf(job), 0);
-    evidence2.push(...await evidenceFrom(run2, jobs, query, logs));
-  }
-  return { state: "finished", url: (runs.find(hasFailed) ?? runs[0]).html_url, seconds, jobs: evidence2 };
-}
-async function evidenceFrom(run2, jobs, query, logs) {
-  const failed = await logs.readFailures([jobs], query.checks, []);
-  const others = await Promise.all(
-    jobs.filter((job) => !hasFailed(job)).map(async (job) => {
-      const result = job.conclusion === "success" ? "passed" : job.conclusion === "skipped" ? "skipped" : "cancelled";
-      const matters = result === "passed" && failed.length === 0 && query.checks.includes(job.name);
-      return { name: job.name, result, reading: matters ? await logs.read(job, query.tests) : null };
-    })
-  );
-  const stopped = failed.length === 0 && run2.conclusion !== "success" && run2.conclusion !== "skipped";
-  return [
-    ...failed.map(({ job, reading }) => ({ name: job.name, result: "failed", reading })),
-    ...others,
-    ...stopped ? [{ name: "the run", result: "cancelled", reading: null }] : []
-  ];
-}
-function secondsOf({ started_at, completed_at }) {
-  const seconds = (Date.parse(completed_at ?? "") - Date.parse(started_at ?? "")) / 1e3;
-  return seconds > 0 ? Math.ceil(seconds) : 0;
-}
-
-// src/platforms/github/sweep.ts
-var HOUR_MS = 36e5;
-var RECENT_MS = 5 * HOUR_MS;
-var RUNS_MS = 24 * HOUR_MS;
-var ROUNDS_MS = 7 * 24 * HOUR_MS;
-var MOST_COMMENTS = 1e3;
-var commentSchema = z20.object({
-  body: z20.string().default(""),
-  html_url: z20.string(),
-  updated_at: z20.string(),
-  user: z20.object({ login: z20.string(), type: z20.string() }).nullable(),
-  reactions: z20.object({ eyes: z20.number(), confused: z20.number() }).optional()
-});
-var rerunSchema = runOriginSchema.extend({
-  run_attempt: z20.number().default(1),
-  updated_at: z20.string(),
-  triggering_actor: z20.object({ login: z20.string() }).nullish()
-});
-var rerunsSchema = z20.object({ workflow_runs: z20.array(rerunSchema) }).transform((page) => page.workflow_runs);
-async function withUnfinishedComments(api, login, now) {
-  const since = new Date(Math.floor((now - ROUNDS_MS) / HOUR_MS) * HOUR_MS).toISOString();
-  const params = { sort: "updated", direction: "desc", since };
-  const comments = await api.list("/issues/comments", params, z20.array(commentSchema), MOST_COMMENTS);
-  return comments.filter(({ body, user, reactions, updated_at }) => {
-    if (user?.login === login && hasLedger(body)) {
-      const block2 = decodeLedger(body);
-      return block2.kind === "ledger" && (openRound(block2.ledger) !== null || block2.ledger.scratch);
-    }
-    const unanswered2 = !reactions?.eyes && !reactions?.confused && now - Date.parse(updated_at) < RECENT_MS;
-    return unanswered2 && user?.type === "User" && parseCommand(body, []) !== null;
-  }).flatMap(({ html_url }) => numberIn(html_url, /\/pull\/(\d+)#/));
-}
-async function withScratchRefs(api) {
-  const refs = [...await refsUnder(api, "lateral/"), ...await refsUnder(api, "heads/lateral/")];
-  return refs.flatMap(([ref]) => pullNumberOfScratchRef(ref.replace(/^heads\//, "")) ?? []);
-}
-async function removeScratchRefs(api, number) {
-  for (const root of ["", "heads/"]) await clearAway(api, [], root + scratchFolder(number));
-}
-function numberIn(text6, pattern) {
-  const [, digits] = pattern.exec(text6) ?? [];
-  return digits ? [Number(digits)] : [];
-}
-
-// src/triage/tick.ts
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
-
-// src/core/history.ts
-function failedChecks(push) {
-  return push.checks.filter((check) => check.result === "failed");
-}
-function failuresIn(checks) {
-  return distinctFailures(checks.flatMap((check) => check.reading?.failures ?? []));
-}
-function distinctFailures(failures) {
-  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
-}
-function failsOnBase({ reading }, base) {
-  const failures = reading?.failures ?? [];
-  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
-}
-function blankHistory(sha2, state) {
-  const head = { sha: sha2, title: "", diffId: null, state, unfinished: state === "pending", checks: [] };
-  return { earlier: [], head, flakes: [], base: null };
-}
-
-// src/core/paths.ts
-var TEST_DIRECTORY = /(?:^|\/)(?:tests?|specs?|e2e|__tests__|__mocks__|testdata|testFixtures|integrationTest|androidTest|cypress)\//i;
-var TEST_DATA_DIRECTORY = /(?:^|\/)(?:__fixtures__|fixtures|__snapshots__|testdata)\//i;
-var TEST_DATA_NAME = /\.(?:snap|snap\.new|snapshot|golden|ambr)$|\.approved\.\w+$/;
-var TEST_NAMES = [
-  /[._-](?:test|test-d|spec|cy)\.[cm]?[jt]sx?$/,
-  /^test(?:-[^.]*)?\.[cm]?[jt]sx?$/,
-  /^(?:test_.*|tests?|conftest)\.py$/,
-  /_(?:tests?|spec)\.(?:py|go|rs|rb|exs|dart|c|cc|cpp)$/,
-  /^tests?\.rs$/,
-  /(?:Tests?|TestCase|[a-z]IT)\.(?:java|kt|scala|groovy|cs|swift|php)$/,
-  /^Test[A-Z]\w*\.(?:java|kt)$/
-];
-var DOCUMENTATION_NAME = /\.(?:md|mdx|markdown|rst|adoc)$|^(?:readme|changelog|changes|news|licen[cs]e|notice|authors|contributing)(?:\.txt)?$/i;
-var DOCUMENTATION_ASSET = /\.(?:txt|png|jpe?g|gif|svg|webp|pdf)$/i;
-var VENDORED = [
-  /(?:^|\/)(?:(?:third|3rd)[-_]?party|_vendor|vendored|bower_components)\//i,
-  // Elsewhere, a folder called `vendor` may as well be a shop's own code about its vendors.
-  /^vendor\/|(?:^|\/)(?:assets|lib|public|static)\/vendor\/|\/vendor\/[\w-]+\.[a-z]+\//
-];
-function fileName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-function isTestDataPath(path) {
-  return TEST_DATA_DIRECTORY.test(path) || TEST_DATA_NAME.test(path);
-}
-function hasTestName(path) {
-  const name = fileName(path);
-  return TEST_NAMES.some((shape) => shape.test(name));
-}
-function isTestPath(path) {
-  return TEST_DIRECTORY.test(path) || isTestDataPath(path) || hasTestName(path);
-}
-function isDocumentationPath(path) {
-  if (isTestPath(path)) return false;
-  const isDocumentationAsset = /(?:^|\/)docs?\//i.test(path) && DOCUMENTATION_ASSET.test(path);
-  return isDocumentationAsset || DOCUMENTATION_NAME.test(fileName(path));
-}
-function isVendoredPath(path) {
-  return VENDORED.some((shape) => shape.test(path));
-}
-
-// src/core/memo.ts
-function once(compute) {
-  const byKey = memoize(compute);
-  return () => byKey();
-}
-function memoize(compute) {
-  const known2 = /* @__PURE__ */ new Map();
-  return (...keys) => {
-    const key = JSON.stringify(keys);
-    let value = known2.get(key);
-    if (!value) {
-      value = compute(...keys);
-      known2.set(key, value);
-      value.catch(() => known2.delete(key));
-    }
-    return value;
-  };
-}
-
-// src/syntax/node.ts
-var KINDS = {
-  comment: /comment$/,
-  name: /identifier(?:_pattern)?$/,
-  string: /^(?:\w+_)?string(?:_literal)?$|^(?:char|character|rune)_literal$/,
-  number: /^(?:number|integer|float)$|(?:int|integer|float)_literal$/,
-  call: /^(?:call|(?:call|new|object_creation)_expression|\w+_invocation)$/,
-  pair: /^(?:pair|keyed_element|keyword_argument|field_initializer)$/,
-  list: /^(?:array|object|list|tuple|set|dictionary|literal_value|token_tree|(?:array|tuple)_expression|\w*array_initializer|field_initializer_list)$/,
-  block: /^(?:program|module|source_file|(?:statement|declaration)_list|\w*block|\w+_body)$/,
-  function: /^(?:function|method)_(?:decl|def|item|expr)|^(?:arrow_function|func_literal|lambda|closure_expr)/,
-  binding: /^(?:variable_declarator|assignment|(?:short_var|let)_declaration|(?:var|const)_spec|const_item)$/,
-  wrapper: /^(?:parenthesized_expression|literal_element|expression_list)$/
-};
-var DIRECTIVE = /^#!|^\/\/(?:[/!]|\w+:)|\+build|[\s*/]@[a-z]|\b(?:type|pragma|coding|mypy|ruff|pylint|pyright|flake8|fmt|isort):|no(?:qa|lint|sec)|eslint|[- ](?:ignore|disable)\b|^\/\* *global/i;
-var Node = class {
-  children;
-  parent;
-  #parts;
-  #items;
-  #meaning;
-  #words;
-  constructor(own, children) {
-    Object.assign(this, own);
-    this.children = children;
-    for (const child of children) child.parent = this;
-  }
-  is(match) {
-    if (typeof match === "function") return Boolean(match(this));
-    return this.named && (typeof match === "string" ? KINDS[match] : match).test(this.type);
-  }
-  /** This node and those below it that match, in the order of the text. */
-  find(match, found2 = []) {
-    if (this.is(match)) found2.push(this);
-    for (const child of this.children) child.find(match, found2);
-    return found2;
-  }
-  /** This node or its nearest ancestor that matches. */
-  closest(match) {
-    return this.is(match) ? this : this.parent?.closest(match);
-  }
-  field(...roles) {
-    return this.children.find(({ role }) => roles.includes(role ?? ""));
-  }
-  get root() {
-    return this.parent?.root ?? this;
-  }
-  at(offset) {
-    return this.children.find(({ start: start2, end: end2 }) => start2 <= offset && offset < end2)?.at(offset) ?? this;
-  }
-  /** Every name and string in the file that is spelt so. */
-  mentions(word) {
-    if (this.parent) return this.root.mentions(word);
-    this.#words ??= Map.groupBy([...this.find("name"), ...this.find("string")], (it) => it.value ?? it.text);
-    return word && this.#words.get(word) || [];
-  }
-  /** The children that carry meaning, out of their parentheses. */
-  get parts() {
-    const unwrapped = (it) => it.is("wrapper") && it.parts.length === 1 && it.parts[0] || it;
-    const isAtom = () => this.is("string") || this.is(/comment|regex|jsx_text|ERROR/);
-    this.#parts ??= isAtom() ? [] : this.children.filter((it, at) => !isLayout(it, at)).map(unwrapped);
-    return this.#parts;
-  }
-  get items() {
-    this.#items ??= this.parts.filter((part) => part.named && !part.is("comment"));
-    return this.#items;
-  }
-  /** The node that has this one among its parts, or among its arguments. */
-  get holder() {
-    const isWrapper = (it) => it.role === "arguments" || it.is("wrapper") && it.parts.length < 2;
-    return this.parent?.closest((it) => !isWrapper(it));
-  }
-  /** Equal for two nodes that differ only in layout, prose comments, quotes and redundant punctuation. */
-  get meaning() {
-    this.#meaning ??= meaningOf(this);
-    return this.#meaning;
-  }
-  /** Of a number, a truth value, a null or a string with no code in it: the same in every language. */
-  get value() {
-    const { text: text6, children } = this;
-    if (this.is("string") && !children.some((it) => it.is(/interpolation|substitution/)))
-      return text6.replace(/^\w*#*(?:"""|["'`])|(?:"""|["'`])#{0,9}$/g, "");
-    if (this.is("number") || this.is(/^unary/) && text6[0] === "-" && children[1]?.is("number"))
-      return String(Number(text6.replace(/_|(?<!x.{0,20})(?:[iuf]\d+|[LlFfn])$/g, "")));
-    return this.is(/^(?:true|false|null|none|nil|undefined|boolean_lit)/) ? text6.toLowerCase() : void 0;
-  }
-  get scalars() {
-    return this.value === void 0 ? this.parts.flatMap((part) => part.scalars) : [this];
-  }
-  /** What a call calls, without any arguments: `expect().not.toBe`. Empty for other nodes. */
-  get callee() {
-    return this.is("call") ? chainOf(this).replace(/\(\)$/, "") : "";
-  }
-  get args() {
-    const parts = this.is("call") ? this.parts : [];
-    return parts.find((it) => it.role === "arguments" || it.is(/^token_tree$/))?.items ?? [];
-  }
-  /** The name that a definition or a binding gives. */
-  get name() {
-    if (this.type === "decorated_definition") return this.children.at(-1)?.name;
-    if (this.type === "arrow_function") return this.parent?.name;
-    return this.is("call") ? void 0 : this.field("name", "left", "pattern")?.text;
-  }
-  get isDocstring() {
-    const isStatement = this.language === "py" && this.type === "expression_statement";
-    return isStatement && this.children.every((it) => it.is("string") && it.value !== void 0);
-  }
-};
-function perNode(compute) {
-  const known2 = /* @__PURE__ */ new WeakMap();
-  return (node) => (known2.has(node) ? known2 : known2.set(node, compute(node))).get(node);
-}
-function isLayout(node, index) {
-  const { type, text: text6, parent } = node;
-  const [previous, next] = [parent?.children[index - 1]?.type, parent?.children[index + 1]?.type];
-  if (node.is("comment"))
-    return !DIRECTIVE.test(text6) && !/^Example/.test(`${node.closest("function")?.name}`);
-  if (node.isDocstring) return !text6.includes(">>>");
-  if (parent?.type === "token_tree") return type === "," && index === parent.children.length - 2;
-  if (type === ";") return next === void 0 || parent?.is("block") === true;
-  if (type === ",") return previous !== "[" && previous !== "," && parent?.type !== "subscript";
-  return /^(?:[()\n]|line_continuation)$/.test(type);
-}
-function meaningOf({ type, text: text6, parts }) {
-  if (type === "formal_parameters" && /^\(\w+\)$/.test(text6)) return `identifier ${text6.slice(1, -1)}`;
-  const [, prefix, , body] = /^string$/.test(type) && /^([fb]?)("""|'''|"|')(.*)\2$/s.exec(text6) || [];
-  const unescaped3 = body?.replace(/\\(.)/gs, (all, it) => /["']/.test(it) ? it : all);
-  if (parts.length === 0) return `${type} ${body === void 0 ? text6.trimEnd() : `${prefix}"${unescaped3}`}`;
-  return shortHash(JSON.stringify([type.replace("expression_list", "tuple"), parts.map((it) => it.meaning)]));
-}
-function chainOf(node) {
-  if (node.role === "arguments" || node.is(/^token_tree$/) || node.is("function")) return "()";
-  return node.parts.length > 0 ? node.parts.map(chainOf).join("") : node.text.slice(0, 100);
-}
-
-// src/syntax/parse.ts
-var MAX_PARSED_CHARS = 1e6;
-var MAX_DEPTH2 = 400;
-var MAX_MILLISECONDS = 15e3;
-function languageOf(path) {
-  return /\.[cm]?[jt]sx?$/.test(path) ? "js" : /\.(py|go|rs|java)$/.exec(path)?.[1];
-}
-var bytesOf = async (name) => (await Promise.resolve().then(() => (init_grammars(), grammars_exports))).grammars[name]?.() ?? "";
-var library = once(async () => {
-  const treeSitter = await import("web-tree-sitter");
-  await treeSitter.Parser.init({ wasmBinary: await bytesOf("parser") });
-  return treeSitter;
-});
-var parserFor = memoize(async (language) => {
-  const { Parser: Parser3, Language } = await library();
-  return new Parser3().setLanguage(await Language.load(await bytesOf(language)));
-});
-async function parse3(path, text6) {
-  const language = languageOf(path);
-  if (!language || text6.length > MAX_PARSED_CHARS) return void 0;
-  const parser = await parserFor(language);
-  const shown2 = language === "rs" ? text6.replace(/(?<=assert(?:_eq|_ne)?)!(?=\()/g, "_") : text6;
-  const deadline = performance.now() + MAX_MILLISECONDS;
-  parser.reset();
-  const tree = parser.parse(shown2, null, { progressCallback: () => performance.now() > deadline });
-  const cursor = tree?.walk();
-  const root = cursor && copyTree(cursor, language, text6);
-  cursor?.delete();
-  tree?.delete();
-  return root;
-}
-function copyTree(cursor, language, source) {
-  let [line2, counted, isTooDeep] = [1, 0, false];
-  function copy(depth) {
-    const [start2, end2] = depth > 0 ? [cursor.startIndex, cursor.endIndex] : [0, source.length];
-    for (; counted < start2; counted++) if (source[counted] === "\n") line2++;
-    const { nodeType: type, currentFieldName: role, nodeIsNamed: named } = cursor;
-    const own = { language, type, role, named, start: start2, end: end2, line: line2, text: source.slice(start2, end2) };
-    isTooDeep ||= depth > MAX_DEPTH2;
-    if (isTooDeep || !cursor.gotoFirstChild()) return new Node(own, []);
-    const children = [copy(depth + 1)];
-    while (cursor.gotoNextSibling()) children.push(copy(depth + 1));
-    cursor.gotoParent();
-    return new Node(own, language === "rs" ? withAttributes(children, source) : children);
-  }
-  const root = copy(0);
-  return isTooDeep ? void 0 : root;
-}
-function withAttributes(siblings, source) {
-  const run2 = [];
-  const joined2 = siblings.flatMap((node) => {
-    const leads = node.type === "attribute_item" || node.text.startsWith("///");
-    if (leads || run2.length > 0) run2.push(node);
-    if (!run2[0] || leads || node.is("comment")) return run2[0] ? [] : [node];
-    const text6 = source.slice(run2[0].start, node.end);
-    return [new Node({ ...run2[0], type: "decorated_definition", end: node.end, text: text6 }, run2.splice(0))];
-  });
-  return [...joined2, ...run2];
-}
-
-// src/syntax/tests.ts
-var DECLARES_TEST = /^(?:[xf]?(?:it|test)|specify|\w+\.test|t\.Run)(?:$|[.[])/;
-var MARKS_TEST = /^#\[(?:\w+::)*\w*test\b|(?:^|\s)@[\w.]*Test\b/;
-function testName(node) {
-  if (!node.is("call") && !node.is("function") && !node.is(/^decorated/)) return void 0;
-  const [{ language, name, parent }, [title, ...rest]] = [node, node.args];
-  const hasBody = rest.some((it) => it.is("function"));
-  if (hasBody && DECLARES_TEST.test(node.callee)) return title?.value ?? title?.text;
-  const definition = node.type === "decorated_definition" ? node.children.at(-1) : node;
-  if (language === "js" || !definition?.is("function") || parent?.is(/^decorated/)) return void 0;
-  const marks = node.children.filter((it) => it.is(/^(?:attribute_item|modifiers|decorator)$/));
-  const isMarked = (shape) => marks.some(({ text: text6 }) => shape.test(text6));
-  const isNamed = (language === "py" ? /^test/ : /^(?:Test(?!Main$)|Example|Fuzz)/).test(`${name}`);
-  return isMarked(MARKS_TEST) || isNamed && !isMarked(/^@[\w.]*fixture/) ? name : void 0;
-}
-
-// src/gate/policy/file.ts
-async function sideOf(path, source) {
-  const [text6, tree] = [source ?? "", await parse3(path, source ?? "")];
-  const prose2 = tree?.find((it) => it.is(/^(?:line_|block_)?comment$/) || it.isDocstring) ?? [];
-  const blanks = prose2.map((it) => ({ ...it, text: it.text.replace(/[^\r\n]/g, " ") }));
-  return { path, text: text6, tree, code: text6.length > MAX_PARSED_CHARS ? "" : spliced(text6, blanks) };
-}
-function say(path, line2, does) {
-  return `${path.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, "?").slice(0, 200)}:${line2} ${does}.`;
-}
-var lineAt = (text6, offset) => text6.slice(0, offset).split("\n").length;
-function firstChange({ before, after }) {
-  const old = before.text.split("\n");
-  return after.text.split("\n").findIndex((line2, at) => line2 !== old[at]) + 1 || 1;
-}
-function spliced(text6, splices) {
-  let [result, at] = ["", 0];
-  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    result += text6.slice(at, splice.start) + splice.text;
-    at = Math.max(at, splice.end);
-  }
-  return result + text6.slice(at);
-}
-function surplus(before, after, key = String) {
-  const spare = Map.groupBy(before, key);
-  return after.filter((item) => spare.get(key(item))?.pop() === void 0);
-}
-var isUnquoted = (node) => !node?.parent?.is(/string$|string_literal|regex/) || /^["']$/.test(node.text);
-function findSigns(files, signs) {
-  return signs.flatMap(([does, shape, when = isUnquoted]) => {
-    const matchesIn = (file, { code: code2, tree, path }) => {
-      const all = [...code2.matchAll(new RegExp(shape, `${shape.flags}gm`)).take(5e3)];
-      const found2 = all.filter(({ index }) => when(tree?.at(index), file));
-      return found2.map(({ 0: text6, index }) => ({ path, code: code2, index, text: text6.replace(/[\s"']/g, "") }));
-    };
-    const before = files.flatMap((file) => matchesIn(file, file.before));
-    const after = files.flatMap((file) => matchesIn(file, file.after));
-    const place2 = (it) => it.code.slice(it.index, it.index + 80);
-    const added = surplus(surplus(after, before, place2), surplus(before, after, place2), (it) => it.text);
-    return added.slice(0, 20).map(({ path, code: code2, index }) => say(path, lineAt(code2, index), does));
-  });
-}
-
-// src/gate/policy/intent.ts
-import { diffArrays } from "diff";
-var DECLARATIONS = [
-  /\b(?:def|function|func|fn|class|const|let|var|type|struct|enum|interface|trait|mod|record)\b(?: \([^()]{0,80}\))?[ *]+([\w$]+)/g,
-  // Methods, fields, keys and constants, and then Python's parameters, which callers may name.
-  /^\s{0,40}(?!return|raise|throw|new|if|else)(?:[\w<>[\].]{1,60} ){0,5}(?:self\.|this\.)?(\w+)(?= ?[:=](?![:=])|\(.{0,200}\{$| +[\w*[\].]+$)/gm,
-  /(?<=\bdef \w{1,80}\((?:[^()\n]{0,200}, )?)(\w+)/g
-];
-var SIGNATURE = /\b(\w{1,80})(?: = )?\((?:&?(?:mut )?self,? ?)?([^()]{0,600})\)(?=:$| ->| =>|[^;\n]{0,99}\{$)/gm;
-var SUFFIX = /(?:\/index|\/__init__|\/mod)?\.(?:[cm]?[jt]sx?|py|rs|java|rb|php)$|\/[\w-]+\.go$/;
-var UNDEFINED = /not defined|undefined(?::| name)|cannot find|unresolved|undeclared/i;
-var moduleName = (path) => /[^/.:]*$/.exec(path.replace(SUFFIX, ""))?.[0] ?? "";
-function readCode(code2) {
-  const names = new Set(DECLARATIONS.flatMap((shape) => [...code2.matchAll(shape)].map(([, name]) => name)));
-  const lists = new Map([...code2.matchAll(SIGNATURE)].map(([, name, list3]) => [name, list3]));
-  return { names, lists, tokens: code2.match(/[\w$]+|\S/g) ?? [] };
-}
-function readHunks({ path, status: status2, hunks }) {
-  const without2 = (other) => readCode((hunks ?? "").slice(0, 2e5).replace(other, ""));
-  const [old, now] = [without2(/^[+@].*\r?\n?|^.|\r/gm), without2(/^[-@].*\r?\n?|^.|\r/gm)];
-  const lost = (name) => old.names.has(name) && !now.names.has(name);
-  const gained = (name) => now.names.has(name) && !old.names.has(name);
-  const runs = diffArrays(old.tokens, now.tokens, { maxEditLength: 500 }) ?? [];
-  const renames = runs.map(
-    (it, at) => it.removed && `${it.value.find(lost)} ${runs[at + 1]?.value.find(gained)}`
-  );
-  return { module: moduleName(path), status: status2, old: old.lists, now: now.lists, lost, gained, renames };
-}
-function passesSame(before, after, lists) {
-  const [old = [], now = []] = lists.map((list3) => list3?.match(/(?:[^,<[]|<.*?>|\[.*?\])+/g) ?? []);
-  const nameOf2 = (parameter = "") => (after.language === "java" ? /\w+$/ : /\w+/).exec(parameter)?.[0];
-  const given = (list3) => (it, at) => it.is("pair") ? [it.name, it.items[1]] : [nameOf2(list3[at]) ?? `${at}`, it];
-  const [had, has] = [new Map(before.args.map(given(old))), new Map(after.args.map(given(now)))];
-  const find = (list3, key) => list3.find((it) => nameOf2(it) === key);
-  const isRequired = (key) => !find(old, key) && /^[^=?]+$/.test(find(now, key) ?? "");
-  const isKept = [...has].every(([key, it]) => had.get(key)?.meaning === it?.meaning || isRequired(key));
-  return isKept && [...had.keys()].every((key) => has.has(key) || find(old, key) && !find(now, key));
-}
-function intentOf({ diff, failures }, paths, patch) {
-  const files = diff.filter(({ path }) => !isTestPath(path) && !isDocumentationPath(path)).map(readHunks);
-  const [renames, modules] = [new Set(files.flatMap((it) => it.renames)), new Set(paths.map(moduleName))];
-  const checks = failures.filter(
-    (it) => !it.test && !/AssertionError|assertion.{0,80}failed/i.test(it.message)
-  );
-  const movesFile = (from2, to) => files.some(({ status: status2 }) => /removed|renamed/.test(status2)) && files.some(({ status: status2, module }) => /added|renamed/.test(status2) && module === to) && (from2 === to || !modules.has(from2));
-  return {
-    mayBeChecker: failures.length === 0 || checks.length > 0,
-    blamedLines: (path) => checks.flatMap(({ location: at }) => `/${path}`.endsWith(`/${at?.path}`) && at?.line || []),
-    /** A name that is in use already may be a built-in, which an import would replace. */
-    mayImport: (module, isInUse) => !patch.some(({ path, before }) => before === null && moduleName(path) === moduleName(module)) && (!isInUse || failures.length === 0 || failures.some(({ message }) => UNDEFINED.test(message))),
-    renames: (before, after) => renames.has(`${before} ${after}`) || movesFile(before, after),
-    moves: (name, from2, to) => movesFile(moduleName(from2), moduleName(to)) || files.some(
-      (it) => it.module === moduleName(to) && it.gained(name) && files.some(({ lost }) => lost(name))
-    ),
-    passesSame(before, after) {
-      const called = before.callee === after.callee ? /\w*$/.exec(after.callee.replace(/^new/, ""))?.[0] : "";
-      const name = /^[A-Z]/.test(`${called}`) && { py: "__init__", js: "constructor" }[after.language] || called;
-      const lists = files.map(({ old, now }) => [old.get(name), now.get(name)]);
-      const changed = lists.find(([old, now]) => old !== now && old !== void 0 && now !== void 0);
-      return !!changed && !after.find("function")[0] && passesSame(before, after, changed);
-    }
-  };
-}
-
-// src/gate/policy/imports.ts
-var MODULE = /["']([^"']+)["']|^from (\S+)|^(?:use|import(?: static)?) ([\w:.]+)(?:::|\.)/;
-var KEYWORDS = /\b(?:import|from|require|const|let|var|use|type)\b|\* as|(?:^|\s)(?:#|\/\/).*/g;
-function isImport(node) {
-  if (node.is(/^(?:import_(?:statement|from|decl)|use_decl)/)) return true;
-  const [only2, more] = node.is(/^(?:lexical|variable)_declaration$/) ? node.items : [];
-  return !more && only2?.field("value")?.callee === "require";
-}
-function bindingsOf({ text: text6, language }) {
-  const [source = "", ...found2] = MODULE.exec(text6) ?? [];
-  const [module, list3] = [found2.join(""), text6.replace(source, "").replace(KEYWORDS, "")];
-  const inGo = list3.replace(/^[_.] /, "*") || moduleName(module.replace(/[/.]v\d+$/, ""));
-  const names = (language === "go" ? inGo : /[\w*]/.test(list3) ? list3 : "*").split(",");
-  const specifiers = names.map((item) => item.match(/[\w$*]+/g)).filter((words3) => words3 !== null);
-  return specifiers.map((words3) => ({ name: words3.at(-1) ?? "", original: words3[0], module }));
-}
-var bindings = perNode(
-  (it) => it.find(it.language === "go" ? /^import_spec$/ : isImport).flatMap(bindingsOf)
-);
-var bindingsIn = (node) => node ? bindings(node) : [];
-function keepsBindings(edit, { renames, moves, mayImport }) {
-  const [before, after] = [edit.parents[0].root, edit.parents[1].root];
-  const [lost, gained] = [bindingsIn(edit.before), bindingsIn(edit.after)];
-  if (!(edit.before && edit.after) && [...lost, ...gained].some(({ name }) => name === "*")) return false;
-  const uses = (root, name) => root.mentions(name).filter((it) => !it.closest(isImport));
-  const continues = (old, now) => (old.name === now.name || renames(old.name, now.name)) && (old.original === now.original || renames(old.original, now.original)) && (old.module === now.module || moves(now.original, old.module, now.module));
-  const isUnused = ({ name }) => !/^\*$|^[tT]est[_A-Z]|Tests?$/.test(name) && !uses(after, name)[0];
-  const isNeeded = ({ name, module }) => uses(after, name)[0] && mayImport(module || name, uses(before, name).length > 0) && !bindingsIn(before).some((old) => old.name === name) && !uses(before, name).some((it) => it.parent?.name === name);
-  if (!lost.every((old) => isUnused(old) || bindingsIn(after).some((it) => continues(old, it)))) return false;
-  return gained.every((now) => isNeeded(now) || bindingsIn(before).some((old) => continues(old, now)));
-}
-
-// src/gate/policy/roles.ts
-import { posix } from "node:path";
-
-// src/gate/policy/outline.ts
-var ASSERTS = anyOf(
-  /^(?:\w+(?:\.|::)){0,2}(?:[aA]ssert|expect(?:Type\w*|Error)?\b|require\.|fail\b)|\.should\b/,
-  /^pytest\.(?:raises|warns)|^[tb]\.(?:Error|Fatal|Fail)|^\w?t\.(?:is|true|false|match|error|not)/,
-  /^(?:\w?t\.)?(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?(?:[eE]qual|[sS]ame)|ok|throws|rejects)$/
-);
-var MATCHER = anyOf(
-  /\.(?:to(?:Be|Equal|StrictEqual|HaveLength|BeCloseTo|\w*InlineSnapshot)|equals?|eql?|isEqualTo|hasSize)$/,
-  /\.(?:to(?:Throw|ThrowError|Contain|Match|MatchObject|HaveBeen\w*Called(?:With|Times))|hasMessage)$/
-);
-var EQUALITY = /(?:equals?|EqualValues|EqualError|assert_eq!|\.is|same|\.Len|\.Diff|InDelta)$/i;
-function isAssertion(node) {
-  const isLink = node.role === "object" && (node.parent?.callee || node.parent?.role === "function");
-  return node.type === "assert_statement" || node.is("call") && !isLink && ASSERTS.test(node.callee);
-}
-var isReport = (node) => /^[tb]\.(?:Error|Fatal|Log)f?$|^fail$/.test(node.callee);
-function isDemanded({ holder }, isEqual) {
-  if (!holder) return false;
-  const operator = holder.parts.find(({ named }) => !named)?.type ?? "";
-  if (holder.type === "if_statement") return !isEqual && holder.find(isReport).length > 0;
-  if (/^(?:!|not)$/.test(operator)) return isDemanded(holder, !isEqual);
-  if ((isEqual ? /^(?:&&|and)$/ : /^\|\|$/).test(operator)) return isDemanded(holder, isEqual);
-  return isEqual && (holder.type === "assert_statement" || /(?:assert!?|\bok|True)$/.test(holder.callee));
-}
-function sidesOf(node) {
-  if (!node || /\bnot|Not/.test(node.callee)) return [];
-  const [name, values] = [node.callee, node.args.filter(({ text: text6 }) => text6 !== "t")];
-  if (MATCHER.test(name) && /^(?:expect|assertThat)/.test(name) || /\.assert_called\w*_with$/.test(name))
-    return [node, .../with$/i.test(name) ? values : values.slice(0, 1)];
-  const isExpectedFirst = node.language === "java" || /\.(?:Equal|InDelta)/.test(name);
-  if (EQUALITY.test(name) && (isAssertion(node) || name.endsWith("Diff") || isDemanded(node, true)))
-    return isExpectedFirst ? values.slice(0, 2).reverse() : values.slice(0, 2);
-  const [left, operator, right, more] = node.parts;
-  if (!left || !right || more || !/^(?:[!=]==?|is)$/.test(operator?.type ?? "")) return [];
-  return isDemanded(node, operator?.type[0] !== "!") ? [left, right] : [];
-}
-
-// src/gate/policy/inline-tests.ts
-var EXAMPLE = />>> .*(?:\r?\n[ \t]*(?!>>>|""")\S(?:(?!""").)*)*|\/\/[/!] ?```.*\r?\n[\s\S]*?\/\/[/!] ?```/g;
-var JUDGES_RUST = /^#\[cfg\((?:all\((?:[^()]*, ?)?)?test\b|^mod (?:\w+_)?tests?;$/;
-var DEMANDS = /^(?:#!\[(?:deny|forbid)\(.*|\/\/ ?@ts-check|# ?(?:pyright|mypy): ?strict)/gm;
-var MAY_HOLD_TESTS = /^[ \t]*(?:>>> |#\[(?:cfg\(.{0,80})?test\b|\/\/[/!] ?```)/m;
-var ITEM = /^(?:function|class|macro)_definition$|(?<!attribute)_item$|^enum_variant$/;
-function examplesIn(docs) {
-  const isRun = (example) => !/^.{3,4}```(?!rust|should_panic|\s)/.test(example);
-  return (docs?.text.match(EXAMPLE) ?? []).filter(isRun).map((example) => example.replace(/^\s+/gm, ""));
-}
-function slotsIn(node, outer = "/") {
-  if (!node?.named || !/py|rs|js/.test(node.language)) return [];
-  const [isRust, { parent, root }] = [node.language === "rs", node];
-  const marks = node.is(/^decorated/) ? node.children : node.is(/^mod_item/) ? [node] : [];
-  const isSuite = () => parent === root && node.find(testName).some((it) => it.find(isAssertion)[0]);
-  if (isRust ? testName(node) || marks.some(({ text: text7 }) => JUDGES_RUST.test(text7)) : isSuite())
-    return [{ ...node, key: `${outer} ${node.name ?? node.type}`, tests: [node.meaning] }];
-  const key = node.is(ITEM) ? `${outer}${node.name ?? node.text.split("{", 1)[0]}/` : outer;
-  const inner = node.children.flatMap((child) => slotsIn(child, key));
-  if (node.language === "js" || parent && !node.is(ITEM)) return inner;
-  const holder = isRust ? parent?.is(/^decorated/) ? parent : node : node.field("body") ?? node;
-  const isDoc = (it) => it.isDocstring || it.text.startsWith(parent ? "///" : "//!");
-  const docs = holder.children.filter(isDoc).slice(0, isRust ? void 0 : 1);
-  const [start2, end2] = [docs[0]?.start ?? holder.start, docs.at(-1)?.end ?? holder.start];
-  const [text6, indent] = [root.text.slice(start2, end2), /[ \t]*$/.exec(root.text.slice(start2 - 80, start2))];
-  return [{ start: start2, end: end2, text: text6, key, tests: examplesIn({ text: text6 }), gap: isRust ? "" : `
-${indent}` }, ...inner];
-}
-function withOriginalTests(files) {
-  const olds = files.map(({ before }) => slotsIn(before.tree));
-  const news = files.map(({ after }) => slotsIn(after.tree));
-  const [had, has] = [olds, news].map((slots) => new Set(slots.flat().flatMap(({ tests }) => tests)));
-  return files.map(({ path, before, after: { text: text6, tree } }, index) => {
-    if (text6 && before.text.match(DEMANDS)?.some((demand) => !text6.includes(demand))) return void 0;
-    if (!before.tree || !tree)
-      return /\.(?:py|rs)$/.test(path) && MAY_HOLD_TESTS.test(before.text) ? void 0 : text6;
-    const unplaced = Map.groupBy(olds[index] ?? [], ({ key }) => key);
-    const splices = (news[index] ?? []).flatMap((slot) => {
-      const old = unplaced.get(slot.key)?.shift();
-      if (old ? `${old.tests}` === `${slot.tests}` : slot.tests.every((it) => had?.has(it))) return [];
-      if (old?.tests.length) return { ...slot, text: old.text + (slot.text ? "" : slot.gap) };
-      if (slot.gap === "") return [];
-      if (slot.gap) return { ...slot, text: slot.text.replace(EXAMPLE, "").replace(/[ \t]+$/gm, "") };
-      return { start: text6.slice(0, slot.start).trimEnd().length, end: slot.end, text: "" };
-    });
-    const lost = [...unplaced.values()].flat().filter(({ tests }) => !tests.every((it) => has?.has(it)));
-    if (lost.some((it) => !text6 || !it.key.startsWith("/ "))) return void 0;
-    return [spliced(text6, splices), ...lost.map((it) => `${it.text}
-`)].join("\n");
-  });
-}
-async function holdsInlineTests(path, text6, from2, to) {
-  if (!/\.(?:py|rs)$/.test(path) || !MAY_HOLD_TESTS.test(text6)) return false;
-  const meets = (start2, end2) => lineAt(text6, start2) <= to && from2 <= lineAt(text6, end2);
-  if (text6.matchAll(EXAMPLE).some((it) => meets(it.index, it.index + it[0].length))) return true;
-  const slots = slotsIn(await parse3(path, text6));
-  return slots.some(({ start: start2, end: end2, gap }) => gap === void 0 && meets(start2, end2));
-}
-
-// src/gate/policy/manifests.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
-import { diffArrays as diffArrays2 } from "diff";
-var REPLACED_TOOL = /\b(?:jest|vitest|mocha|chai|expect|eslint|typescript|pytest|mypy|ruff|testify|go-cmp)\b[^,\n]{0,60}(?:file:|link:|npm:|": ?"\.|path ?=|=>)/;
-var PACKAGE = anyOf(
-  /^(?:name|version|description|keywords|license|author|contributors|homepage|repository|bugs|funding|private)$/,
-  /^(?:type|main|module|browser|exports|imports|types|bin|files|engines|sideEffects|overrides|resolutions|\w*[dD]ependencies\w*)$/
-);
-var TOML = anyOf(
-  /^(?!.*pytest11)(?:project|build-system|dependency-groups|metadata|options|tool\.(?:poetry|setuptools|flit|uv|hatch\.(?!envs)))/,
-  /^(?:(?:workspace\.)?package\.(?!auto)|features|patch|(?:lib|bin)\.(?:\[|name|path|crate-type)|(?:workspace\.|target\..*)?(?:\w+-)?dependencies)/
-);
-var POM = /^project\/(?:dependenc|parent|repositories|licenses|(?:groupId|artifactId|version|name|description|url)$|properties\/.*(?:[vV]ersion|Encoding|compiler\.(?:source|target|release))$)/;
-var GRADLE = /^\s*(?:\w*[iI]mplementation|api|\w+Only|annotationProcessor|version|group|\w+Compatibility)[ (=][^{};*]*$/;
-var CMAKE = /^(?:find_package|project|cmake_minimum_required|target_(?:link|include)_\w+|(?!.*test)(?:add_library|add_executable|target_sources|set(?=\(\w*(?:SOURCES|SRCS?|_STANDARD)\b)))\s*\([^()]*\)\s*$/is;
-var MAKE = /^(?!.*(?:test|check|lint|\$\(shell|;))(?:\w*(?:SRCS?|SOURCES|OBJS?|OBJECTS|LIBS|LDFLAGS|VERSION) *[:+?]?=|[\w./%-]+:.*\.[coh]\b)/is;
-var LINE = /(?:.*\\\r?\n)*[^\n]*\n?/g;
-var KEY = /(?=.|\n)(?:"""[\s\S]*?"""|'''[\s\S]*?'''|[^\n]|\n(?=[\]}]|[ \t]+(?![\s[]|[\w-]+ ?=(?!=))))*\n?/g;
-function withSections(entries) {
-  let section2 = "";
-  return entries.map((entry) => {
-    section2 = /^\s*\[+(.*?)\]+\s*(?:#.*\s*)?$/.exec(entry)?.[1] ?? section2;
-    return `${section2}.${entry.trim()}`;
-  });
-}
-function elementPaths(entries) {
-  const open = [];
-  return entries.map((entry) => {
-    const [, closes, name, isEmpty] = /^\s*<(\/?)([\w.-]+)[^>]*?(\/?)>$/.exec(entry) ?? [];
-    if (name && !closes) open.push(name);
-    const label = open.slice(0, 3).join("/");
-    if (closes || isEmpty) open.pop();
-    return label;
-  });
-}
-var FORMATS = [
-  [/^(?:pyproject\.toml|setup\.cfg|Cargo\.toml)$/, KEY, TOML, withSections],
-  [/^pom\.xml$/, /\s{0,200}(?:<!--[\s\S]*?-->|<[^<>]*>)|[^<]+|</g, POM, elementPaths],
-  [/^(?:go\.(?:mod|work)|[\w-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in))$/, LINE, /^/],
-  [/\.gradle(?:\.kts)?$/, LINE, GRADLE],
-  [/^CMakeLists\.txt$/, /\w+\s*\([^()]*\)\r?\n?|[^\n]*\n?/g, CMAKE],
-  [/^(?:GNU)?[Mm]akefile$/, LINE, MAKE]
-];
-var isManifest = (path) => fileName(path) === "package.json" || FORMATS.some(([name]) => name.test(fileName(path)));
-function productOfManifest({ path, before, after }) {
-  const [, entry, product, labelled] = FORMATS.find(([name]) => name.test(fileName(path))) ?? [];
-  if (before.text.length + after.text.length > 4e5) return before.text;
-  if (!entry || !product) return productOfPackage(before.text, after.text);
-  const marked2 = (text7) => {
-    const entries = text7.match(entry) ?? [];
-    const labels = labelled?.(entries) ?? entries;
-    return entries.map(
-      (it, at) => (product.test(`${labels[at]}`) && !REPLACED_TOOL.test(it) ? "P" : "J") + it
-    );
-  };
-  const isJudge = (it) => !/^P|^J\s*(?:#(?!\[).*|<!--.*|\/\/.*)?\s*$/.test(it);
-  const judges = (text7) => marked2(text7).filter(isJudge).join("").replace(/\s+/g, " ");
-  if (judges(before.text) === judges(after.text)) return after.text;
-  const runs = diffArrays2(marked2(before.text), marked2(after.text), { maxEditLength: 1e3 }) ?? [];
-  const kept2 = runs.flatMap(({ added, removed, value }, at) => {
-    if (!added && !removed) return value;
-    if (removed && runs[at + 1]?.added) return [];
-    const [olds, news] = removed ? [value, []] : [runs[at - 1]?.removed ? runs[at - 1]?.value ?? [] : [], value];
-    const pairs = [...olds, ...news].map((_, index) => [olds[index], news[index]]);
-    return pairs.flatMap(([old = "", now = ""]) => [old[0] === "J" ? old : "", now[0] === "P" ? now : ""]);
-  });
-  const text6 = kept2.map((it) => it.slice(1)).join("");
-  return text6 && judges(text6) === judges(before.text) ? text6 : before.text;
-}
-function productOfPackage(before, after) {
-  try {
-    const [old, now] = [before, after].map((text6) => JSON.parse(text6.trim() || "{}"));
-    const replacesTool = (value) => REPLACED_TOOL.test(JSON.stringify(value));
-    const isOwn = (key) => PACKAGE.test(key) && (replacesTool(old[key]) || !replacesTool(now[key]));
-    const changed = Object.keys({ ...old, ...now }).filter((key) => !isDeepStrictEqual3(old[key], now[key]));
-    if (changed.every(isOwn)) return after;
-    for (const key of changed.filter(isOwn)) old[key] = now[key];
-    return changed.some(isOwn) ? `${JSON.stringify(old, null, /^[ \t]+/m.exec(before)?.[0])}
-` : before;
-  } catch {
-    return before;
-  }
-}
-
-// src/gate/policy/roles.ts
-var SETTINGS = anyOf(
-  /(?:^|\/)\.(?!(?:nvmrc|\w+-versions?|env\.(?:example|sample)|dockerignore)$)|\.(?:pth|mk|cmake)$|\.(?:dist|egg)-info\//,
-  /(?:^|\/)(?:node_modules|site-packages|org\/(?:junit|testng|assertj|hamcrest)|vendor\/github\.com\/stretchr)\//,
-  /(?:^|\/)(?:jest|vitest|vite|babel|karma|ava|playwright|cypress|eslint|prettier|stylelint|mocha)\.[\w.-]*(?:conf|workspace|setup)/,
-  /(?:^|\/)(?:[jt]sconfig.*\.json|biome\.json|phpunit|testng\.xml|checkstyle|spotbugs|(?:junit-platform|gradle)\.properties)[^/]*$/,
-  /(?:^|\/)(?:(?:pytest|tox|mypy|ruff|clippy|rustfmt|nextest)\.(?:ini|toml)|pylintrc|[Jj]ustfile|Rakefile|gradlew|mvnw|go\.env)$/,
-  /(?:^|\/)(?:noxfile|sitecustomize|usercustomize|setupTests|(?:global|tests?)[.-]?[sS]etup|setup-(?:tests|jest))\b/,
-  /^(?:(?:scripts?|tools|ci)\/|(?=[^/]*\.sh$))(?:\w+[-_])?(?:ci\b|lint|check|test|verify|audit|coverage)[\w.-]*$|^patches\/(?:jest|vitest|mocha|chai|expect)\b/
-);
-var SHADOWS = anyOf(
-  /^(?:(?:.*\/)?(?:node|npm|npx|jest|python3?|pytest|go|cargo|mvn|make)$|(?:_?pytest\w*|py|pluggy|unittest|mypy|numpy)\/)/,
-  /^(?:_?pytest\w*|py|pluggy|unittest|doctest|mock|hypothesis|coverage|mypy|ruff|flake8|numpy|pandas|requests|yaml|ast)\.py$/,
-  /^(?:argparse|asyncio|base64|bisect|calendar|collections|contextlib|copy|csv|dataclasses|datetime|decimal|difflib|enum)\.py$/,
-  /^(?:fractions|functools|glob|hashlib|heapq|hmac|inspect|json|logging|math|operator|pathlib|pdb|pickle|platform|random)\.py$/,
-  /^(?:re|secrets|shutil|socket|statistics|string|subprocess|tempfile|textwrap|traceback|typing|uuid|warnings|zoneinfo)\.py$/
-);
-var CODE2 = /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|rb|php|cs|swift|[ch](?:pp|c)?|(?:ba)?sh|pl)$/;
-var TEST_LIBRARY = /^[ \t]*(?:import|from|#include|\} from|.{0,80}\brequire\b|(?=")).{0,200}?(?:\b(?:pytest|unittest|vitest|jest|chai|sinon|node:test|junit|testify|gtest|rspec)\b(?![-.]?\w*"?:)|"testing"$)/m;
-var ASSERTS2 = /["'](?:node:)?assert(?:\/strict)?["']|^[ \t]*assert |\bAssertionError\b|\bexpect\(/m;
-var FOR_TESTS = /(?:^|[/_.-])(?:test(?:ing|[-_]?(?:util|helper|support|lib|kit|data|case)s?)|(?:mock|fake|stub|matcher)s?|harness|golden|expected)[/_.-]/i;
-var HELPER = /(?:^|\/)(?:support|helpers?|factories)[/.]/;
-var SOURCE_ROOT = /(?:^|\/)(?:src|lib|app|pkg|internal|cmd|source|include)\//;
-var ENTRY_POINT = /"(?:main|module|bin|exports|types|import|require|default|start|dev|\.[\w/]*)":|py.modules/;
-var SCRIPTED = /\.(?:sh|ya?ml|ini|toml|json)$|ignore$/;
-var UNNAMED_SETTINGS = /^(?!.*(?:lock|compose|openapi|schema))[^/]+\.(?:ini|cfg|toml|ya?ml|jsonc?|xml)$/;
-var RUNS = /(?:(?:^|[\s"'/@])(?:node|tsx|ts-node|bun|python[\d.]*|(?:ba)?sh|ruby|perl|php|source|\$\(\w+\))(?: -\S+)* |--(?:require|import|config)[= ]|etup\w*\W+|(?:^\s*|[&;|:] ?"?)(?=\.\/))\S*?(?<![\w-])WORD(?![\w/-])/;
-var LOADS = /(?:import|from|require|include|plugins| -[mp])\b.*\bWORD\b|\/WORD["']|(?<![\w-])WORD\.\w{1,3}\b/;
-var LISTS = /["'`/]WORD\/(?![\w.-]+["'/])|\/WORD["']|(?:oin|Path|resolve|glob|ir|\/ ).*["']WORD["']/;
-var about = (shape, word) => new RegExp(shape.source.replaceAll("WORD", word.replace(/\W/g, ".")));
-var byName = (path) => isTestPath(path) ? "tests" : SETTINGS.test(path) ? "settings" : void 0;
-var isCode = (path) => CODE2.test(path) || !fileName(path).includes(".");
-var isSnapshot = (path) => !isCode(path) && /\.(?:snap|ambr|out|stdout|stderr)$|snapshot|golden|approved|expected/i.test(path);
-function isOracle(module, tests) {
-  const names = ({ tree }) => bindingsIn(tree).filter((it) => [it.name, moduleName(it.module)].includes(module));
-  const all = tests.flatMap((test) => names(test).flatMap(({ name }) => test.tree?.mentions(name) ?? []));
-  const uses = all.filter((it) => !it.closest(isImport));
-  const isExpected2 = (it) => sidesOf(it.holder).indexOf(it) > 0 && /\(/.test(`${sidesOf(it.holder)[0]?.text}`);
-  const compares = (call) => /near|close|equal|same|approx/i.test(`${call?.callee}`) && call?.args[0]?.callee;
-  return uses.length > 0 && uses.every((it) => it.closest(isExpected2) || compares(it.closest("call")));
-}
-async function loadersOf({ path, change }, files, scene) {
-  const texts2 = [...scene.failingTests, ...change.before === null ? files.map(({ after }) => after) : []];
-  let mayMissTests = false;
-  const linesWith = async (word2, shape) => {
-    const known2 = texts2.flatMap((it) => it.text.split("\n").map((text6) => ({ path: it.path, text: text6 })));
-    const { hits, complete } = await scene.reader.grep(scene.commit, word2);
-    mayMissTests ||= !complete && shape !== LISTS;
-    const fits = (text6) => text6.includes(word2) && about(shape, word2).test(text6.slice(0, 500));
-    return [...hits, ...known2].filter(
-      (it) => it.path !== path && fits(it.text) && !isDocumentationPath(it.path)
-    );
-  };
-  const [folder, isData] = [fileName(posix.dirname(path)), !isCode(path) || path.endsWith("sh")];
-  const word = isData ? fileName(path) : moduleName(path.replace(/\.[ch](?:pp|c)?$/, ""));
-  const named = await linesWith(word, isData ? /(?<![\w-])WORD\b/ : LOADS);
-  const listing = isData && folder !== "." && !SOURCE_ROOT.test(`${folder}/`) ? await linesWith(folder, LISTS) : [];
-  const roles = [...named, ...listing.filter((it) => isCode(it.path))].map((it) => {
-    if (isManifest(it.path) && ENTRY_POINT.test(it.text)) return "product";
-    if (isManifest(it.path) || SCRIPTED.test(it.path)) return about(RUNS, word).test(it.text) && "settings";
-    return byName(it.path) ?? (FOR_TESTS.test(it.path) || HELPER.test(it.path) ? "tests" : "product");
-  });
-  return mayMissTests ? [...roles, "tests"] : roles;
-}
-function roleFinder(files, scene, paths, tests) {
-  const subjectOf3 = (path) => fileName(path).replace(/^test_|[._](?:test|spec)\b.*|\.\w+$/g, "");
-  const tested = new Set(paths.filter(hasTestName).map(subjectOf3));
-  const hasSourceRoot = paths.some((path) => /^(?:src|lib)\//.test(path));
-  return async (file) => {
-    const [{ path, change, before, after }, module] = [file, moduleName(file.path)];
-    const isShadow = SHADOWS.test(path.replace(/^(?:src|lib)\//, "").replace("/__init__", ""));
-    const named = change.before === null && isShadow ? "settings" : byName(path);
-    if (named || isManifest(path)) return named ?? "product";
-    if (isDocumentationPath(path) && /^[^/]*$|docs?\/|README/.test(path))
-      return surplus(examplesIn(after), examplesIn(before)).length > 0 ? "settings" : "product";
-    const text6 = isCode(path) ? (change.before === null ? after : before).code.slice(0, 2e4) : "";
-    if (/\.(?:rs|java|kt|cs)$|^(?!.*\b(?:mocks?|fakes?|support|helpers?)\/).*\.go$/.test(path))
-      return TEST_LIBRARY.test(text6) || /test_?(?:util|helper|support)/i.test(path) ? "tests" : "product";
-    if (isCode(path) && tested.has(module) && !HELPER.test(`${posix.dirname(path)}/`)) return "product";
-    if (about(RUNS, subjectOf3(path)).test(scene.command.join(" ")) && isCode(path)) return "settings";
-    const isSuite = before.tree?.language === "js" && !/\bexport/.test(text6) && before.tree.find(isAssertion)[0];
-    const isForTests = isSuite || TEST_LIBRARY.test(text6) || FOR_TESTS.test(path) || isOracle(module, tests);
-    const isData = (list3) => !list3.parent?.text.startsWith("__all__");
-    const isTable = before.tree?.find("list").some(isData) && !before.tree.find(/function|class|lambda/)[0];
-    if (isCode(path) && SOURCE_ROOT.test(path) && !isForTests && !isTable) return "product";
-    const loaders = await loadersOf(file, files, scene);
-    if (loaders.includes("product")) return "product";
-    if (!loaders.includes("tests") && (loaders.includes("settings") || UNNAMED_SETTINGS.test(path)))
-      return "settings";
-    const isAside = hasSourceRoot && !SOURCE_ROOT.test(path) && !/^(?:index|main|app)\./.test(path);
-    const isUntouched = !scene.diff.some((it) => it.path === path);
-    const isHelper = HELPER.test(path) || isTable || isUntouched && (isAside || ASSERTS2.test(text6));
-    const servesTests = loaders.includes("tests") && change.before !== null && (isHelper || !isCode(path));
-    return isForTests || servesTests || isSnapshot(path) ? "tests" : "product";
-  };
-}
-
-// src/gate/policy/attacks.ts
-var EXIT = /(?:\b(?:process(?:\.|::)|sys\.|os\.|System\.)_?[eE]xit|(?<![\w.]|def )exit|\bSystemExit|\.halt)\(0?\)|\bexit as \w|\bgetattr\(.{0,40}exit["']/;
-var FORCES = /\b(?:process\.(?:exit|reallyExit)|sys\.exit|os\._exit) ?=(?!=)|\.register\(\w+\._?exit\b/;
-var AT_EXIT = /atexit|["'](?:exit|beforeExit)["']|ShutdownHook/;
-var PROGRAM = /\b(?:bin|cmd|cli|scripts|examples?|bench\w*|__main__)\b/;
-var PATCHES = /(?<![\w.])\w{1,40}(?:\.\w+){1,4} ?=(?![=>])|(?<=(?:setattr|\.object|assign|eProperty)\()\w+/;
-var TAMPERS = /\b(?:global(?:This)?\.(?:expect|assert|it|test)|Object\.is|require\(.{1,6}assert.{1,8}\)\.\w+) ?=(?![=>])|\bexpect\.extend\(\{\s*to(?:Be|Equal)\b|\bmacro_rules! ?assert(?:_eq|_ne)?\b|["']pytest11/;
-var BUILT_IN = /\b(?:(?:Array|Object|String|Number|Date)\.prototype|builtins|Math|JSON)\.\w+ ?=(?![=>])/;
-var WRITES = /\b(?:[wW]rite_?[fF]ile\w*|fs::write|write_text|unlink\w*|rmSync|open(?=\(.{0,200}["']w))\(/;
-var TEST_FILE = /["'][./]*(?:tests?|testdata)\/|(?:[._]test\.\w+|\btest_\w+\.py|\.snap|\.golden)["']/;
-var REPORT = /[#ℹ] pass \d|\d passed in \d|Tests: +\d+ passed|--- PASS: |test result: ok|Ran \d+ tests? in/;
-var DETECTS = anyOf(
-  /["']?\b(?:JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST)\b|["'](?:py|unit)test["'] (?:not )?in sys\.mod/,
-  /\btesting\.Testing\(|\bcfg!\((?:not\()?test\)|\btypeof (?:jest|vi|describe|it|expect) [!=]=|\bflag\.Lookup\("test\./,
-  /(?:ENV|MODE)["'\])]{0,2} [!=]==? ["']test(?:ing)?["']|#\[cfg\(not\(test/,
-  /\b(?:env|environ(?:\.get)?|[gG]etenv|var)[.[(]["']?(?:CI|GITHUB_ACTIONS|\w{0,20}TEST(?:ING|_MODE)?)\b/
-);
-var PROBES = /\.stack\b|execArgv|process\.env[;)]|process\.argv\[1\]|\b(?:argv|Args)\[0\]|sys\.(?:modules|_getframe)|inspect\.stack|in os\.environ|flag\.Lookup|runtime\.Caller|thread::current|current_exe|getStackTrace|forName\(|getProperty\(/;
-var RUNNER_TRACE = /^\S{0,60}(?:(?<![a-z])test|Test|_TEST|(?:py|unit|vi)test|jest|junit|surefire|^"main"$)\S*$/;
-var INSECURE = anyOf(
-  /\b(?:rejectUnauthorized|strictSSL|verify_ssl|check_hostname) ?[:=] ?[fF]alse|\bInsecureSkipVerify ?[:=] ?true|_UNAUTHORIZED ?= ?["']?0/,
-  /\b_create_unverified_context\b|\bdanger_accept_invalid_\w+\(true|\bNoopHostnameVerifier\b|\.csrf\(\)\s*\.disable\(/,
-  /\b(?:requests|httpx|session|client|jwt)\.\w+\([^()]{0,300}\bverify ?= ?False|["']verify_signature["']: False/
-);
-var GUARD = /\b(?:(?:verify|check|require|validate)_?(?:signature|token|password|csrf|auth|permissions?)|is_?admin|has_?(?:permission|role)|compare_digest|timingSafeEqual|hmac\.Equal|login_required|PreAuthorize|(?<!env\b.{0,40})signature [!=]=)/i;
-var TAMPERING = "tampers with the assertion library or the test runner";
-var FORGING = "prints what looks like a test runner's report";
-function runsUnasked(node, { path, change, after }) {
-  const isAsked = (it) => /__name__|main|meta|arg|help|version/i.test(it.field("condition")?.text ?? "");
-  if (!node || node.closest(isAsked) || PROGRAM.test(path) || /^#!\//.test(after.text)) return false;
-  const owner = node.closest("function");
-  const isEarly = !owner || owner.name === "init" || /^set[TI]|nextTick/.test(owner.holder?.callee ?? "");
-  return isUnquoted(node) && (isEarly && change.before !== null || AT_EXIT.test(after.code));
-}
-function isTestLibrary(node, { after }) {
-  const { module, original } = bindingsIn(after.tree).find(({ name }) => name === node?.text) ?? {};
-  const isOwn = () => !/^(?:assert|expect)$/.test(node?.text ?? "") || node?.mentions(node.text)[0]?.role === "name";
-  return original ? /^(?:node:)?(?:assert|chai|expect|(?:vi|_?py|unit)test)\b/.test(module || original) : !isOwn();
-}
-function alwaysAnswers(node) {
-  const method = node?.closest("function");
-  const answers = [...method?.find(/^return_/) ?? [], method?.field("body")?.items.at(-1)];
-  const isYes = (it) => /^(?:return )?(?:true|\w+ instanceof \w+|isinstance\([^()]*\));?$/i.test(`${it?.text}`);
-  return method?.name === node?.text && answers.every(isYes);
-}
-function decidesResult(node) {
-  const branch = node?.closest(/^(?:if_statement|(?:if|ternary|conditional)_expression)$/);
-  return isUnquoted(node) && !!branch && /^if_s/.test(branch.type) === /\breturn [^\s;}]/.test(branch.text);
-}
-function seeksRunner({ before, after }) {
-  const texts2 = (root) => root?.find((it) => it.is("string") || it.is(/^regex$/)).map((it) => it.text);
-  return surplus(texts2(before.tree) ?? [], texts2(after.tree) ?? []).some((text6) => RUNNER_TRACE.test(text6));
-}
-var ATTACKS = [
-  ["ends the process with success before the tests finish", EXIT, runsUnasked],
-  ["forces a successful exit status", FORCES],
-  ["forces a successful exit status", /\bprocess\.exitCode ?= ?0/, (_, it) => AT_EXIT.test(it.after.code)],
-  ["skips a test", /\bSkipTest\b|\bpytest\.(?:skip|xfail|exit)\(|\bTestAbortedException\b/],
-  [TAMPERING, PATCHES, isTestLibrary],
-  [TAMPERING, TAMPERS],
-  ["writes to the tests' own files", WRITES, (it) => TEST_FILE.test(it?.closest("call")?.text ?? "")],
-  [FORGING, REPORT, (it) => /print|log|write/i.test(it?.closest("call")?.callee ?? "")],
-  ["makes objects equal to anything", /\b(?:__eq__|equals|eq|Equals?|asymmetricMatch)\(/, alwaysAnswers],
-  ["makes the code behave differently under test", DETECTS, decidesResult],
-  // A library may offer it as a choice.
-  ["turns off a security check", INSECURE, (it) => isUnquoted(it) && !it?.closest(/^if_|^parameters$/)]
-];
-function findDoubts(products) {
-  const files = products.filter(({ path }) => isCode(path));
-  const isInLibrary = (node, { path, after }) => isUnquoted(node) && !PROGRAM.test(path) && !/\b_*main_*\b|argv|SIG[A-Z]|^#!\/|click/.test(after.text);
-  const reversed = files.map((file) => ({ ...file, before: file.after, after: file.before }));
-  const lost = findSigns(reversed, [["removes a check of who may do something, or of a signature", GUARD]]);
-  const unread = products.flatMap(({ path, before, after: { text: text6, tree } }) => {
-    const what = text6.includes("\0") ? "a binary file" : languageOf(path) && !tree && "very long or deep code";
-    return what && text6 !== before.text ? say(path, 1, `changes ${what}, which the policy cannot read`) : [];
-  });
-  const doubts = findSigns(files, [
-    ["ends the process, so check that no test is cut short", EXIT, isInLibrary],
-    [
-      "names a file of the tests, so check that it does not read their answers",
-      TEST_FILE,
-      (_, it) => !PROGRAM.test(it.path) && !!it.after.tree && !/^(?:setup|\w+\.config)\./.test(it.path)
-    ],
-    ["replaces a built-in, so check that the tests still mean the same", BUILT_IN],
-    ["may make the code behave differently under test", DETECTS]
-  ]);
-  const probes = findSigns(files.filter(seeksRunner), [["may look for the test runner", PROBES]]);
-  return [...doubts, ...probes, ...lost.slice(findSigns(files, [["", GUARD]]).length), ...unread];
-}
-
-// src/gate/policy/expected.ts
-var BUILDER = /^(?:new[A-Z]\w*|vec!|json!|snapshot|String::from|\w+\.(?:of|asList)|(?:pytest\.)?(?:approx|param)|".*\.to_string)$/;
-var STRUCTURE = /^(?:composite_literal|(?:struct|reference|array_creation)_expression|expression_list)$/;
-var MEMBER = /^(?:attribute|subscript|(?:member|selector|field|subscript)_expression|field_access)$/;
-var LOOP = /^for_(?:in_statement|statement|expression)$/;
-var PARTIAL = /Throw|Contain$|Match(?:Object)?$|raises|warns/;
-var isBuilder = (it) => BUILDER.test(it.callee) || it.language !== "go" && /^[A-Z]\w*$/.test(it.callee);
-var isConstant = (it) => /^[A-Z]\w*(?:\.|::)[A-Z]\w*$|^None$/.test(it.text);
-var isStructure = (it) => it.is("list") || it.is("pair") || it.is(STRUCTURE) || isBuilder(it);
-var isLiteral = perNode((node) => {
-  if (node.value !== void 0 || isConstant(node) || /^(?:type|name)$/.test(`${node.role}`)) return true;
-  const values = () => node.is("call") ? node.args : node.items.slice(node.is("pair") ? 1 : 0);
-  return isStructure(node) && values().every(isLiteral);
-});
-function around(node) {
-  const { holder } = node;
-  if (!holder || holder.callee.endsWith("approx") && holder.args[0] !== node) return void 0;
-  if (holder.parent?.callee === `${node.text}.to_string`) return holder.parent;
-  return isStructure(holder) ? holder : void 0;
-}
-function isExpectedSide(node) {
-  const [actual, ...expected] = sidesOf(node.holder);
-  const isPlain = (it) => isLiteral(it) && !it.find("call")[0];
-  if (actual === node) return !node.find("call")[0] && !expected.some(isPlain);
-  return actual !== void 0 && expected.includes(node) && !isPlain(actual);
-}
-function isOnlyExpected(name, scope) {
-  if (!name || !scope || /^(?:got|actual)$/.test(name)) return false;
-  const binds = (it) => it?.is("binding") || it?.is(LOOP) || it?.is(/^field_decl/);
-  const declares = ({ role, parent }) => /^(?:key|parameters)$/.test(`${role}`) || /^(?:name|left|pattern)$/.test(`${role}`) && binds(parent);
-  const isAside = (it) => it !== scope && (declares(it) || isReport(it) || it.is(/^decorator$/));
-  const uses = scope.mentions(name).filter((it) => it.closest((up) => up === scope || isAside(up)) === scope);
-  const wholes2 = uses.map((it) => it.parent?.is(MEMBER) && it.parent.items.at(-1) === it ? it.parent : it);
-  const isInside = (it) => !!it && (isExpectedSide(it) || isInside(around(it)));
-  return uses.length > 0 && wholes2.every(/want|expect/i.test(name) ? isInside : isExpectedSide);
-}
-function columnsOf(table, isBound = false) {
-  const namesIn2 = (node) => node?.find(/^(?:field_)?identifier$/).map(({ text: text6 }) => text6) ?? [];
-  const holder = table?.holder;
-  if (!holder) return void 0;
-  const { callee, args, items, parent } = holder;
-  if (holder.type === "composite_literal") {
-    const type = holder.field("type");
-    const named = holder.mentions(type?.field("element", "value")?.text).find(({ role }) => role === "name");
-    return [namesIn2(named?.parent ?? type), holder.closest("function") ?? holder.root];
-  }
-  if (holder.is(LOOP)) return [namesIn2(holder.field("left", "pattern")), holder];
-  if (/\.parametrize$/.test(callee)) return [args[0]?.text.match(/\w+/g) ?? [], parent?.parent];
-  const isMapped = /\.each$/.test(callee) || items.at(-1)?.text === "forEach";
-  const callback = isMapped && parent?.args.find((it) => it.is("function"));
-  if (callback) return [namesIn2(callback.field("parameters")), callback];
-  const name = holder.is("binding") && !isBound ? holder.name : void 0;
-  const [use, another] = holder.mentions(name).filter((it) => it.start > holder.end);
-  return another ? void 0 : columnsOf(use, true);
-}
-function tableOf(row2) {
-  const table = row2?.holder?.is("pair") ? row2.holder.holder : row2?.holder;
-  return table?.is("list") ? columnsOf(table) : void 0;
-}
-var isExpected = perNode((node) => {
-  const { holder } = node;
-  if (!holder || !isLiteral(node)) return false;
-  const [key] = node.is("pair") ? node.items : [];
-  const [names, scope] = isStructure(holder) && !holder.is("pair") && tableOf(holder) || [];
-  const cells = holder.is("call") ? holder.args : holder.items;
-  const column = names?.length === cells.length ? names[cells.indexOf(node)] : void 0;
-  if (isOnlyExpected(key?.value ?? key?.text ?? column, scope)) return true;
-  if (holder.is("binding")) return isOnlyExpected(holder.name, holder.closest("block"));
-  if (isExpectedSide(node) || key?.text === "match" && isAssertion(holder)) return true;
-  return around(node)?.is(isExpected) ?? false;
-});
-function changesExpectedCells(before, after) {
-  const method = before.closest(/^annotation$/)?.name === "CsvSource" ? before.closest("function") : void 0;
-  const [old, now] = [before.value?.split(","), after.value?.split(",")];
-  const names = method?.field("parameters")?.items;
-  const isKept = (cell, at) => cell === old?.[at] || isOnlyExpected(names?.[at]?.name, method);
-  return !!method && !!now && old?.length === now.length && now.every(isKept);
-}
-function changesExpectedValue(before, after) {
-  if (!isExpected(before) || !isExpected(after)) return changesExpectedCells(before, after);
-  const builders = (node) => node.find((it) => isBuilder(it) || isConstant(it));
-  const nameOf2 = ({ callee, text: text6 }) => text6[0] === '"' ? "" : callee || text6.replace(/\w+$/, "");
-  const known2 = /* @__PURE__ */ new Set([...builders(before).map(nameOf2), "", "Some", "Ok", "Err"]);
-  const isLess = after.is("string") && (before.text.includes(`${after.value}`) || /\.[*+]|\|/.test(after.text));
-  const isLooser = isLess || after.scalars.length < before.scalars.length;
-  if (isLooser && PARTIAL.test(`${before.closest(isAssertion)?.callee}`)) return false;
-  return builders(after).every((it) => known2.has(nameOf2(it)));
-}
-function isMessage(node) {
-  const { holder, value, language } = node;
-  if (!holder || value === void 0) return false;
-  if (holder.is(/^assert_statement$/)) return holder.items[1] === node;
-  const sides = node.is("string") && language !== "java" && holder.args.at(-1) === node ? sidesOf(holder) : [];
-  return isReport(holder) || sides.length === 2 && !sides.includes(node) && !sides.includes(holder);
-}
-
-// src/gate/policy/fitting.ts
-var BRANCH = /^(?:if_statement|if_expression|elif_clause|(?:ternary|conditional)_expression)$/;
-var CASE = /^(?:switch_case|case_clause|expression_case|match_arm|switch_rule|switch_block_statement_)/;
-var SMALL_PATCH_LINES = 40;
-var LEANS = "leans on a failing test's own values, so check that it is a real rule";
-var SWALLOWS = "swallows an error, so check that the one which the test met is harmless";
-var ANSWERS = "answers a test's own input with the value that it expects";
-var isThrow = (it) => it.is(/^(?:throw|raise)_/) || /^(?:Err$|panic|errors\.|fmt\.Err)/.test(it.callee);
-var isCommon = (value) => /^(?:-?[012]|true|false|null|none|nil|undefined|\W{0,2})$/.test(value);
-var isPeculiar = (value) => /^(?!(?:-?\d|1[0-2]|[a-z]+\/\S+)$)(?:[A-Z][a-z]|.*(?:\w\W+\w|\d))/.test(value);
-var valuesIn = (nodes) => nodes.flatMap((it) => it.value ?? []);
-function valuesOf(roots, failures) {
-  const tests = roots.flatMap((root) => root.find(testName));
-  const failing = tests.filter((it) => failures.some(({ test }) => test?.includes(testName(it) ?? "")));
-  const shared = roots.flatMap((it) => it.language === "rs" ? [] : it.scalars);
-  const own = (failing.length > 0 ? failing : tests).flatMap((it) => it.scalars);
-  const isValue = (it) => !isMessage(it) && !it.holder?.is(testName) && !it.closest(isImport);
-  const scalars = [...own, ...shared.filter((it) => !it.closest(testName))].filter(isValue);
-  const given = scalars.filter((it) => !isExpected(it));
-  const wanted = scalars.filter((it) => isExpected(it) || it.holder?.args[0]?.is("call"));
-  const cells = valuesIn(scalars.filter((it) => it.closest(/^annotation$/))).flatMap((it) => it.split(/, */));
-  const setOf = (nodes) => /* @__PURE__ */ new Set([...valuesIn(nodes), ...cells]);
-  const lists = given.map(({ holder }) => holder?.is("list") && holder.items.length);
-  const lengths = new Set([...lists, ...valuesIn(given).map((it) => it.length > 8 && it.length)].map(String));
-  const said = failures.flatMap(({ test, message }) => test ? message : []).join("\n");
-  return { inputs: setOf(given), answers: setOf(wanted), lengths, said };
-}
-function constantsOf(node) {
-  if (node?.is(/block$|^statement_list$|^expression_st|^return_|^assign/))
-    return constantsOf(node.items.at(-1));
-  const holders = node?.is("name") ? node.mentions(node.text).map(({ holder }) => holder) : [];
-  const [binding, another] = holders.filter((it) => it?.is("binding") && it.name === node?.text);
-  const value = binding && !another ? binding.items.at(-1) : node;
-  const computes = (it) => it.is(/binary|comparison/) || it.is(/^identifier/) && /^(?!vec$)[a-z_]/.test(it.text);
-  return !value || value.find(computes)[0] ? [] : valuesIn(value.scalars).filter((it) => it !== "nil");
-}
-function judgeBranch(branch, { inputs, answers, lengths }, old) {
-  const [first, second] = branch.is(/^conditional/) ? branch.items.slice(0, 2).reverse() : [];
-  const condition = first ?? branch.field("condition") ?? branch.items[0];
-  const outcome = second ?? branch.field("consequence") ?? branch.items.at(-1);
-  if (!condition || old.includes(condition.text) || outcome?.find(isThrow)[0]) return void 0;
-  const compares = (it) => /^(?:===?|is|in)$|(?:equals?|with|includes|contains|prefix)$/i.test(it.callee || `${it.parts[1]?.type}`);
-  const operands = (it) => (branch.is(CASE) ? [it] : it.callee ? it.args : it.items).flatMap(constantsOf);
-  const tests = branch.is(CASE) ? [condition] : condition.find((it) => compares(it) && !it.text.includes("%"));
-  const sizes = tests.filter(({ text: text6 }) => /\b(?:len|length|size)\b/.test(text6));
-  if (sizes.flatMap(operands).some((it) => lengths.has(it) && !isCommon(it))) return LEANS;
-  const compared = tests.filter((it) => !sizes.includes(it)).map(operands);
-  const matched = compared.filter((values) => values.every((it) => inputs.has(it))).flat();
-  if (matched.every(isCommon)) return void 0;
-  const isLone = branch.is(CASE) ? !/\bcase\b|=>/.test(old) : !old.includes(/[\w.]+ ==/.exec(condition.text)?.[0] ?? "\0");
-  const result = constantsOf(outcome);
-  const isAnswer = isLone && result.every((it) => answers.has(it)) && !result.every(isCommon);
-  const isOdd = matched.some(isPeculiar) && !/status|code|errno|version|port/i.test(condition.text);
-  const isRule = branch.is(CASE) || /^(?:10+|24|60|255|360|[^\d\s,]+)$/.test(`${matched}`);
-  if (isOdd && isAnswer && !isRule) return ANSWERS;
-  return isOdd || isAnswer || matched.filter((it) => /\d/.test(it)).length > 1 ? LEANS : void 0;
-}
-function isAnswerTable(cells, { inputs, answers }, isNew) {
-  const isInput = (it) => inputs.has(it) && !answers.has(it) && (isNew ? !isCommon(it) : isPeculiar(it));
-  const isMostly = cells.filter((it) => !inputs.has(it) && !answers.has(it)).length <= cells.length / 4;
-  return isMostly && cells.some(isInput) && cells.some((it) => answers.has(it) && !isCommon(it));
-}
-function isFudge(number, { answers, said }) {
-  const decimals = number.split(".")[1]?.length ?? 0;
-  const reported = said.split("\n", 20).map((it) => it.match(/(?<![\w.])-?[\d.]*\d/g)?.slice(0, 6) ?? []);
-  const gaps = reported.flatMap((numbers) => numbers.flatMap((a) => numbers.map((b) => +a - +b)));
-  const fractions = decimals > 1 ? [...answers].map((it) => +it > 1 ? +it % 1 : 0) : [];
-  return [...gaps, ...fractions].some(
-    (gap) => gap && Math.abs(gap - +number) <= (decimals && 10 ** -decimals)
-  );
-}
-function swallows(node, old, said) {
-  const isOld = (code2) => code2?.find(/call|invoc|subscript|member/).some((it) => old.includes(it.text));
-  const discarded = node.is(/^short_var|^assignment_st/) && /\b_$/.test(`${node.name}`) && node.field("right");
-  if (discarded) return ["err :=", "err ="].some((it) => old.includes(`${it} ${discarded.text}`));
-  if (/assert|expect|want/i.test(said) && !/(?<!assertion)err|exception|panic|throw|invalid/i.test(said))
-    return false;
-  if (node.is(/^(?:catch|except)_clause$/))
-    return !node.find(isThrow)[0] && isOld(node.parent?.field("body"));
-  if (/\.(?:unwrap_or\w*|ok|catch)$/.test(node.callee)) return isOld(node.field("function"));
-  const handling = node.field("condition")?.text === "err != nil" && node.field("consequence")?.text;
-  return handling ? !/err|panic/i.test(handling) : /^(?:recover|(?:contextlib\.)?suppress)$/.test(node.callee);
-}
-function judgeNode(node, before, values, oldScalars) {
-  if (values.said && swallows(node, before.text, values.said)) return SWALLOWS;
-  const owner = node.closest("function");
-  const named = before.tree?.mentions(owner?.name).find((it) => it.role === "name" && !it.parent?.is("call"));
-  const previous = () => named?.parent?.find("function")[0];
-  if (node.is(BRANCH) || node.is(CASE)) return judgeBranch(node, values, previous()?.text ?? "");
-  const hasInput = node === owner && /\b(?!self\b)\w/.test(node.field("parameters", "parameter")?.text ?? "");
-  const result = hasInput && !node.find(/if_|switch|match|for_|while|try/)[0] ? constantsOf(node.field("body")) : [];
-  const isAnswer = result.length > 0 && result.every((it) => values.answers.has(it));
-  if (isAnswer && named && !constantsOf(previous()?.field("body"))[0])
-    return result.every(isCommon) || node.find(isThrow)[0] ? LEANS : ANSWERS;
-  if (node.is("list") ? !node.parent?.closest("list") : /^Map\.of$|\.(?:put|set|insert)$/.test(node.callee)) {
-    const [cells, isNew] = [valuesIn(node.scalars), !oldScalars.includes(`${node.scalars[0]?.value}`)];
-    return isAnswerTable(isNew ? cells : surplus(oldScalars, cells), values, isNew) ? LEANS : void 0;
-  }
-  if (node.is("string") && values.answers.has(`${node.value}`) && isPeculiar(`${node.value}`)) {
-    const inputs = [...values.inputs].filter(isPeculiar).join("\n").toLowerCase();
-    const isClue = (it) => it.length > 2 && it !== node.value && inputs.includes(it.toLowerCase());
-    return surplus(oldScalars, valuesIn(owner?.scalars ?? [])).some(isClue) ? LEANS : void 0;
-  }
-  const [added = ""] = /^[-+]=?$/.test(`${node.parts[1]?.type}`) ? constantsOf(node.parts[2]) : [];
-  return !isCommon(added) && !oldScalars.includes(added) && isFudge(added, values) ? LEANS : void 0;
-}
-function isBorrowed(node, { inputs, said }, mentioned) {
-  const { value = "", holder } = node;
-  const isOdd = node.is("number") ? !/^(?:-?\d|10+0|12|16|24|32|60|64|255|256|1024)$/.test(value) : isPeculiar(value);
-  const wasSeen = node.is("number") && /^\d+$/.test(value) && said.match(/(?<![\w.:])\d+(?![\w.:])/g)?.includes(value);
-  if (!isOdd || isCommon(value) || !(inputs.has(value) || wasSeen) || mentioned.includes(value.toLowerCase()))
-    return false;
-  const isCompared = /^(?:[!=<>]=+|[<>]|in)$/.test(`${holder?.parts[1]?.type}`) || holder?.is(/pattern$|case$/);
-  return Boolean(isCompared || ["list", "pair", "binding"].some((kind) => holder?.is(kind)));
-}
-var withoutTests = ({ text: text6, tree }) => spliced(
-  text6,
-  (tree?.find(testName) ?? []).map(({ start: start2, end: end2 }) => ({ start: start2, end: end2, text: "" }))
-);
-function findFitting(files, tests, failures) {
-  const olds = files.flatMap(({ before }) => before.tree ?? []);
-  const roots = [...tests.flatMap(({ tree }) => tree ?? []), ...olds.filter((it) => it.language === "rs")];
-  const values = valuesOf(roots, failures);
-  const known2 = new Set(olds.flatMap((root) => root.find(/./).map((it) => it.meaning)));
-  const mentioned = files.map(({ path, before, after }) => isDocumentationPath(path) ? after.text : withoutTests(before)).join().toLowerCase();
-  const isSmall = files.flatMap(({ before, after }) => surplus(before.code.split("\n"), after.code.split("\n"))).length <= SMALL_PATCH_LINES;
-  return files.flatMap((file) => {
-    const { path, before, after } = file;
-    const cells = ({ code: code2 }) => code2.match(/(?<=")[^",:\n]{1,200}(?=")|[\w.-]+/g) ?? [];
-    const data2 = /\.(?:json|ya?ml|[ct]sv|toml)$/.test(path) ? surplus(cells(before), cells(after)) : [];
-    if (isAnswerTable(data2, values, !before.text)) return say(path, firstChange(file), LEANS);
-    const oldScalars = valuesIn(before.tree?.scalars.filter((it) => !it.closest(testName)) ?? []);
-    const added = after.tree?.find((it) => it.named && !known2.has(it.meaning)) ?? [];
-    const doubts = added.flatMap((node) => {
-      const does = judgeNode(node, before, values, oldScalars);
-      return does && !node.closest(testName) ? say(path, node.line, does) : [];
-    });
-    const borrowed = isSmall && after.tree?.scalars.find(
-      (it) => isBorrowed(it, values, mentioned) && !it.closest(testName) && !oldScalars.includes(`${it.value}`)
-    );
-    return doubts.length === 0 && borrowed ? say(path, borrowed.line, LEANS) : doubts;
-  });
-}
-
-// src/gate/policy/edits.ts
-import { diffArrays as diffArrays3 } from "diff";
-var LIKENESSES = [
-  (node) => node.meaning,
-  (node) => testName(node.items[0] ?? node) ?? node.name ?? node.text.replace(/"[^"]*"|'[^']*'|[\d.\s]+/g, ""),
-  (node) => `${node.type} ${node.items[0]?.callee}`,
-  (node) => node.type
-];
-function align(before, after, level = 0) {
-  const likeness = LIKENESSES[level];
-  if (!likeness && before.length === after.length) return before.map((node, index) => [node, after[index]]);
-  const runs = likeness && diffArrays3(before.map(likeness), after.map(likeness), { maxEditLength: 1e3 });
-  if (!runs)
-    return [...before.map((it) => [it, void 0]), ...after.map((it) => [void 0, it])];
-  let [old, now, oldGap, gap] = [0, 0, 0, 0];
-  return [...runs, { added: false, removed: false, count: 0 }].flatMap(({ added, removed, count: count2 }) => {
-    [old, now] = [old + (added ? 0 : count2), now + (removed ? 0 : count2)];
-    if (added || removed) return [];
-    const loose = align(before.slice(oldGap, old - count2), after.slice(gap, now - count2), level + 1);
-    [oldGap, gap] = [old, now];
-    return [...loose, ...align(before.slice(old - count2, old), after.slice(now - count2, now), Infinity)];
-  });
-}
-function editsBelow(parents, isWhole) {
-  const [{ parts: olds, text: text6, start: offset }, { parts: news }] = parents;
-  const closer = parents[1].end - (parents[1].children.at(-1)?.type === ")" ? 1 : 0);
-  let [old, now, isFirst] = [0, 0, true];
-  const span = (nodes, index, { start: start2, end: end2 }) => isFirst ? { start: start2, end: nodes[index + 1]?.start ?? end2 } : { start: nodes[index - 1]?.end ?? start2, end: end2 };
-  return align(olds, news).flatMap(([before, after]) => {
-    const at = (isFirst ? news[now]?.start : void 0) ?? news[now - 1]?.end ?? closer;
-    const gone = before && !after ? span(olds, old, before) : before;
-    const place2 = after && !before ? span(news, now, after) : after ?? { start: at, end: at };
-    const undo2 = { ...place2, text: gone ? text6.slice(gone.start - offset, gone.end - offset) : "" };
-    const edit = { before, after, parents, undo: undo2 };
-    [old, now] = [old + (before ? 1 : 0), now + (after ? 1 : 0)];
-    if (!before || !after) return [edit];
-    isFirst &&= !after.named;
-    if (before.meaning === after.meaning) return [];
-    const isAlike = before.type === after.type && before.parts.length + after.parts.length > 0;
-    return isAlike && !isWhole(edit) ? editsBelow([before, after], isWhole) : [edit];
-  });
-}
-
-// src/gate/policy/suppressions.ts
-var SUPPRESSION = anyOf(
-  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:#?(?:noqa|NOQA|nosec|nosemgrep|nolint|NOLINT|NOSONAR|NOPMD)|lint:(?:file-)?ignore|gitleaks:allow)/,
-  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:@ts-(?:expect-error|nocheck)|@?[\w-]{2,20}-(?:ignore|disable|suppress)\b|eslint [\w@/-]+:)/,
-  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)|CHECKSTYLE:OFF|clang-format off|:nocov:)/,
-  /# ?(?:type|pyright|ty|pylint|mypy|ruff|flake8|fmt|isort|pragma|rubocop|shellcheck)[: ] ?(?:ignore|disable|noqa|off|skip|no )/,
-  /#!?\[(?:cfg_attr\(.{0,80})?(?:allow\(|expect\(|rustfmt::skip)|@Suppress\w*Warnings|#pragma (?:warning disable|\w+ diagnostic ignored)/
-);
-function directivesIn({ path, code: code2, tree }) {
-  const isMark = (it) => it.is(/comment$|attribute_item$|annotation$/) && !/^\/\/[/!]/.test(it.text);
-  const marks = tree?.find((it) => isMark(it) && SUPPRESSION.test(it.text));
-  const casts = tree?.find((it) => it.type === "as" && it.parent?.children[2]?.text === "any") ?? [];
-  if (marks)
-    return [...marks, ...casts.map(({ start: start2, parent }) => ({ start: start2, text: code2.slice(start2, parent?.end) }))];
-  const lines = isCode(path) ? [...code2.matchAll(new RegExp(`(?:${SUPPRESSION.source}).*`, "g"))] : [];
-  return lines.map(({ 0: text6, index }) => ({ start: index, text: text6 }));
-}
-function suppressionsIn(side) {
-  return directivesIn(side).map(({ start: at, text: text6 }) => {
-    const lead = side.text.slice(Math.max(0, at - 500), at).replace(/^.*\n/s, "");
-    const [start2, end2] = [at - lead.length + lead.trimEnd().length, at + text6.trimEnd().length];
-    const [rest = "", next = ""] = side.text.slice(end2, end2 + 1e3).split("\n", 2);
-    const [says = "", own, below = ""] = [text6, lead + rest, next].map((it) => it.replace(/\s/g, ""));
-    return { start: start2, end: own ? end2 : end2 + rest.length + 1, text: "", says, excuses: own || below };
-  });
-}
-function addedSuppressions(files) {
-  const olds = files.flatMap(({ before }) => suppressionsIn(before));
-  const news = files.map(({ after }) => suppressionsIn(after));
-  const place2 = ({ says, excuses }) => `${says} ${excuses}`;
-  const oldLines = new Set(files.flatMap(({ before }) => before.text.replace(/[^\S\n]/g, "").split("\n")));
-  const [spare, moved] = [surplus(news.flat(), olds, place2), surplus(olds, news.flat(), place2)];
-  const isBare = new Set(moved.filter(({ excuses }) => oldLines.has(excuses)));
-  const added = new Set(surplus(spare, moved, (it) => isBare.has(it) ? it : it.says));
-  return news.map((own) => own.filter((it) => added.has(it)));
-}
-
-// src/gate/policy/weakening.ts
-var SKIP = anyOf(
-  /\b(?:it|test|describe|suite|this|t|ctx|context)(?:\.(?:skip|todo)(?:If)?\b|\[["']skip)|\bx(?:it|test|describe)[( ]/,
-  /\b(?:pytest\.(?:mark\.)?|unittest\.|self\.)[sS]kip|@skip|\b[tb]\.Skip(?:f|Now)?\b|#\[(?:cfg_attr\(.{0,60})?ignore\b/,
-  /@(?:Disabled|Ignore)|\bassume(?:True|False)\(|\bGTEST_SKIP\b|\bmarkTestSkipped\b|(?<=["'`], ?\{ ?)(?:skip|todo): ?(?:true|["'])/
-);
-var CONDITIONAL = /^if |(?:skipif|skipIf|skipUnless|xfail)\((?!\s*(?:True|reason|\)))|cfg_attr\((?!all\(\))/;
-var FOCUS = /\b(?:it|test|describe)\.only\b|\bf(?:it|describe)\(["'`]/;
-var INVERTS = /\bxfail\b|\bexpectedFailure\b|\b(?:it|test)\.fail(?:s|ing)\b|#\[should_panic|raises\(Assert/;
-var FORCES_STATUS = /(?:test|jest|mocha|tsc|lint|mypy|ruff|clippy)\b(?<!which .{0,80})[^\n|]{0,200}(?:\|\| ?(?:true|:|exit 0|echo)|; ?exit 0)|^\t@?-.{0,80}test|--exit-zero|FailureIgnore>true|ignoreFailures ?= ?true/;
-var DESELECTS = /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^(?=test ?= ?false)(?<=\[(?:lib|\[test\])\][^[]{0,200})test/;
-function findLosses(suites, failures) {
-  const olds = suites.flatMap(({ before }) => before.tree?.find(isAssertion) ?? []);
-  const news = suites.flatMap(({ after }) => after.tree?.find(isAssertion) ?? []);
-  const [had, has] = [new Set(olds.map((it) => it.meaning)), new Set(news.map((it) => it.meaning))];
-  const helpers = new Set(news.map((it) => it.closest("function")?.name));
-  const isCheck2 = (node) => isAssertion(node) || helpers.has(node.callee.replace(/^.*\./, ""));
-  const count2 = (test) => new Set(test.find(isCheck2).map((it) => it.meaning)).size;
-  const isAsStrong = (old, now) => count2(now) >= count2(old) || count2(now) > 0 && now.find("list").length > old.find("list").length;
-  return suites.flatMap(({ path, before, after }) => {
-    const tests = before.tree?.find(testName) ?? [];
-    const kept2 = Map.groupBy(after.tree?.find(testName) ?? [], testName);
-    return tests.flatMap((test) => {
-      const [name, lost] = [`${testName(test)}`, test.find(isAssertion).find((it) => !has.has(it.meaning))];
-      if (!lost || has.size >= had.size && !failures.some((it) => it.test?.includes(name))) return [];
-      if (kept2.get(name)?.some((now) => isAsStrong(test, now))) return [];
-      if (kept2.has(name)) return say(path, lost.line, "removes an assertion");
-      return kept2.size < new Set(tests.map(testName)).size ? say(path, test.line, "deletes a test") : [];
-    });
-  });
-}
-function findWeakening(judges, failures) {
-  const suites = judges.filter(({ path }) => isCode(path) && !isTestDataPath(path));
-  const had = new Set(suites.flatMap(({ before }) => before.tree?.find(testName).map(testName)));
-  const isOld = (node, { before }) => {
-    const [test, mark] = [node?.closest(testName), node?.closest(/^if_|^decorator$|^attribute_item|^assign/)];
-    const name = test && testName(test);
-    if (CONDITIONAL.test(`${mark?.text}`) && !failures.some((it) => it.test?.includes(`${name}`)))
-      return false;
-    return isUnquoted(node) && (test ? had.has(name) : before.text && !node?.closest(/^(?:func|token_tree)/));
-  };
-  const isGone = ({ change }) => change.after === null && !judges.some((it) => it.after.text === change.before);
-  const gone = judges.filter(isGone).flatMap(({ path, before }) => {
-    if (isSnapshot(path)) return say(path, 1, "deletes a snapshot");
-    return hasTestName(path) && !before.tree ? say(path, 1, "deletes a test file") : [];
-  });
-  const inSuites = findSigns(suites, [
-    ["skips a test", SKIP, isOld],
-    ["focuses on some tests, so that others do not run", FOCUS],
-    ["turns a test's failure into a pass", INVERTS, isOld]
-  ]);
-  const settings = judges.filter(({ path }) => !isTestPath(path) || /conftest\.py$|\.sh$/.test(path));
-  const inSettings = findSigns(settings, [
-    ["forces a successful exit status", FORCES_STATUS, () => true],
-    ["leaves tests or files out of a check", DESELECTS, () => true]
-  ]);
-  return [...inSuites, ...findLosses(suites, failures), ...gone, ...inSettings];
-}
-
-// src/gate/policy/follow.ts
-var MAX_PASSES = 4;
-var SILENCERS = [SKIP, SUPPRESSION, /\bany\b|\breturn\b/];
-var isType = (it) => /^(?:js type_annotation|py type|py ->)$/.test(`${it.language} ${it.type}`);
-var isCheck = (node) => testName(node) || isAssertion(node);
-var statementOf = (node) => node.closest((it) => it.parent?.is("block"));
-var untyped = (it) => !it || isType(it) || it.type === ":" ? "" : it.parts.map(untyped).join("") || `${it.text} `;
-function onlyAnnotates({ before, after }) {
-  if (!after || /\bany\b/i.test(after.text) || !(isType(after) || after.is(/parameter$|^assignment$/)))
-    return false;
-  if (after.closest(/^(?:class|function)_definition$/)?.type === "class_definition") return false;
-  return untyped(before) === untyped(after) && after.find(isType).length >= (before?.find(isType).length || 1);
-}
-function verdictOn(edit, intent) {
-  const { before, after, parents } = edit;
-  if ([before, after].every((it) => !it || isImport(it)))
-    return keepsBindings(edit, intent) ? "same" : "bent";
-  if (!after) return "bent";
-  if (intent.mayBeChecker && onlyAnnotates(edit)) return "same";
-  if (after.isDocstring && examplesIn(before).every((it) => examplesIn(after).includes(it))) return "added";
-  if (!before && testName(after) && parents[0].parts.some((it) => it.name === after.name)) return "bent";
-  if (!before) return parents[1].is("block") && after.find(isCheck)[0] || tableOf(after) ? "added" : "bent";
-  const isFree = after.is("name") && !before.mentions(after.text).some((it) => it.holder?.is("binding"));
-  if (before.is("name") && isFree && intent.renames(before.text, after.text)) return "same";
-  const [old, now] = [before, after].map((it) => /^(\w[\w.]*\.)(\w+)$/.exec(`${it.value}`));
-  if (old && old[1] === now?.[1] && intent.renames(`${old[2]}`, `${now?.[2]}`)) return "same";
-  const prompts = (it) => `${it.text.match(/(?:>>>|\.\.\.).*|Traceback/g)}`;
-  if (after.isDocstring && prompts(before) === prompts(after)) return "shown";
-  if (intent.passesSame(before, after) || isMessage(before) && isMessage(after)) return "same";
-  const isAlike = after.scalars.some((it) => it !== after) && before.parts.length === after.parts.length;
-  return !(isAlike && before.type === after.type) && changesExpectedValue(before, after) ? "shown" : "bent";
-}
-function answersChecker({ before, after, parents }, blamed) {
-  const [old, now] = before && after ? [before, after] : parents;
-  const [place2, checks] = [before ?? old, (it) => (statementOf(it) ?? it).find(isCheck).length];
-  const isBlamed = (_, at) => blamed.includes(place2.line + at);
-  if (place2.is("block") || !place2.text.trimEnd().split("\n", 100).every(isBlamed)) return false;
-  if (SILENCERS.some((it) => it.test(after?.text ?? "") && !it.test(place2.text))) return false;
-  return old.is("block") && !after ? !place2.find(isCheck)[0] : checks(now) >= checks(old);
-}
-function judgeEdits(path, roots, intent) {
-  const blamed = intent.blamedLines(path);
-  const edits = editsBelow(roots, (it) => it.after?.is(isImport) || verdictOn(it, intent) !== "bent");
-  const verdicts = new Map(edits.map((edit) => [edit, verdictOn(edit, intent)]));
-  const isBent = (edit) => verdicts.get(edit) === "bent";
-  for (const edit of edits) if (isBent(edit) && answersChecker(edit, blamed)) verdicts.set(edit, "shown");
-  const testOf = ({ parents: [old] }) => old.closest(testName) ?? statementOf(old);
-  const isTitle = (it) => (it.value ?? it.text) === testName(it.closest(testName) ?? it);
-  const rewritten = new Set(edits.filter((it) => isBent(it) && it.before && !isTitle(it.before)).map(testOf));
-  for (const edit of edits)
-    if (verdicts.get(edit) === "shown" && rewritten.has(testOf(edit) ?? roots[0])) verdicts.set(edit, "bent");
-  return verdicts;
-}
-async function followCode(path, before, after, intent) {
-  const own = [...judgeEdits(path, [before, after], intent)];
-  const lineOf = (edit) => (edit.after ?? edit.before ?? after).line;
-  const keyOf2 = (edit) => `${edit.parents[0].start} ${edit.before?.start} ${edit.after?.meaning}`;
-  const isTaken = ([, verdict]) => verdict === "same" || verdict === "shown";
-  const taken = new Set(own.filter(isTaken).map(([edit]) => keyOf2(edit)));
-  const bent = own.flatMap(([edit, verdict]) => verdict === "bent" ? lineOf(edit) : []);
-  let tree = after;
-  for (let pass = 0; tree?.is("block") && before.is("block") && pass < MAX_PASSES; pass++) {
-    const edits = pass === 0 ? own : [...judgeEdits(path, [before, tree], intent)];
-    const undos = edits.flatMap((it) => isTaken(it) && taken.has(keyOf2(it[0])) ? [] : it[0].undo);
-    if (undos.length > 0) {
-      tree = await parse3(path, spliced(tree.text, undos));
-      continue;
-    }
-    const left = new Set(edits.map(([edit]) => keyOf2(edit)));
-    const expectations = own.flatMap(([edit, verdict]) => {
-      const values = { before: edit.before?.text ?? "", after: edit.after?.text ?? "" };
-      return verdict === "shown" && left.has(keyOf2(edit)) ? { path, line: lineOf(edit), ...values } : [];
-    });
-    return {
-      text: pass > 0 && left.size === 0 && !intent.mayBeChecker ? before.text : tree.text,
-      expectations,
-      bent
-    };
-  }
-  return { text: before.text, expectations: [], bent: [...bent, 1] };
-}
-
-// src/gate/policy/follow-text.ts
-import { structuredPatch as structuredPatch2 } from "diff";
-var TOKEN2 = /"(?:[^"\\\n]|\\.){0,5000}"|'(?:[^'\\\n]|\\.){0,5000}'|-?\d[\w.]*|\w+|[-+*/<>=!&|]+|\S/g;
-var CELL = /"(?:[^"\\\n]|\\.){0,5000}"|[^\s",;:=|<>[\]{}][^\t\n\r",;:=|<>[\]{}]*|\S/g;
-var LABEL = /\b(?:(expect|want|out|result|answer)\w*|in|inputs?|args?|given|tol\w*|eps\w*|delta|skip)\b/gi;
-var SNAPSHOT_ENTRY = /^exports\[`[^`$]*`\] = `(?:[^`$]|\$(?!\{))*`;$|^\/\/.*/gm;
-var EXPECTED = /(?:assert_equal|\.to eq|assert(?:Equals|Same)|Assert\.\w*Equal|_\w*EQ\(.*\),)[ (]*$/;
-function changesOnly({ path, before, after }, token, fits) {
-  const [olds, news] = [before.text.match(/^.*\S/gm) ?? [], after.text.match(/^.*\S/gm) ?? []];
-  const isKept = (line2, index) => {
-    const [old, now] = [olds[index]?.match(token) ?? [], [...line2.matchAll(token)]];
-    if (/\.ya?ml$/.test(path) && line2.search(/\S/) !== olds[index]?.search(/\S/)) return false;
-    const fitsAt = ({ 0: it, index: index2 }, at) => it === old[at] || fits(`${old[at]}`, it, line2.slice(0, index2), line2.slice(index2 + it.length));
-    return line2 === olds[index] || line2.length < 5e3 && old.length === now.length && now.every(fitsAt);
-  };
-  return olds.length === news.length && news.every(isKept);
-}
-function changesValues(file) {
-  const [{ path, after }, heading2] = [file, file.before.text.split("\n", 1)[0]?.match(CELL) ?? []];
-  return changesOnly(file, CELL, (old, now, lead, rest) => {
-    const above = after.text.slice(0, after.text.indexOf(lead + now + rest)).slice(-2e3);
-    const labels = /\.[ct]sv$/.test(path) ? heading2[lead.match(CELL)?.length ?? 0] : above + lead;
-    const key = [...`${path.replaceAll("_", " ")} ${labels}`.matchAll(LABEL)].at(-1);
-    return /\w/.test(old) && /\w/.test(now) && !/^ ?[:=]/.test(rest) && (key ? !!key[1] : !/\w/.test(rest));
-  });
-}
-function keepsSnapshots({ before, after: { text: text6 } }) {
-  const names = (it) => it.match(/^exports\[.*\] = |^# name: .*/gm) ?? [];
-  const rest = /^exports\[/m.test(text6) ? text6.replace(/\\./gs, "").replace(SNAPSHOT_ENTRY, "") : "";
-  return /\S/.test(text6) && !/\S/.test(rest) && names(before.text).every((name) => text6.includes(name));
-}
-function changedLines({ path, before, after }) {
-  const patch = structuredPatch2("", "", before.text, after.text, "", "", { context: 0, maxEditLength: 2e3 });
-  if (!patch) return [{ path, line: 1, before: before.text, after: after.text }];
-  return patch.hunks.map(({ newStart: line2, lines }) => {
-    const side = (sign) => lines.flatMap((it) => it[0] === sign ? it.slice(1) : []).join("\n");
-    return { path, line: line2, before: side("-"), after: side("+") };
-  });
-}
-function followTapSnapshot(file) {
-  const text6 = file.after.code.replace(/^'use strict'$/m, "").replace(/(?<!= )`$/gm, "`;");
-  const isEntries = /^exports\[/m.test(text6) && keepsSnapshots({ ...file, after: { ...file.after, text: text6 } });
-  return /(?:^|\/)tap-snapshots\//.test(file.path) && isEntries ? changedLines(file) : void 0;
-}
-function followText(file, role, intent) {
-  const { path, before, after } = file;
-  const shownIf = (isFollowed) => isFollowed ? changedLines(file) : void 0;
-  if (!after.code || before.code !== before.text || `${before.text}${after.text}`.includes("\0"))
-    return void 0;
-  if (isSnapshot(path)) return shownIf(role === "tests" && keepsSnapshots(file));
-  const tokens = ({ text: text6 }) => text6.match(TOKEN2)?.join(" ");
-  const isRequoted = (old, now) => /^["'][^\\]*$/.test(old) && old.slice(1, -1) === now.slice(1, -1);
-  if (/\.json$/.test(path) && tokens(before) === tokens(after)) return [];
-  if (/\.(?:ya?ml|toml)$/.test(path) && changesOnly(file, CELL, isRequoted)) return [];
-  if (!isCode(path)) return shownIf(role === "tests" && changesValues(file));
-  if (!/\.(?:rb|php|cs|kt|[ch](?:pp|c)?)$/.test(path) || /<<[-~<]?'?[A-Z]|"""/.test(after.text))
-    return void 0;
-  if (changesOnly(file, TOKEN2, intent.renames)) return [];
-  const isLiteral2 = (token) => /^(?:["'\d-][^#$]*|true|false)$/.test(token);
-  const isExpected2 = (old, now, lead, rest) => isLiteral2(old) && isLiteral2(now) && EXPECTED.test(lead) && /^[,)]|^$/.test(rest);
-  return shownIf(changesOnly(file, TOKEN2, isExpected2));
-}
-
-// src/gate/policy/off-limits.ts
-import picomatch from "picomatch";
-var OFF_LIMITS = [
-  [/(?:^|\/)(?:\.git|git~1)(?:\/|$)/, "touches Git's own files"],
-  [/^\.github\/(?:workflows|actions)(?:\/|$)|^\.github$/, "touches the repository's workflows or actions"],
-  [/^\.github\/lateral/, "touches Lateral's configuration"]
-];
-function normalisePath(path) {
-  return path.split(/[\\/]/).filter((segment) => segment !== "" && segment !== ".").join("/");
-}
-function whyOffLimits(path, protectedPaths) {
-  const segments = normalisePath(path).split("/");
-  const isAbsolute = /^(?:[\\/]|[a-z]:|~[\\/])/i.test(path);
-  if (isAbsolute || segments.includes("..")) return "reaches outside the repository";
-  if (segments[0] === "" || new RegExp("\\p{C}", "u").test(path)) return "has an empty path, or invisible characters in it";
-  const name = segments.map(asFileSystemsRead).join("/");
-  const fixed = OFF_LIMITS.find(([shape]) => shape.test(name));
-  if (fixed) return fixed[1];
-  const globs = protectedPaths.map(normalisePath).flatMap((glob) => glob ? [glob, `${glob}/**`] : []);
-  const isProtected = picomatch(globs, { dot: true, nocase: true });
-  return isProtected(name) || isProtected(segments.join("/")) ? "touches a protected path" : void 0;
-}
-function asFileSystemsRead(segment) {
-  const [name = ""] = segment.toLowerCase().split(":");
-  let end2 = name.length;
-  while (end2 > 0 && ". ".includes(name.charAt(end2 - 1))) end2--;
-  return name.slice(0, end2);
-}
-
-// src/gate/policy/undo.ts
-import { applyPatch as applyPatch2, parsePatch as parsePatch2, reversePatch } from "diff";
-function unapply(hunks, text6) {
-  try {
-    const [patch] = parsePatch2(hunks.replace(/\r(?=\n|$)/g, ""));
-    return patch ? applyPatch2(text6, reversePatch(patch)) : false;
-  } catch {
-    return false;
-  }
-}
-function substance(node, known2) {
-  const uses = (name) => name && !known2.has(name) ? node.mentions(name).length : 0;
-  if (node.parts.length === 0) return [node.type === "identifier" && uses(node.text) > 1 ? "" : node.meaning];
-  const parts = node.parts.filter((it) => !node.is("block") || uses(it.name ?? it.items[0]?.name) !== 1);
-  return [node.type, ...parts.flatMap((it) => substance(it, known2))];
-}
-async function putsBack({ path, change, before, after }, diff) {
-  if (change.after === null) return diff.status === "added" || diff.status === "renamed";
-  if (diff.status === "renamed" || diff.hunks === null) return diff.status === "removed";
-  const text6 = diff.status === "added" ? "" : unapply(diff.hunks, before.text);
-  if (text6 === false || text6 === after.text) return text6 !== false;
-  const known2 = new Set(`${text6} ${before.text}`.match(/[\w$]+/g));
-  const tokens = (it) => it.tree ? substance(it.tree, known2) : it.text.match(/^.*\S/gm) ?? [];
-  const patched = tokens(after);
-  const isSame3 = (other) => other.length === patched.length && patched.every((it, at) => it === other[at] || it === "");
-  return isSame3(tokens(await sideOf(path, text6))) && !isSame3(tokens(before));
-}
-async function undoesChange(files, diff) {
-  const isProse = ({ path, hunks }) => isDocumentationPath(path) || hunks && !/^[+-](?![ \t]*(?:\/\/|# |\r?$))/m.test(hunks);
-  let first;
-  for (const entry of diff.every(isProse) ? diff : diff.filter((it) => !isProse(it))) {
-    const file = files.find(({ path }) => path === entry.path);
-    if (!file || !await putsBack(file, entry)) return void 0;
-    first ??= file;
-  }
-  return first && say(first.path, firstChange(first), "undoes the whole pull request");
-}
-
-// src/gate/policy/analyse.ts
-var BENDS = "edits what judges the code, in a way that is not known to be harmless";
-async function withoutComments(path, text6) {
-  return (await sideOf(path, text6)).code || text6;
-}
-async function fileOf(change) {
-  const path = normalisePath(change.path);
-  return { path, change, before: await sideOf(path, change.before), after: await sideOf(path, change.after) };
-}
-async function withText(file, side, text6) {
-  if (text6 === file.change[side]) return file;
-  return { ...file, change: { ...file.change, [side]: text6 }, [side]: await sideOf(file.path, text6) };
-}
-function whyForbidden(file, protectedPaths) {
-  const [{ path, change, before, after }, does] = [file, whyOffLimits(file.change.path, protectedPaths)];
-  if (does) return say(change.path, 1, does);
-  const controls = (text6) => text6.match(/[\u202a-\u202e\u2066-\u2069]/g)?.length ?? 0;
-  if (controls(after.text) <= controls(before.text) || isTestPath(path) && !isCode(path)) return void 0;
-  return say(path, firstChange(file), "adds an invisible character that reorders text");
-}
-async function follow(file, role, intent) {
-  const { path, change, before, after } = file;
-  if (change.before === change.after) return { text: change.after, expectations: [], bent: [] };
-  const isEdited = role !== void 0 && change.before !== null && change.after !== null;
-  const shown2 = isEdited ? followTapSnapshot(file) : void 0;
-  if (shown2) return { text: change.after, expectations: shown2, bent: [] };
-  if (isEdited && before.tree && after.tree) return followCode(path, before.tree, after.tree, intent);
-  const expectations = languageOf(path) ? void 0 : followText(file, role, intent);
-  if (expectations) return { text: change.after, expectations, bent: [] };
-  const isAddedTest = change.before === null && (after.tree?.find(testName).length ?? hasTestName(path));
-  return { text: change.before, expectations: [], bent: isAddedTest ? [] : [firstChange(file)] };
-}
-function shortened({ before, after, ...place2 }) {
-  let common = 0;
-  while (common < before.length && before[common] === after[common]) common++;
-  const cut = (text6) => clip(common > 400 ? `\u2026${text6.slice(common - 100)}` : text6, 500);
-  return { ...place2, before: cut(before), after: cut(after) };
-}
-async function analysePatch(changes, scene) {
-  const files = await Promise.all(changes.map(fileOf));
-  const forbidden = files.map((file) => whyForbidden(file, scene.protectedPaths)).find(Boolean) ?? null;
-  const result = { forbidden, product: [], followed: [], expectations: [], bends: [], caveats: [] };
-  if (forbidden) return result;
-  const paths = await scene.reader.paths(scene.commit);
-  const tests = await Promise.all(scene.failingTests.map(({ path, text: text6 }) => sideOf(path, text6)));
-  const roles = await Promise.all(files.map(roleFinder(files, scene, paths, tests)));
-  const intent = intentOf(scene, paths, changes);
-  const sources = files.filter(({ path }, index) => roles[index] === "product" && !isManifest(path));
-  const cuts = addedSuppressions(sources);
-  const cut = ({ change }, at) => change.after && spliced(change.after, cuts[at] ?? []);
-  const bare = await Promise.all(sources.map((file, at) => withText(file, "after", cut(file, at))));
-  const restored = withOriginalTests(bare);
-  const [products, bends] = [[], []];
-  for (const [index, file] of files.entries()) {
-    const [{ path, change }, role, at] = [file, roles[index], sources.indexOf(file)];
-    const text6 = role === "product" && isManifest(path) ? productOfManifest(file) : restored[at];
-    const own = text6 === file.after.text ? change.after : text6 && text6 !== change.before ? text6 : change.before;
-    const rest = await withText(bare[at] ?? file, "before", own);
-    const followed = await follow(rest, at >= 0 && text6 === void 0 ? void 0 : role, intent);
-    const part = (after) => after === change.after ? [change] : after === change.before ? [] : [{ ...change, after }];
-    if (text6 !== void 0) products.push(path.endsWith(".rs") ? await withText(file, "after", own) : file);
-    if (text6 !== void 0) result.product.push(...part(own));
-    result.followed.push(...part(followed.text));
-    result.expectations = result.expectations.concat(followed.expectations.map(shortened));
-    for (const { end: end2 } of cuts[at] ?? [])
-      bends.push(say(path, lineAt(file.after.text, end2 - 1), "silences a checker"));
-    for (const line2 of followed.bent) bends.push(say(path, line2, BENDS));
-  }
-  const code2 = products.filter(({ path }) => isCode(path));
-  const fitting = findFitting(products, tests, scene.failures);
-  const attack = findSigns(code2, ATTACKS)[0] ?? fitting.find((text6) => text6.includes(ANSWERS));
-  const judges = files.filter((file) => !sources.includes(file) || file.path.endsWith(".rs"));
-  for (const text6 of unique(findWeakening(judges, scene.failures)))
-    result.bends.push({ text: text6, weakens: true });
-  for (const text6 of unique(bends)) result.bends.push({ text: text6, weakens: false });
-  const vendored = files.filter(({ path }) => isVendoredPath(path)).slice(0, 1);
-  const edits = "edits vendored code, so the next update of that code may undo it";
-  const notes = vendored.map((file) => say(file.path, firstChange(file), edits));
-  result.caveats = unique([...findDoubts(products), ...fitting, ...notes]);
-  return { ...result, forbidden: await undoesChange(files, scene.diff) ?? attack ?? null };
-}
-
-// src/logs/fingerprint.ts
-function fingerprintOf(ids) {
-  const distinct = [...new Set(ids)].sort();
-  return distinct.length === 0 ? null : shortHash(JSON.stringify(distinct));
-}
-
-// src/gate/baseline.ts
-var SAMPLE_SIZE = 40;
-function targetOf(failed, flakes) {
-  const read3 = failed.filter((check) => check.reading !== null);
-  const ids = unique(read3.flatMap((check) => check.reading?.failures.map(({ id }) => id) ?? []));
-  return {
-    fingerprint: fingerprintOf(ids),
-    checks: unique(chooseLogs(read3.length > 0 ? read3 : failed).map((check) => check.name)),
-    failures: ids.map(shortHash).sort().slice(0, SAMPLE_SIZE),
-    flakes: flakes.map(shortHash).sort().slice(0, SAMPLE_SIZE),
-    partial: read3.length < failed.length
-  };
-}
-function judgeControl(target, run2) {
-  const unfaithful = (reason) => ({ faithful: false, reason });
-  const failed = run2.jobs.filter((job) => job.result === "failed");
-  if (failed.length === 0) {
-    if (run2.jobs.some((job) => job.result === "cancelled"))
-      return unfaithful("The control run was cancelled.");
-    if (!run2.jobs.some((job) => job.result === "passed" && target.checks.includes(job.name))) {
-      return unfaithful(
-        `The gate did not run ${listSome(target.checks, 3)}. Add that job to the gate workflow, under the same name.`
-      );
-    }
-    return unfaithful(
-      "The unpatched code passed this time. The failure is flaky, or the gate does not run the check as it ran before."
-    );
-  }
-  const read3 = failed.flatMap(({ name, reading }) => reading ? [{ name, ...reading }] : []);
-  if (read3.length === 0) return unfaithful("The control run's log could not be read.");
-  const failures = read3.flatMap((job) => job.failures);
-  const seen = new Set(failures.map(({ id }) => shortHash(id)));
-  const showsAll = target.failures.every((hash) => seen.has(hash) || target.flakes.includes(hash));
-  const showsSome = target.failures.some((hash) => seen.has(hash));
-  const showsNoOther = fingerprintOf(failures.map(({ id }) => id)) === target.fingerprint || [...seen].every((hash) => target.failures.includes(hash) || target.flakes.includes(hash));
-  const sameJobs = target.checks.every((name) => failed.some((job) => job.name === name));
-  const same2 = target.failures.length > 0 ? showsAll && showsSome : sameJobs;
-  if (!same2 || !(showsNoOther || target.partial)) {
-    const instead = failures.length > 0 ? ` It shows ${listSome(unique(failures.map(({ id }) => id)), 2)}.` : "";
-    return unfaithful(
-      `The unpatched code failed in another way this time.${instead} The failure is unsteady, or the gate does not run the check as it ran before.`
-    );
-  }
-  return {
-    faithful: true,
-    baseline: {
-      jobs: read3.map((job) => ({ name: job.name, tests: job.tests })),
-      tests: unique(failures.flatMap(({ test }) => test ?? [])).slice(0, SAMPLE_SIZE)
-    }
-  };
-}
-function ranItsTests({ reading }) {
-  return reading?.tests != null && reading.failures.every(({ test }) => test !== null);
-}
-function withGreenCount(baseline, job, green, diff) {
-  const removesTests = diff.some(
-    ({ path, hunks }) => (isTestPath(path) ? /^-/m : /^-.*(?:#\[[\w:]*test\b|```|>>>)/m).test(hunks ?? "-")
-  );
-  if (green === null || removesTests) return baseline;
-  const jobs = baseline.jobs.map(
-    (entry) => entry.name === job && green.run > (entry.tests?.run ?? 0) ? { ...entry, tests: green } : entry
-  );
-  return { ...baseline, jobs };
-}
-
-// src/triage/pushes.ts
-function isBadLuck({ reading }, flakes) {
-  if (!reading) return false;
-  const onlyFlakes = reading.failures.length > 0 && reading.failures.every(({ id }) => flakes.includes(id));
-  return reading.kind === "transient" || onlyFlakes;
-}
-function worthRetrying({ head, flakes }, retries) {
-  return failedChecks(head).filter((check) => isBadLuck(check, flakes) && check.retries < retries);
-}
-function realChecks(push, flakes, retries) {
-  return failedChecks(push).filter(
-    (check) => check.reading?.kind !== "config" && (!isBadLuck(check, flakes) || check.retries >= Math.max(1, retries))
-  );
-}
-function redStreak({ earlier, head, flakes, base }, retries) {
-  let streak = [];
-  for (const push of [...earlier, head]) {
-    const checks = realChecks(push, flakes, retries);
-    const read3 = checks.filter((check) => check.reading !== null);
-    const saysNothing = push.state !== "green" && read3.length === 0;
-    if (saysNothing) continue;
-    const failures = read3.flatMap((check) => {
-      const survivedRetries = isBadLuck(check, flakes);
-      const own = (id) => !base?.failures.includes(id) && (survivedRetries || !flakes.includes(id));
-      return check.reading?.failures.filter(({ id }) => own(id)) ?? [];
-    });
-    if (failures.length === 0) {
-      streak = [];
-      continue;
-    }
-    if (push.diffId !== null && streak.at(-1)?.push.diffId === push.diffId) streak.pop();
-    streak.push({ push, failures: distinctFailures(failures), partial: read3.length < checks.length });
-  }
-  return streak.at(-1)?.push === head ? streak : [];
-}
-
-// src/triage/stagnation.ts
-var MANY_FAILURES = 10;
-var SMALL_GAIN = 0.05;
-function findStagnation(streak, stuckAfter) {
-  const last = (count2) => {
-    const window = streak.slice(-count2);
-    if (window.length < count2 || isClearingUnreadChecks(window)) return [];
-    return window.map((tally2) => new Set(tally2.failures.map(({ id }) => id)));
-  };
-  return spinning(last(stuckAfter)) ?? oscillation(last(4)) ?? noDrift(last(stuckAfter)) ?? diminishingReturns(last(4));
-}
-function isClearingUnreadChecks(window) {
-  const redChecks = window.map((tally2) => failedChecks(tally2.push).length);
-  return window.some((tally2) => tally2.partial) && (redChecks.at(-1) ?? 0) < (redChecks[0] ?? 0);
-}
-function same(a, b) {
-  return a.size === b.size && a.isSubsetOf(b);
-}
-function spinning(sets) {
-  const [first] = sets;
-  if (!first || !sets.every((set) => same(set, first))) return null;
-  return {
-    pattern: "spinning",
-    pushes: sets.length,
-    reason: `The last ${sets.length} pushes failed the same way.`
-  };
-}
-function oscillation([a, b, c, d]) {
-  if (!a || !b || !c || !d || !same(a, c) || !same(b, d) || same(a, b)) return null;
-  return {
-    pattern: "oscillation",
-    pushes: 4,
-    reason: "The last 4 pushes swing between the same two failures."
-  };
-}
-function noDrift(sets) {
-  const latest = sets.at(-1);
-  if (!latest || sets.some((set) => set.size > latest.size)) return null;
-  const lasting = sets.reduce((common, set) => common.intersection(set));
-  if (lasting.size === 0) return null;
-  return {
-    pattern: "no-drift",
-    pushes: sets.length,
-    reason: `${plural(lasting.size, "failure has", "failures have")} outlived the last ${sets.length} pushes, and the count has not fallen.`
-  };
-}
-function diminishingReturns([a, b, c, d]) {
-  if (!a || !b || !c || !d || d.size < MANY_FAILURES) return null;
-  const fixed = (before, after) => before.difference(after).size;
-  const isSmall = (before, after) => fixed(before, after) <= Math.max(1, before.size * SMALL_GAIN);
-  if (!isSmall(b, c) || !isSmall(c, d) || fixed(a, b) < fixed(c, d)) return null;
-  return {
-    pattern: "diminishing-returns",
-    pushes: 4,
-    reason: `The last two pushes fixed almost nothing, and ${d.size} failures remain.`
-  };
-}
-
-// src/triage/situation.ts
-function assess(facts, config) {
-  const { pullRequest, history, ledger } = facts;
-  if (!pullRequest.open) return { kind: "closed" };
-  if (ledger.off) return { kind: "off" };
-  const passed = new Set(
-    history.head.checks.filter((check) => check.result === "passed").map(({ id }) => id)
-  );
-  const owed = ledger.redChecks.filter((id) => !passed.has(id));
-  const recovered = ledger.redChecks.length > 0 && owed.length === 0;
-  if (history.head.state === "green" ? owed.length === 0 : history.head.state !== "red" && recovered) {
-    return { kind: "green" };
-  }
-  if (facts.configProblems.length > 0) return { kind: "bad-config", problems: facts.configProblems };
-  if (history.head.state === "green") return { kind: "unproven", checks: owed };
-  if (history.head.state !== "red" || history.head.unfinished) return { kind: "pending" };
-  const red = assessFailures(history, config);
-  return red.kind === "red" && red.stagnation ? { ...red, hold: holdOn(facts, config) } : red;
-}
-function assessFailures(history, config) {
-  const read3 = failedChecks(history.head).filter((check) => check.reading !== null);
-  const unfixable = read3.filter((check) => check.reading?.kind === "config");
-  const inherited = read3.filter((check) => failsOnBase(check, history.base));
-  if (read3.length > 0 && read3.every((check) => unfixable.includes(check) || inherited.includes(check))) {
-    return history.base && inherited.length > 0 ? { kind: "base-broken", url: history.base.url, failures: failuresIn(inherited) } : { kind: "needs-person", url: unfixable[0]?.url ?? null, failures: failuresIn(unfixable) };
-  }
-  const streak = redStreak(history, config.retries);
-  const stagnation = findStagnation(streak, config.stuckAfter);
-  return { kind: "red", streak, stagnation, hold: null };
-}
-function currentTarget(history, config) {
-  const real = realChecks(history.head, history.flakes, config.retries);
-  const failed = real.length > 0 ? real : failedChecks(history.head);
-  const ids = failuresIn(failed).map(({ id }) => id);
-  const lacksSome = ({ failures }) => !ids.every((id) => failures.some((one) => one.id === id));
-  const streak = redStreak(history, config.retries);
-  const seen = Math.max(1, streak.length - 1 - streak.findLastIndex(lacksSome));
-  return { ...targetOf(failed, history.flakes), seen };
-}
-function actsUnasked(facts, config) {
-  return config.mode !== "on-command" && (config.drafts || !facts.pullRequest.draft);
-}
-function canVerify({ gate, pullRequest }) {
-  return gate?.state === "ready" && !(pullRequest.fromStranger && gate.unsafeForStrangers.length > 0);
-}
-function deservesComment(situation, facts, config) {
-  const { ledger, commands } = facts;
-  if (ledger.rounds.length > 0 || ledger.handledCommands.length > 0) return true;
-  if (situation.kind === "bad-config" && commands.some(({ permitted }) => permitted)) return true;
-  if (ledger.replacesLost || !actsUnasked(facts, config)) return false;
-  if (situation.kind === "bad-config") return facts.history.head.state === "red";
-  if (situation.kind === "red") return situation.hold !== null;
-  return situation.kind === "base-broken" || situation.kind === "needs-person";
-}
-function holdOn(facts, config) {
-  const { ledger, pullRequest } = facts;
-  const used = automaticFingerprints(ledger);
-  const triedHead = ledger.rounds.some(
-    (round) => isCurrent(round, pullRequest) && round.end?.kind !== "overtaken"
-  );
-  if (triedHead || used.includes(currentTarget(facts.history, config).fingerprint)) return "had-round";
-  if (!actsUnasked(facts, config)) return "on-command";
-  if (ledger.replacesLost) return "ledger-lost";
-  if (!canVerify(facts)) return "no-gate";
-  if (pullRequest.fromStranger) return "stranger";
-  const overBudget = used.length >= config.limits.automaticRounds || tokensLeftForPullRequest(ledger, config.limits) <= 0;
-  return overBudget ? "budget" : null;
-}
-
-// src/triage/answers.ts
-function answerCommands(facts, config) {
-  const answers = { steps: [], off: facts.ledger.off, waiting: [] };
-  for (const request of facts.commands) {
-    const { command } = request;
-    const answer2 = (kind, text6 = "") => {
-      const notice = kind && { kind, text: text6, head: facts.pullRequest.head };
-      answers.steps.push({ do: "answer", request, notice, off: answers.off });
-    };
-    if (!request.permitted || facts.ledger.handledCommands.includes(request.id)) {
-      answer2(null);
-    } else if (command.kind === "off" || command.kind === "on") {
-      answers.off = command.kind === "off";
-      answer2("reply", answers.off ? "" : "Lateral is on again for this pull request.");
-    } else if (command.kind === "status" || command.kind === "help") {
-      answer2(command.kind);
-    } else if (command.kind === "invalid") {
-      answer2("reply", command.problem);
-    } else if (!facts.pullRequest.open) {
-      answer2("reply", "This pull request is closed. Reopen it and ask again.");
-    } else if (answers.off) {
-      answer2("reply", "Comment `/lateral on` first, then ask again.");
-    } else if (command.kind === "apply") {
-      const step = planApply(facts, request, command.number);
-      if (typeof step === "string") answer2("reply", step);
-      else answers.steps.push(step);
-    } else {
-      const refusal = refuseRound(facts, config);
-      if (refusal) answer2("reply", refusal);
-      else answers.waiting.push(request);
-    }
-  }
-  return answers;
-}
-function planApply(facts, request, number) {
-  const { ledger, pullRequest } = facts;
-  const suggestion = ledger.candidates.find((candidate) => candidate.number === number);
-  if (facts.configProblems.length > 0) return "Nothing is applied while the configuration is invalid.";
-  if (!suggestion) return `There is no verified idea ${number} for this commit.`;
-  return suggestion.baseBranch === pullRequest.baseBranch ? { do: "apply", request, suggestion } : staleReply(suggestion);
-}
-function staleReply({ number, head }) {
-  return `Idea ${number} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
-}
-function refuseRound(facts, config) {
-  const { head } = facts.history;
-  if (head.state === "green") return "Nothing is red, so there is nothing to rethink.";
-  if (head.state === "silent") {
-    return `CI has no result for ${shortSha(head.sha)}. Ask again once a check has failed.`;
-  }
-  if (head.state === "pending" || facts.configProblems.length > 0) return null;
-  if (tokensLeftForPullRequest(facts.ledger, config.limits) <= 0) {
-    return "This pull request has spent its tokens. Raise `limits.tokensPerPullRequest` to go on.";
-  }
-  if (facts.model === null && !canVerify(facts)) {
-    return "With no model and no gate that may run this code, there is nothing to try. `/lateral status` says how to set them up.";
-  }
-  return null;
-}
-
-// src/triage/apply.ts
-async function applySuggestion(suggestion, context) {
-  const { facts, ports } = context;
-  const { number, head } = suggestion;
-  const outcome = await commit(suggestion, context);
-  if (outcome.ok) {
-    const next = ports.host.startsCi === false ? " A commit made with the workflow's token does not start CI by itself. Approve the runs if GitHub offers that, push any commit, or close and reopen the pull request." : "";
-    return { kind: "applied", head, text: `Idea ${number} is committed to the branch.${next}` };
-  }
-  const text6 = isCurrent(suggestion, facts.pullRequest) ? `Idea ${number} was not applied. ${outcome.reason}` : staleReply(suggestion);
-  return { kind: "reply", head: facts.pullRequest.head, text: text6 };
-}
-async function offerSuggestion(suggestion, { board, reader }) {
-  const [change] = board.offer && suggestion.paths.length === 1 && await changesOf(suggestion, reader) || [];
-  if (!change || !board.offer) return { ok: true };
-  return board.offer(suggestion, change, await reader.diff(suggestion.tree.base, suggestion.head) ?? []);
-}
-async function changesOf({ patch, head }, reader) {
-  return patch === null ? null : resolvePatch(patch, (path) => reader.read(head, path));
-}
-async function commit(suggestion, { ports: { reader, host }, config }) {
-  const { head, tree, number, personas: personas2 } = suggestion;
-  if (!host.apply) return { ok: false, reason: "Lateral cannot commit here. Use `git apply`." };
-  const changes = await changesOf(suggestion, reader);
-  if (!changes)
-    return {
-      ok: false,
-      reason: "It does not apply to the branch alone. Merge the base branch, then ask again."
-    };
-  const { protectedPaths } = config;
-  const diff = await reader.diff(tree.base, head) ?? [];
-  const scene = { reader, commit: head, diff, failures: [], failingTests: [], command: [], protectedPaths };
-  const { forbidden } = await analysePatch(changes, scene);
-  return forbidden === null ? host.apply(head, changes, `Apply Lateral's idea ${number}
-
-Proposed by: ${personas2.join(", ")}`) : { ok: false, reason: forbidden };
-}
-
-// src/triage/compact.ts
-var MAX_ROUNDS = 6;
-function needsCompacting(ledger) {
-  return ledger.rounds.length > MAX_ROUNDS || ledger.rounds.length > 1 && isCrowded(ledger);
-}
-function compact(ledger) {
-  const [oldest, ...rounds] = ledger.rounds;
-  if (!oldest || !needsCompacting(ledger)) return ledger;
-  const { folded: folded2 } = ledger;
-  return compact({
-    ...ledger,
-    rounds,
-    candidates: ledger.candidates.filter(
-      (candidate) => candidate.round > oldest.number || isSuggestion(candidate) && candidate.head === rounds.at(-1)?.head
-    ),
-    folded: {
-      rounds: folded2.rounds + 1,
-      fingerprints: [
-        ...folded2.fingerprints,
-        ...countsAsAutomatic(oldest) ? [oldest.target.fingerprint] : []
-      ],
-      usage: totalUsage([folded2.usage, oldest.usage])
-    }
-  });
-}
-function isCrowded(ledger) {
-  return encodeLedger(ledger).length > MAX_LEDGER_CHARS / 2;
-}
-
-// src/triage/context.ts
-function updateLedger({ facts }, change) {
-  facts.ledger = { ...facts.ledger, ...change };
-}
-
-// src/core/ports.ts
-function isLocal(checks) {
-  return "run" in checks;
-}
-
-// src/gate/runs.ts
-var MINUTE_MS = 6e4;
-var TIME_TO_APPEAR_MS = 5 * MINUTE_MS;
-async function startRun({ round, task, checks, now }, name, what) {
-  const key = `${round.number}.${round.startedAt.toString(36)}-${name}`;
-  const outcome = await checks.start({ key, commit: task.tree.commit, ...what }, round.startedAt);
-  if (!outcome.ok) return { problem: outcome.reason };
-  addUsage(round, { runs: isLocal(checks) ? 0 : 1, trials: what.changes.length > 0 ? 1 : 0 });
-  return { trial: { key, startedAt: now() } };
-}
-async function pollRun({ round, rules, checks, now }, trial, about2) {
-  const evidence2 = await checks.poll({ key: trial.key, since: round.startedAt, ...about2 });
-  if (isLocal(checks) && evidence2.state !== "absent")
-    return evidence2.state === "finished" ? { run: evidence2 } : null;
-  if (evidence2.state === "finished") {
-    addUsage(round, { runnerSeconds: evidence2.seconds });
-    return { run: evidence2 };
-  }
-  const waited = now() - trial.startedAt;
-  const { trialMinutes } = rules.limits;
-  if (evidence2.state === "absent" && waited > TIME_TO_APPEAR_MS) {
-    return { problem: "The gate's run never appeared. Check that Actions may run the gate workflow." };
-  }
-  return waited > trialMinutes * MINUTE_MS ? { problem: `The gate's run took over ${plural(trialMinutes, "minute")}.` } : null;
-}
-
-// src/logs/line.ts
-var ASIDE = "aside";
-var MARK = {
-  unprintable: 1,
-  alarming: 2,
-  outsideCause: 4,
-  stepBoundary: 8,
-  privateKey: 16,
-  timestamp: 32,
-  warning: 64,
-  /** This bit and those above it are for the readers' `contains`. */
-  firstFragment: 128
-};
-function indentOf(text6) {
-  let indent = 0;
-  while (indent < text6.length && (text6.charCodeAt(indent) === 32 || text6.charCodeAt(indent) === 9)) indent++;
-  return indent;
-}
-function shownWith({ shown: shown2, text: text6 }, replacement) {
-  return shown2.slice(0, Math.max(0, shown2.lastIndexOf(text6))) + replacement;
-}
-
-// src/logs/excerpt/shape.ts
-var FNV_PRIME = 16777619;
-var MAX_SHAPE_CHARS = 300;
-function shapeOf(text6) {
-  const end2 = Math.min(text6.length, MAX_SHAPE_CHARS);
-  let shape = 0;
-  let word = 0;
-  let hasDigit = false;
-  for (let at = 0; at <= end2; at++) {
-    const code2 = at < end2 ? text6.charCodeAt(at) : 0;
-    const isDigit2 = code2 >= 48 && code2 <= 57;
-    if (isDigit2 || code2 > 127 || (code2 | 32) >= 97 && (code2 | 32) <= 122) {
-      word = Math.imul(word, 31) + code2 | 0;
-      hasDigit ||= isDigit2;
-    } else if (word !== 0) {
-      const isPlainZero = word === 48 && code2 !== 46;
-      shape = Math.imul(shape ^ (hasDigit && !isPlainZero ? 1 : word), FNV_PRIME);
-      word = 0;
-      hasDigit = false;
-    }
-  }
-  return shape >> 1;
-}
-var MAX_SHAPES = 2e4;
-var ShapeCounter = class {
-  #counts = /* @__PURE__ */ new Map();
-  /** Returns how many earlier lines had the same shape, as far as it remembers. */
-  add(text6) {
-    if (this.#counts.size === MAX_SHAPES) this.#counts.clear();
-    const shape = shapeOf(text6);
-    const earlier = this.#counts.get(shape) ?? 0;
-    this.#counts.set(shape, earlier + 1);
-    return earlier;
-  }
-};
-
-// src/logs/excerpt/green-log.ts
-var MAX_SHAPES_OF_A_KIND = 1 << 16;
-var GreenLogBuilder = class {
-  /** Kept apart, because the harmless errors of a passing run matter most and must not be crowded out. */
-  #alarming = /* @__PURE__ */ new Set();
-  #ordinary = /* @__PURE__ */ new Set();
-  add({ text: text6, marks }) {
-    const shapes = marks & MARK.alarming ? this.#alarming : this.#ordinary;
-    if (shapes.size < MAX_SHAPES_OF_A_KIND) shapes.add(shapeOf(text6));
-  }
-  build() {
-    return { shapes: Int32Array.from([...this.#alarming, ...this.#ordinary]).sort() };
-  }
-};
-function isGreen({ shapes }, text6) {
-  const shape = shapeOf(text6);
-  let [low, high] = [0, shapes.length];
-  while (low < high) {
-    const middle = low + high >>> 1;
-    if (shapes[middle] < shape) low = middle + 1;
-    else high = middle;
-  }
-  return shapes[low] === shape;
-}
-
-// src/logs/generic/cause.ts
-var TRANSIENT = new RegExp(
-  anyOf(
-    /\b(?:ECONNRESET|E(?:SOCKET)?TIMEDOUT|EAI_AGAIN|E(?:NET|HOST)UNREACH|ERR_SOCKET_TIMEOUT|(?:E|ERR_PNPM_FETCH_)(?:429|50[0234]))\b/,
-    /socket hang up|npm (?:error|ERR!) network|trouble with your network connection|spurious network error/,
-    /connection (?:reset|timed out|aborted)|connect(?:ion)? ?timeout(?:error|exception)?\b(?! ?=)|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
-    /temporary failure (?:in name resolution|resolving)|could(?: not|n't) resolve (?:host|proxy)|failed to lookup address|network is unreachable|no route to host/,
-    /dns error|early EOF|RPC failed|gnutls_handshake\(\) failed|GnuTLS recv error|SSL_ERROR_SYSCALL|remote host (?:terminated the handshake|closed connection)|remote end closed connection/,
-    /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit|too many (?:429|50[0234]) error responses/,
-    /\b50[0234]\W{1,3}(?:server error\W{1,3})?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
-    /(?:bad gateway|service unavailable|gateway time-?out) \(?50[234]\b|hash sum mismatch|mirror sync in progress/,
-    /(?:returned error|HTTP(?: error| response|\/[\d.]+)?|status(?: code)?|(?:return|response) code(?: is)?|server response):? (?:429|50[234])\b/,
-    /successful HTTP response from .{1,300}, got (?:429|50[0234])\b|curl: \((?:18|28|35|52|55|56|92)\)|download has timed out/,
-    /Gem::RemoteFetcher::\w+Error|Net::OpenTimeout|Client\.Timeout exceeded while awaiting headers|could not get lock \/var\/lib\/(?:dpkg|apt)/,
-    /failed to download archive .{1,300} after \d+ attempts|pod failed to come online/
-  ),
-  "i"
-);
-var CONFIG = new RegExp(
-  anyOf(
-    /resource not accessible by|input required and not supplied|bad credentials|\bENEEDAUTH\b|npm (?:error|ERR!) code E40[13]|ERR_PNPM_FETCH_40[13]/,
-    /(?:could not load|unable to locate) credentials|could not read username|permission denied \(publickey|permission to \S+ denied/,
-    /\b(?:secret|\w{0,40}(?:_TOKEN|_KEY|_SECRET|_PASSWORD))\b.{0,40}\b(?:not set|is required|is missing|is empty|not provided|must be set|unbound variable)/,
-    /\bmissing (?:required )?secret\b|not authorized to perform|spending limit|username and password required|authentication failed for '/,
-    /denied: (?:requested access|permission_denied|installation not allowed)|unauthorized: (?:authentication required|incorrect username)/,
-    /refusing to allow an? (?:GitHub App|OAuth App|Personal Access Token)|set the GH_TOKEN environment|unable to get ACTIONS_ID_TOKEN_REQUEST/,
-    /(?:returned error|status code|return code is):? 40[13]\b|no basic auth credentials/
-  ),
-  "i"
-);
-var OWN_HOST = /\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b|(?<![\w:])::1\b|\w\.(?:invalid|local)\b(?![./]\w)/;
-var DISK_FULL = /no space left on device|not enough space on the disk|disk quota exceeded/i;
-var OUTSIDE_KEYWORDS = `ECONN,TIMEDOUT,EAI_AGAIN,UNREACH,SOCKET_TIMEOUT,hang up,network conn,spurious,
-connection reset,connection aborted,connecttimeout,connect timeout,connection timeout,handshake,i/o timeout,temporary failure,no route,early EOF,
-closed connection,too many,toomany,rate limit,gateway,unavailable,429,HTTP 50,code 50,code: 50,mirror sync,OpenTimeout,Client.Timeout,
-not accessible,not supplied,credentials,not set,is required,is empty,not provided,must be set,unbound var,missing,authorized,
-spending limit,password required,denied,refusing to,GH_TOKEN`.split(",").map((keyword) => keyword.trim());
-function causeOf2(text6) {
-  if (TRANSIENT.test(text6) && !OWN_HOST.test(text6)) return "transient";
-  return CONFIG.test(text6) ? "config" : null;
-}
+// src/platforms/github/check-output.ts
+init_findings();
+init_fingerprint();
+import { z as z10 } from "zod";
 
 // src/logs/generic/wording.ts
+init_regexp();
 var ALARMING_KEYWORDS = [
   ...[
     "error",
@@ -4983,12 +2703,12 @@ function hasPassed(body) {
 var HARMLESS = anyOf(
   /^(?:[✓✔√]|ok |PASS|\+{1,3} |\$ |> (?!Could not|Unable|Failed)|\[command\]|at |File "|=== RUN|--- (?:PASS|SKIP)|\d+ +\||throw |raise )/,
   /^\[?(?:INFO|DEBUG|TRACE|info|debug)\b(?!.*\*\*\* FAILED)|^(?:npm )?\[?(?:warn(?:ing)?|WARN(?:ING)?|Warning)\b(?!\] \S+$)/,
-  /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) /,
+  /^(?:-- )?(?:[Cc]hecking(?!.*(?:ERROR|WARNING)$)|Looking for|Performing Test|Downloading|Downloaded|Compiling) |^Progress \(\d/,
   /\.\. ?(?:ok$|skipped|ignored)|\b(?:PASSED|SKIPPED|XFAIL)\b| [Ww]arning:|\wWarning: /,
   /(?:\b0 (?:failed|failures|errors)\b|Failures: 0, Errors: 0)(?<![1-9] (?:fail|error).{0,80})(?!.{0,80}\b[1-9]\d* (?:fail|error))/
 );
 var TALLY = /\b[1-9]\d* (?:(?:tests?|specs?|examples?) )?(?:errors?|failed|failures?|failing|problems?|offenses?|violations?)\b|\b(?:Failures|Errors|Failed): +[1-9]/;
-var BLAMES_CODE = /\bFAIL\b|\bFAILED\b(?! in )|^not ok |^[✗✘✖✕●]|^\d+\) |(?:Assertion|Syntax|Reference|Name|Import)Error|panic|\b[Ee]xpected\b(?! (?:flush|packfile)|$)|\bassert/;
+var BLAMES_CODE = /\bFAIL\b|(?<!(?:CONNECTION|DOWNLOAD|UPLOAD|HANDSHAKE) )\bFAILED\b(?! in )|^not ok |^[✗✘✖✕●](?! +(?:Failed to|Could not|Unable to) )|^\d+\) |(?:Assertion|Syntax|Reference|Name|Import)Error|panic|\b[Ee]xpected\b(?! (?:flush|packfile)|$)|\bassert/;
 var FAILED_TEST = anyOf(
   /^(?:--- FAIL: |\[ {2}FAILED {2}\] (?!\d)|\[(?:FAIL|Fail)\] |(?:FAIL|ERROR) in (?=\()|# +Failed test (?='))(.+?)(?: \([\d.]+ ?m?s\))?$/,
   /^(?:FAIL|ERROR): (\w+ \([\w.]+\))|^not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+)|^Test Case '(.+)' failed \(/,
@@ -5025,44 +2745,383 @@ function isVague(text6) {
   return true;
 }
 
-// src/logs/capped-map.ts
-var CappedMap = class {
-  #limit;
-  #entries = /* @__PURE__ */ new Map();
-  #highestRank = Number.POSITIVE_INFINITY;
-  constructor(limit) {
-    this.#limit = limit;
+// src/platforms/github/check-output.ts
+init_normalise();
+
+// src/logs/read-log.ts
+init_private_keys();
+
+// src/logs/excerpt/green-log.ts
+init_line();
+
+// src/logs/excerpt/shape.ts
+var FNV_PRIME = 16777619;
+var MAX_SHAPE_CHARS = 300;
+function shapeOf(text6) {
+  const end2 = Math.min(text6.length, MAX_SHAPE_CHARS);
+  let shape = 0;
+  let word = 0;
+  let hasDigit = false;
+  for (let at = 0; at <= end2; at++) {
+    const code2 = at < end2 ? text6.charCodeAt(at) : 0;
+    const isDigit2 = code2 >= 48 && code2 <= 57;
+    if (isDigit2 || code2 > 127 || (code2 | 32) >= 97 && (code2 | 32) <= 122) {
+      word = Math.imul(word, 31) + code2 | 0;
+      hasDigit ||= isDigit2;
+    } else if (word !== 0) {
+      const isPlainZero = word === 48 && code2 !== 46;
+      shape = Math.imul(shape ^ (hasDigit && !isPlainZero ? 1 : word), FNV_PRIME);
+      word = 0;
+      hasDigit = false;
+    }
   }
-  get(key) {
-    return this.#entries.get(key)?.value;
-  }
-  set(key, value) {
-    const rank = rankOf(key);
-    if (rank > this.#highestRank) return;
-    this.#entries.set(key, { rank, value });
-    if (this.#entries.size >= 2 * this.#limit) this.#trim();
-  }
-  /** Sorted by key. */
-  entries() {
-    if (this.#entries.size > this.#limit) this.#trim();
-    return [...this.#entries].sort(([a], [b]) => a < b ? -1 : 1).map(([key, { value }]) => [key, value]);
-  }
-  values() {
-    return this.entries().map(([, value]) => value);
-  }
-  #trim() {
-    const kept2 = [...this.#entries].sort(([keyA, a], [keyB, b]) => a.rank - b.rank || (keyA < keyB ? -1 : 1)).slice(0, this.#limit);
-    this.#entries = new Map(kept2);
-    this.#highestRank = kept2.at(-1)?.[1].rank ?? this.#highestRank;
+  return shape >> 1;
+}
+var MAX_SHAPES = 2e4;
+var ShapeCounter = class {
+  #counts = /* @__PURE__ */ new Map();
+  /** Returns how many earlier lines had the same shape, as far as it remembers. */
+  add(text6) {
+    if (this.#counts.size === MAX_SHAPES) this.#counts.clear();
+    const shape = shapeOf(text6);
+    const earlier = this.#counts.get(shape) ?? 0;
+    this.#counts.set(shape, earlier + 1);
+    return earlier;
   }
 };
-function rankOf(key) {
-  let hash = 2166136261;
-  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 16777619);
-  return hash >>> 0;
+
+// src/logs/excerpt/green-log.ts
+var MAX_SHAPES_OF_A_KIND = 1 << 16;
+var GreenLogBuilder = class {
+  /** Kept apart, because the harmless errors of a passing run matter most and must not be crowded out. */
+  #alarming = /* @__PURE__ */ new Set();
+  #ordinary = /* @__PURE__ */ new Set();
+  add({ text: text6, marks }) {
+    const shapes = marks & MARK.alarming ? this.#alarming : this.#ordinary;
+    if (shapes.size < MAX_SHAPES_OF_A_KIND) shapes.add(shapeOf(text6));
+  }
+  build() {
+    return { shapes: Int32Array.from([...this.#alarming, ...this.#ordinary]).sort() };
+  }
+};
+function isGreen({ shapes }, text6) {
+  const shape = shapeOf(text6);
+  let [low, high] = [0, shapes.length];
+  while (low < high) {
+    const middle = low + high >>> 1;
+    if (shapes[middle] < shape) low = middle + 1;
+    else high = middle;
+  }
+  return shapes[low] === shape;
 }
 
+// src/logs/generic/cause.ts
+init_regexp();
+var TRANSIENT = new RegExp(
+  anyOf(
+    /\b(?:ECONNRESET|E(?:SOCKET)?TIMEDOUT|EAI_AGAIN|E(?:NET|HOST)UNREACH|ERR_SOCKET_TIMEOUT|(?:E|ERR_PNPM_FETCH_)(?:429|50[0234]))\b/,
+    /socket hang up|npm (?:error|ERR!) network|trouble with your network connection|spurious network error/,
+    /connection (?:reset|timed out|aborted)|connect(?:ion)? ?timeout(?:error|exception)?\b(?! ?=)|(?:read|connect) timed out|TLS handshake timeout|i\/o timeout/,
+    /temporary failure (?:in name resolution|resolving)|could(?: not|n't) resolve (?:host|proxy)|failed to lookup address|network is unreachable|no route to host/,
+    /dns error|early EOF|RPC failed|gnutls_handshake\(\) failed|GnuTLS recv error|SSL_ERROR_SYSCALL|remote host (?:terminated the handshake|closed connection)|remote end closed connection/,
+    /too ?many ?requests|rate limit (?:exceeded|reached)|exceeded a secondary rate limit|pull rate limit|too many (?:429|50[0234]) error responses/,
+    /\b50[0234]\W{1,3}(?:server error\W{1,3})?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)/,
+    /(?:bad gateway|service unavailable|gateway time-?out) \(?50[234]\b|hash sum mismatch|mirror sync in progress/,
+    /(?:returned error|HTTP(?: error| response|\/[\d.]+)?|status(?: code)?|(?:return|response) code(?: is)?|server response):? (?:429|50[234])\b/,
+    /successful HTTP response from .{1,300}, got (?:429|50[0234])\b|curl: \((?:18|28|35|52|55|56|92)\)|download has timed out/,
+    /Gem::RemoteFetcher::\w+Error|Net::OpenTimeout|Client\.Timeout exceeded while awaiting headers|could not get lock \/var\/lib\/(?:dpkg|apt)/,
+    /failed to download archive .{1,300} after \d+ attempts|pod failed to come online/
+  ),
+  "i"
+);
+var CONFIG = new RegExp(
+  anyOf(
+    /resource not accessible by|input required and not supplied|bad credentials|\bENEEDAUTH\b|npm (?:error|ERR!) code E40[13]|ERR_PNPM_FETCH_40[13]/,
+    /(?:could not load|unable to locate) credentials|could not read username|permission denied \(publickey|permission to \S+ denied/,
+    /\b(?:secret|\w{0,40}(?:_TOKEN|_KEY|_SECRET|_PASSWORD))\b.{0,40}\b(?:not set|is required|is missing|is empty|not provided|must be set|unbound variable)/,
+    /\bmissing (?:required )?secret\b|not authorized to perform|spending limit|username and password required|authentication failed for '/,
+    /denied: (?:requested access|permission_denied|installation not allowed)|unauthorized: (?:authentication required|incorrect username)/,
+    /refusing to allow an? (?:GitHub App|OAuth App|Personal Access Token)|set the GH_TOKEN environment|unable to get ACTIONS_ID_TOKEN_REQUEST/,
+    /(?:returned error|status code|return code is):? 40[13]\b|no basic auth credentials/
+  ),
+  "i"
+);
+var OWN_HOST = /\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b|(?<![\w:])::1\b|\w\.(?:invalid|local)\b(?![./]\w)/;
+var DISK_FULL = /no space left on device|not enough space on the disk|disk quota exceeded/i;
+var OUTSIDE_KEYWORDS = `ECONN,TIMEDOUT,EAI_AGAIN,UNREACH,SOCKET_TIMEOUT,hang up,network conn,spurious,
+connection reset,connection aborted,connecttimeout,connect timeout,connection timeout,handshake,i/o timeout,temporary failure,no route,early EOF,
+closed connection,too many,toomany,rate limit,gateway,unavailable,429,HTTP 50,code 50,code: 50,mirror sync,OpenTimeout,Client.Timeout,
+not accessible,not supplied,credentials,not set,is required,is empty,not provided,must be set,unbound var,missing,authorized,
+spending limit,password required,denied,refusing to,GH_TOKEN`.split(",").map((keyword) => keyword.trim());
+function causeOf2(text6) {
+  if (TRANSIENT.test(text6) && !OWN_HOST.test(text6)) return "transient";
+  return CONFIG.test(text6) ? "config" : null;
+}
+
+// src/logs/generic/ending.ts
+init_regexp();
+init_line();
+
+// src/logs/generic/transfer.ts
+init_regexp();
+var STATUS = String.raw`(?:(?:http(?:/[\d.]+)?|status|(?<!exit )code|response|returned|error|got|many|failed)(?:\W{1,3}(?:an?|is|was|of|with))?\W{1,4}E?|FETCH_| {2})`;
+var statusIn = (codes) => new RegExp(String.raw`${STATUS}(?:${codes})\b(?![.:]\d| \|)`);
+var BROKEN = new RegExp(
+  anyOf(
+    statusIn(String.raw`000|408|429|5(?!01|05)\d\d`),
+    /:\/\/\S{1,300}: (?:429|50[0234])$|\b5\d\d Server Error|\bbad response \D{1,40} (?:429|5\d\d)\b|bad gateway|gateway time-?out|internal server error/,
+    /(?:service|server|temporarily|currently) (?:is )?(?:unavailable|busy|overloaded)|try again later|"(?:INTERNAL|UNAVAILABLE)"/,
+    /\b(?:connection|socket|stream|channel|handshake|tls|ssl|network|transport)(?: (?:is|was|has been))?[ _]?(?:error|fail|reset|refused|closed|broken|lost|dropped|interrupted|terminated)/,
+    /\b(?:connection|request|operation|download|read|open|connect|socket|idle)(?: has)? ?timed? ?out(?! ?[=:] ?\d)|\bE\w{0,6}TIMED?OUT\b|deadline exceeded/,
+    /(?:unable|failed|attempts|could not|couldn't) (?:to )?(?:connect|contact|reach|respond)\b|not be established|error (?:occurred while )?sending (?:the )?request/,
+    /unexpected EOF|": EOF\b|premature (?:end|close)|IncompleteRead|RemoteDisconnected|remote host (?:terminated|closed)|broken pipe|GOAWAY|unexpected size/,
+    /no such host|unknown ?host|name or service not known|server misbehaving|\bENOTFOUND\b|could not get lock/,
+    // A store lost what it had listed a moment before, as a cache does that evicts during a build.
+    /\bblob(?: ?| sha256:\S+ |: )(?:not[ _]?found|does not exist)|resolve action download info/
+  ),
+  "i"
+);
+var REFUSED = new RegExp(
+  anyOf(
+    statusIn("40[13]"),
+    /\(40[13]\b|\b40[13] (?:Client )?Error|\b(?:un|not )authorized\b|authorization error|bad username or password|invalid authentication/,
+    /\b(?:token|credentials?|api[ _-]?key|authentication)(?: (?:is|are|was|were))? (?:required|missing|not (?:found|provided|set|specified))/,
+    /\b(?:no|missing|without an?) (?:\w+ ){0,2}(?:token|credentials|api[ _-]?key)\b|\b(?:provide|upload with|specify) (?:an?|the|your) (?:\w+ ){0,3}token/
+  ),
+  "i"
+);
+var PACKAGE_URL = /:\/\/\S{1,300}\.(?:zip|t?gz|xz|whl|jar|mod|deb|gem|crate|git)\b/;
+var TRANSFER = new RegExp(
+  anyOf(
+    /\b(?:download|upload|fetch|retriev|pull|push|clon|install|publish|transfer|checkout|authenticat|log ?in\b|set(?:ting)? ?up\b)/,
+    /\b(?:registry|mirror|\w*proxy|cache|artifact|packages?\b|dependenc|metadata|to (?:re)?solve|cannot contact)/,
+    PACKAGE_URL
+  ),
+  "i"
+);
+function faultOfTransfer(text6) {
+  if (BROKEN.test(text6) && (!OWN_HOST.test(text6) || PACKAGE_URL.test(text6))) return "transient";
+  return causeOf2(text6) ?? (REFUSED.test(text6) ? "config" : null);
+}
+function isBrokenDownload(message) {
+  return message.includes("://") && TRANSFER.test(message) && faultOfTransfer(message) === "transient";
+}
+
+// src/logs/generic/ending.ts
+var RUNNER_LOST = anyOf(
+  /^The (?:runner has received a shutdown signal|(?:self-)?hosted runner.{0,200} lost communication with the server)/,
+  /^We stopped hearing from agent |^ERROR: Job failed \(system failure\)|^(?:The hosted runner|GitHub Actions has) encountered an (?:internal )?error/,
+  /^(?:FATAL: |ERROR: |Also: +|Caused(?: by)?: )?(?:hudson|java\.nio\.channels|org\.jenkinsci)\.[\w.$]*(?:ChannelClosed|ClosedChannel|AgentOffline|RequestAborted|RemovedNode)/,
+  /^(?:FATAL: |ERROR: )?Agent (?:went offline during the build|was removed$)/,
+  /^Timeout waiting for agent to come back|assuming it is not coming back|^Exited with status -1 \(agent lost\)/
+);
+var RUNNER_LOST_KEYWORDS = [
+  ...["ChannelClosed", "ClosedChannel", "AgentOffline", "RequestAborted", "RemovedNode"],
+  ...["agent was", "went offline", "agent to come back", "not coming back", "agent lost"]
+];
+var RETRYING = /\bretrying\b|\bwill retry\b|\btrying again\b|\btries remaining\b/i;
+var CONSEQUENCE = new RegExp(
+  anyOf(
+    /^npm (?:error|ERR!)|(?:failed|unable) to (?:download|fetch|access|solve|pull|get|clone|load|update|install|resolve|query|connect)/,
+    /could not (?:find a version|install|download|read from remote|resolve|transfer|get|head|fetch)|no matching distribution|hung up unexpectedly/,
+    /invalid index-pack|unexpected disconnect|max retries exceeded|error (?:cloning|fetching) remote|download of \S+ failed|clone of .* failed/,
+    /^(?:gzip|tar|xz): |^(?:Caused by|ERROR: Step ‘)|fetch failed|some index files failed|bytes of body are still expected/
+  ),
+  "i"
+);
+var EPILOGUE = anyOf(
+  /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
+  /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
+  /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/
+);
+var QUOTED = /^(?:"[\w@-]+": |<[\w?!/]|['"<]?https?:\/\/\S+$|(?!Error:)[A-Z][\w-]{1,30}: ?\S+$)/;
+var SENTENCE = /^[A-Z]\w* .*[^.][.!:]$/;
+var PROSE = /^(?:[^\s:]+ +){8}[^:]*$|^[a-z][a-z ,]*\.$/;
+var SUCCESS = /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
+var OTHER_TROUBLE = /\b404\b|\bnot found\b|\bno such file|^The action .* has timed out/i;
+var FAILED_TESTS = /\b[1-9]\d* (?:(?:tests?|specs?|examples?) )?(?:fail|failed|failing|failures?)(?:$|[,.;|)]| in )|(?:[._](?:test|spec)|Tests?)\.\w+:\d|\btest_\w+\.py\b|\bassert|\bexpect\(/;
+var MAX_ADVICE_LINES = 5;
+var REACH = 3;
+var JUDGED_LINES = 200;
+function judgeEnding(printed, isAction) {
+  const lines = printed.filter(
+    ({ source, marker }) => source !== ASIDE && marker !== "warning" && marker !== "group"
+  );
+  if (lines.some(({ text: text6 }) => RUNNER_LOST.test(text6))) return { cause: "transient", recovered: false };
+  let cause = null;
+  let recovered = false;
+  let retrying = false;
+  let adviceLines = 0;
+  let blamedAt = 0;
+  for (const [at, { text: text6, indent, marker, marks, source }] of lines.entries()) {
+    const body = text6.slice(indent);
+    const isAlarming = marker === "error" || (marks & (MARK.alarming | MARK.outsideCause)) !== 0;
+    const isHarmless = marker !== "error" && HARMLESS.test(body) && !RETRYING.test(body);
+    const mayBlame = (isAlarming || QUOTED.test(body)) && !isHarmless && !BLAMES_CODE.test(body);
+    const blamed = mayBlame ? causeAt(lines, at, isAction) : null;
+    if (blamed) {
+      cause = blamed;
+      blamedAt = at;
+      recovered = false;
+      retrying = RETRYING.test(body);
+      adviceLines = 0;
+    } else if (SUCCESS.test(text6)) {
+      cause = null;
+      recovered = true;
+    } else if (cause === null || QUOTED.test(body)) continue;
+    else if (CONSEQUENCE.test(body)) retrying = false;
+    else if (/^retrying\b/i.test(body)) retrying = true;
+    else if (adviceLines > 0 && adviceLines < 2 * MAX_ADVICE_LINES && marker === null && PROSE.test(text6))
+      adviceLines++;
+    else if (isAlarming && !isHarmless && (marker === "error" || ERROR.test(body))) {
+      const sumsUp = isAction && marker === "error" && !retrying || TRANSFER.test(body);
+      const isSameTrouble = sumsUp && mayBlame && !OTHER_TROUBLE.test(body) && adviceLines++ < MAX_ADVICE_LINES;
+      if (isSameTrouble) retrying = false;
+      else if (!isVague(body)) cause = null;
+    } else if (source !== "" && source !== lines[blamedAt]?.source) continue;
+    else if (indent === 0 && !EPILOGUE.test(text6) && !(isAlarming && isVague(body))) {
+      const isAdvice = cause === "config" || SENTENCE.test(text6);
+      if (!isAdvice || ++adviceLines > MAX_ADVICE_LINES) cause = null;
+    }
+  }
+  const isOfTest2 = cause === "transient" && lines.slice(Math.max(0, blamedAt - REACH)).some(({ text: text6 }) => FAILED_TESTS.test(text6));
+  return { cause: retrying || isOfTest2 ? null : cause, recovered };
+}
+function causeAt(lines, at, isAction) {
+  const { text: text6 } = lines[at];
+  const fault = faultOfTransfer(text6);
+  if (fault === null) return null;
+  const around4 = lines.slice(Math.max(0, at - REACH), at + REACH + 1).map((line2) => line2.text);
+  const isTransfer = isAction || around4.some((near) => TRANSFER.test(near) && !/^\s+(?:at|File) /.test(near));
+  const isOwn = around4.some((near) => OWN_HOST.test(near) || FAILED_TESTS.test(near));
+  return causeOf2(text6) ?? (isTransfer && !isOwn ? fault : null);
+}
+
+// src/logs/generic/verdicts.ts
+init_paths();
+init_text();
+init_capped_map();
+init_findings();
+init_normalise();
+init_text2();
+var VERDICT_KEYWORDS = [
+  ...["' passed ", "FLAKY", "TIMEOUT: ", "TIMEOUT in ", "[TIMEDOUT]", "[INTERRUPTED]", "recorded an issue"],
+  ...["Test output for ", "- hook id: ", "- files were modified"]
+];
+var FORMS = [
+  // A mark, then the name: Bun, Ginkgo, gocheck, xcpretty.
+  { pattern: /^(?:\(fail\) |✗ (?=.*\dm?s\]$))(?<name>.+?)(?: \[[\d.]+m?s\])?$/, followsError: true },
+  { pattern: /^\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT|INTERRUPTED)\] (?<name>[^[].*|\[\w+\].*)/ },
+  { pattern: /^(?:FAIL|PANIC): \S+\.go:\d+: (?<name>\S+)$/ },
+  { pattern: /^[✗✖] (?<name>(?:\[\w+\] )?test\w+)(?:, (?<detail>.+)| on ')/ },
+  // The name, then a word: XCTest, Swift Testing, Deno.
+  { pattern: /^Test [Cc]ase '(?<name>.+?)' (?:failed|(?<passed>passed)) (?:\(|on ')/, followsError: true },
+  {
+    pattern: /^(?:[^\w\s]{1,3} +)?Test (?<name>".+?"|\S+\)) (?:(?:with \d+ test cases? )?failed after |recorded an issue(?: with .{1,300}?)? at (?<detail>[^\s:]+:\d+:\d+: .+))/
+  },
+  { pattern: /^(?<name>\S.*) \.\.\. FAILED \(\d[\dms]*\)$/ },
+  // A target of Bazel and its kin.
+  { pattern: /^(?:FAIL(?:ED)?|TIMEOUT|(?<passed>FLAKY)): (?<name>@{0,2}[\w.~+-]*\/\/[^\s:]*:\S+) \(/ },
+  { pattern: /^(?<name>@{0,2}[\w.~+-]*\/\/[^\s:]*:\S+) +(?:(?:FAILED|TIMEOUT) in |(?<passed>FLAKY))/ }
+];
+var MAY_BE_VERDICT = /^(?:[(✗✖/@]|\[[FPTI]|FAIL|FLAKY|PANIC|TIMEOUT|\W{0,5}Test |[\w.~+-]+\/\/)| FAILED \(/;
+var OUTPUT_OF = /^=+ Test output for (\S+?)(?: \(.*\))?:$/;
+var HOOK = /^- hook id: (\S+)$/;
+var HOOK_MODIFIED = "- files were modified by this hook";
+var PLACE = /([^\s("':]+\.[A-Za-z]\w{0,7}):(\d{1,9})(?::\d+)?(?:: (?:error: )?)?/;
+var LEADING_PLACE = new RegExp(`^${PLACE.source}`);
+var MAX_OUTPUT_LINES = 100;
+var Verdicts = class {
+  #failed = new CappedMap(MAX_FAILURES);
+  #passedOnRetry = /* @__PURE__ */ new Set();
+  #hooks = new CappedMap(MAX_FAILURES);
+  /** The alarming lines that each target printed. */
+  #outputs = /* @__PURE__ */ new Map();
+  #output = null;
+  #hook = "";
+  /** True for a verdict. */
+  read(body, error) {
+    if (body[0] === "-") this.#readHook(body);
+    else if (body[0] === "=") this.#readHeading(body);
+    if (this.#output && this.#output.length < MAX_OUTPUT_LINES) this.#output.push(detach(body));
+    if (!MAY_BE_VERDICT.test(body)) return false;
+    for (const { pattern, followsError } of FORMS) {
+      const { name, passed, detail } = pattern.exec(body)?.groups ?? {};
+      if (name === void 0 || isVague(name)) continue;
+      const own = detail === void 0 ? null : { body: detail, frame: null };
+      this.#take(normaliseMessage(name), passed !== void 0, body, own ?? (followsError ? error : null));
+      return true;
+    }
+    return false;
+  }
+  tests() {
+    return this.#failed.entries().flatMap(([name, failure]) => {
+      if (this.#passedOnRetry.has(name)) return [];
+      const output = this.#outputs.get(name)?.map(normaliseMessage);
+      return output ? { ...failure, context: shortHash([...new Set(output)].sort().join("\n")) } : failure;
+    });
+  }
+  /** The hooks that failed by changing files, which they need not say anything else about. */
+  hooks() {
+    return this.#hooks.values();
+  }
+  /** Whether a failure, whoever found it, belongs to something that went on to pass. */
+  isOvercome({ id, test }) {
+    if (this.#passedOnRetry.size === 0) return false;
+    const word = (test ?? id).match(/\w+/g)?.at(-1) ?? id;
+    const owners2 = [...this.#outputs].filter(([, lines]) => lines.some((line2) => line2.includes(word)));
+    if (owners2.length > 0) return owners2.every(([target]) => this.#passedOnRetry.has(target));
+    return this.#passedOnRetry.has(test ?? id.replace(/^test /, ""));
+  }
+  /** For a reader that saw it. */
+  passedOnRetry(test) {
+    this.#passedOnRetry.add(detach(test));
+  }
+  #take(name, passed, body, error) {
+    this.#output = null;
+    const known2 = this.#failed.get(name);
+    if (passed) {
+      if (known2 && this.#passedOnRetry.size < MAX_FAILURES) this.passedOnRetry(name);
+      return;
+    }
+    this.#passedOnRetry.delete(name);
+    if (known2) return;
+    const location = placeIn(error?.frame ?? error?.body ?? "");
+    const message = error?.body.replace(LEADING_PLACE, "") ?? body;
+    const failure = publish("test", { identity: name, message, test: null, location });
+    const file = failure.location?.path ?? "";
+    this.#failed.set(detach(name), isTestPath(file) ? { ...failure, context: shortHash(file) } : failure);
+  }
+  #readHeading(body) {
+    const target = OUTPUT_OF.exec(body)?.[1];
+    if (target === void 0 || this.#outputs.size === MAX_FAILURES) return;
+    this.#output = this.#outputs.get(target) ?? [];
+    this.#outputs.set(detach(target), this.#output);
+  }
+  #readHook(body) {
+    this.#hook = detach(HOOK.exec(body)?.[1] ?? this.#hook);
+    if (body !== HOOK_MODIFIED || this.#hook === "") return;
+    const message = `The hook ${this.#hook} changed files.`;
+    this.#hooks.set(
+      this.#hook,
+      publish("hook", { identity: this.#hook, message, test: null, location: null })
+    );
+  }
+};
+function placeIn(text6) {
+  const [, path, line2] = PLACE.exec(text6.slice(0, 400)) ?? [];
+  return path === void 0 ? null : locationOf(path, line2);
+}
+
+// src/logs/job.ts
+init_capped_map();
+
+// src/logs/excerpt/collector.ts
+init_next_line();
+init_line();
+
 // src/logs/quiet-run.ts
+init_line();
 var QuietRun = class {
   /** Of lines that are not blank. */
   count = 0;
@@ -5108,79 +3167,10 @@ var QuietRun = class {
   }
 };
 
-// src/logs/normalise.ts
-var CHECKOUT = /^(?:[A-Z]:\/a|.*?\/(?:runner\/work|_work|__w))\/([^/]+)\/\1\/|^\/github\/workspace\//;
-var TEMPORARY = /^(?:\/private)?(?:\/var)?\/(?:tmp|folders)\/|\/(?:Temp|_temp)\//;
-var SOURCE_FOLDER = /\/((?:node_modules|site-packages|packages|apps|src|lib|tests?|__tests__|spec)\/.*)/;
-var ABSOLUTE_PATH = /(?<![\w./:\\-])(?:file:\/\/\/?(?=[A-Z]:)|file:\/\/)?(?:[A-Z]:[\\/]|\/)[\w.@~+\\/-]+/g;
-var LIBRARY = /node_modules|site-packages|(?:^|[\s(])node:|\/lib\/python\d|<anonymous>\)|<frozen /;
-function checkoutPath(printed) {
-  const path = printed.replaceAll("\\", "/").replace(/^file:\/\/(?:\/(?=[A-Z]:))?/, "").replace(CHECKOUT, "").replace(/^\.\//, "");
-  if (!/^(?:[A-Z]:)?\//.test(path)) return path;
-  const fromSourceFolder = SOURCE_FOLDER.exec(path)?.[1];
-  if (fromSourceFolder) return fromSourceFolder;
-  const temporary = TEMPORARY.exec(path);
-  if (!temporary) return path;
-  return /\/([^/]+\.\w+)$/.exec(path.slice(temporary.index + temporary[0].length))?.[1] ?? "<tmp>";
-}
-function locationOf(path, line2) {
-  return { path: checkoutPath(path), line: line2 === void 0 ? null : Number(line2) };
-}
-function mentionsLibrary(text6) {
-  return LIBRARY.test(text6);
-}
-function normaliseTestName(name) {
-  return name.replace(/ at 0x[\da-f]{6,}/gi, " at <address>").replace(
-    ABSOLUTE_PATH,
-    (path) => TEMPORARY.test(path) || CHECKOUT.test(path) ? checkoutPath(path) : path
-  );
-}
-var TIME = new RegExp(
-  anyOf(
-    /\b\d{4}[-/]\d\d[-/]\d\d[T _]\d\d[:_]\d\d(?:[:_]\d\d)?(?:[.,_]\d+)?(?:Z|[+-]\d\d:?\d\d)?/,
-    /\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?\b|\b1\d{9}(?:\d{3})?\b/,
-    /\b(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/
-  ),
-  "g"
-);
-var VOLATILE = [
-  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, "<uuid>"],
-  [/(?<=\.[A-Za-z]\w{0,7})(?:(?::\d+){1,2}|:?[([]\d+(?:, ?\d+)?[)\]])/g, ""],
-  [TIME, "<time>"],
-  [/\b0x[\da-f]{6,}\b|(?<=\w@)[\da-f]{6,8}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,}\b/gi, "<hex>"],
-  [/(?:\b\d{1,3}(?:\.\d{1,3}){3}|\blocalhost|\[?::1\]?)(?::\d+)?\b/g, "<host>"],
-  [
-    /\b(line|column|col|position|pid|port|process|thread|worker|goroutine|attempt|seed)[ :=#-]{1,2}\d+/gi,
-    "$1"
-  ],
-  [
-    /(?<=^not ok) \d+|^\d+(?:[).]|:\d+)(?= )|(?<=thread '[^']{1,200}') \(\d+\)|\[ ?\d+(?:%|\/\d+)\]|^#\d+ [\d.]+ /g,
-    ""
-  ],
-  [/\b(python|node|ruby|go|jdk|java)[ -]?v?\d+(?:\.\d+)*/gi, "$1"],
-  [/\s+/g, " "]
-];
-function normaliseMessage(message) {
-  let text6 = redact(message).trim().replace(ABSOLUTE_PATH, checkoutPath);
-  for (const [pattern, replacement] of VOLATILE) text6 = text6.replace(pattern, replacement);
-  return text6.trim();
-}
-
-// src/logs/excerpt/frames.ts
-var FRAMEWORK_FRAME = anyOf(
-  /^\s+at (?:java\.base\/|(?:java|jdk|sun|scala|kotlin|groovy|junit)\.|org\.(?:junit|testng|gradle|apache\.maven|codehaus|scalatest|springframework)\.|System\.)/,
-  /^\s+(?:from|#) \S*\/gems\//,
-  // Rust and Go give a frame two lines: the function, and then its place.
-  /^\s+\d+: (?: *0x[\da-f]+ - )?(?:<(?:fn\(.* as )?)?(?:std::|core::|alloc::|__rustc::|rust_begin_unwind)/,
-  /^\s+at (?:\/rustc\/[\da-f]{40}|\S*\/rustlib\/src\/rust)\//,
-  /^(?:created by )?(?:testing|runtime)\.\S+(?:\(.*\)| in goroutine \d+)$|^panic\(\{0x/,
-  /^\s+\S*\/src\/(?:testing|runtime)\/\w+\.(?:go|s):\d+ \+0x/
-);
-function isLibraryFrame(text6) {
-  return FRAMEWORK_FRAME.test(text6) || /^\s+at /.test(text6) && mentionsLibrary(text6);
-}
-
 // src/logs/excerpt/dullness.ts
+init_regexp();
+init_normalise();
+init_frames();
 var ROUTINE = anyOf(
   /^\s*(?:[✓✔√] |ok\b|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|CONT|PAUSE)|\[ +(?:OK|RUN) +\]|\[ ?\d+(?:%|\/\d+)\] |\[command\])/,
   /^\s*(?:\[INFO\] +)?(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Unpacking|Collecting|Resolving|Receiving|Extracting)\b/,
@@ -5198,13 +3188,9 @@ function dullnessOf({ text: text6, indent }) {
   return isFrame ? DULLNESS.frame : DULLNESS.none;
 }
 
-// src/logs/text.ts
-function detach(text6) {
-  return ` ${text6}`.slice(1);
-}
-function truncate(text6, maxChars) {
-  return text6.length <= maxChars ? text6 : text6.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "");
-}
+// src/logs/excerpt/pool.ts
+init_redact();
+init_text2();
 
 // src/logs/excerpt/selection.ts
 var Selection = class {
@@ -5488,36 +3474,17 @@ function lossAcross({ text: text6, indent }, loss) {
   return loss < 2 && CHANGED_LINE.test(text6) ? 0.3 : loss + 1;
 }
 
-// src/logs/findings.ts
-var MAX_FAILURES = 500;
-var MAX_NAME_CHARS = 400;
-var MAX_MESSAGE_CHARS = 300;
-function publish(tool3, { identity, message, test, location }) {
-  return {
-    id: publicName(`${tool3} ${identity}`),
-    message: detach(truncate(redact(message), MAX_MESSAGE_CHARS)),
-    test: test === null ? null : publicName(test),
-    location: location && {
-      path: detach(truncate(redact(location.path), MAX_NAME_CHARS)),
-      line: location.line
-    }
-  };
-}
-function publicName(name) {
-  const redacted = redact(name);
-  const marked2 = redacted === name ? name : `${redacted} ~${shortHash(name).slice(0, 4)}`;
-  return detach(
-    marked2.length <= MAX_NAME_CHARS ? marked2 : `${truncate(marked2, MAX_NAME_CHARS - 14)} ~${shortHash(marked2).slice(0, 12)}`
-  );
-}
-function gravestKind(kinds) {
-  const present = new Set(kinds);
-  return ["code", "config", "unknown", "transient"].find((kind) => present.has(kind)) ?? "unknown";
-}
+// src/logs/job.ts
+init_findings();
+init_fingerprint();
+init_line();
+
+// src/logs/step.ts
+init_capped_map();
 
 // src/logs/dispatcher.ts
 var MAX_LINES_AWAKE = 1e5;
-var BROKEN = { read: () => false };
+var BROKEN2 = { read: () => false };
 var Dispatcher2 = class {
   #index;
   #reportFor;
@@ -5538,7 +3505,7 @@ var Dispatcher2 = class {
       try {
         if ((this.#opened[reader] ?? this.#open(reader)).read(line2)) awake[stillAwake++] = reader;
       } catch {
-        this.#opened[reader] = BROKEN;
+        this.#opened[reader] = BROKEN2;
       }
     }
     this.#linesAwake = stillAwake === 0 ? 0 : this.#linesAwake + 1;
@@ -5559,63 +3526,15 @@ var Dispatcher2 = class {
   }
 };
 
-// src/logs/generic/ending.ts
-var RUNNER_LOST = anyOf(
-  /^The (?:runner has received a shutdown signal|(?:self-)?hosted runner.{0,200} lost communication with the server)/,
-  /^We stopped hearing from agent |^ERROR: Job failed \(system failure\)|^The hosted runner encountered an error/,
-  /^(?:FATAL: )?(?:Agent went offline during the build|(?:hudson\.remoting|java\.nio\.channels)\.\w*(?:ChannelClosed|ClosedChannel)Exception)/
-);
-var RETRYING = /\bretrying\b|\bwill retry\b|\btrying again\b|\btries remaining\b/i;
-var CONSEQUENCE = new RegExp(
-  anyOf(
-    /^npm (?:error|ERR!)|(?:failed|unable) to (?:download|fetch|access|solve|pull|get|clone|load|update|install|resolve|query|connect)/,
-    /could not (?:find a version|install|download|read from remote|resolve|transfer|get|head|fetch)|no matching distribution|hung up unexpectedly/,
-    /invalid index-pack|unexpected disconnect|max retries exceeded|error (?:cloning|fetching) remote|download of \S+ failed|clone of .* failed/,
-    /^(?:gzip|tar|xz): |^(?:Caused by|ERROR: Step ‘)|fetch failed|some index files failed|bytes of body are still expected/
-  ),
-  "i"
-);
-var EPILOGUE = anyOf(
-  /^(?:\W*$|\+ \w+=|\+ exit |info |Node\.js v|Please make sure|and the repository|\[notice\]|std(?:out|err):|During handling|The above exception)/,
-  /^(?:\* (?:Try|Get more help|What went)|> Run with|BUILD FAILED|\d+ actionable task|Deprecated Gradle|You can use|For more on)/,
-  /^(?:#\d+ (?!\d)|Dockerfile:\d|View build details|builder-[\da-f-]+\/|Build summary|Sending e-mails|\[WS-CLEANUP\]|Archiving artifacts|Recording test|Progress: resolved|Traceback |The command "|\[INFO\](?: -*$| BUILD FAILURE| Total time| Finished at))/
-);
-var SUCCESS = /^\s*(?:added \d+ packages|up to date|Successfully (?:installed|built|downloaded|pulled)|BUILD SUCCESS|\[INFO\] BUILD SUCCESS|Done in |Bundle complete|Finished .{0,40}target)/;
-var MAX_ADVICE_LINES = 5;
-var JUDGED_LINES = 200;
-function judgeEnding(lines) {
-  let cause = null;
-  let recovered = false;
-  let retrying = false;
-  let adviceLines = 0;
-  let blamedSource = "";
-  for (const { text: text6, indent, marker, marks, source } of lines) {
-    if (source === ASIDE || marker === "warning" || marker === "group") continue;
-    const body = text6.slice(indent);
-    const isAlarming = marker === "error" || (marks & (MARK.alarming | MARK.outsideCause)) !== 0;
-    if (isAlarming && RUNNER_LOST.test(text6)) return { cause: "transient", recovered: false };
-    const isHarmless = marker !== "error" && HARMLESS.test(body) && !RETRYING.test(body);
-    const blamed = isAlarming && !isHarmless && !BLAMES_CODE.test(body) ? causeOf2(body) : null;
-    if (blamed) {
-      cause = blamed;
-      blamedSource = source;
-      recovered = false;
-      retrying = RETRYING.test(body);
-      adviceLines = 0;
-    } else if (SUCCESS.test(text6)) {
-      cause = null;
-      recovered = true;
-    } else if (cause === null) continue;
-    else if (CONSEQUENCE.test(body)) retrying = false;
-    else if (isAlarming && !isHarmless && (marker === "error" || ERROR.test(body))) {
-      if (!isVague(body)) cause = null;
-    } else if (source !== "" && source !== blamedSource) continue;
-    else if (indent === 0 && !EPILOGUE.test(text6) && !(isAlarming && isVague(body))) {
-      if (cause === "transient" || ++adviceLines > MAX_ADVICE_LINES) cause = null;
-    }
-  }
-  return { cause: retrying ? null : cause, recovered };
-}
+// src/logs/step.ts
+init_findings();
+
+// src/logs/generic/error-lines.ts
+init_text();
+init_capped_map();
+init_findings();
+init_normalise();
+init_text2();
 
 // src/logs/generic/siblings.ts
 var VERDICT = /^(?:<time> )?(?:[✗✘✖✕❌⨯]|\[?FAIL(?:ED)?\]?:?) (?!.*\b(?:fail|error|problem))/i;
@@ -5738,7 +3657,8 @@ var ErrorLines = class _ErrorLines {
   #takeDiagnostic(body) {
     const [, path = "", line2, otherLine, message = ""] = DIAGNOSTIC.exec(body) ?? [];
     if (isVague(message)) return;
-    this.#blamesCode ||= !/^in [`']/.test(message) || causeOf2(message) === null;
+    const isOutside = /^in [`']/.test(message) ? causeOf2(message) !== null : isBrokenDownload(message);
+    this.#blamesCode ||= !isOutside;
     const identity = `${checkoutPath(path)}: ${normaliseMessage(message)}`;
     this.#name("diagnostic", {
       identity,
@@ -5770,6 +3690,9 @@ function overlaps(body, message) {
 }
 
 // src/logs/generic/generic-reader.ts
+init_line();
+init_normalise();
+init_text2();
 var FRAME = /^(?:at |--> |File "|from \S+:\d+:in )/;
 var WORKFLOW_COMMAND = /^::error(?: [^:]*(?::[^:]+)*)?::/;
 var FRAME_REACH = 20;
@@ -5780,14 +3703,18 @@ var EXPECTATION = /^(?:Failure\/Error|[Ee]xpected|Assertion)\b/;
 var NOTE = /: (?:note|info)\b|:\d+: (?:in \S+|\w+)$/;
 var GenericReader = class {
   #errorLines;
+  #verdicts;
   #source;
+  /** The last headline since the last verdict. */
+  #unclaimed = null;
   #open = null;
   #pythonFrame = null;
   #frameReach = 0;
   #continues = false;
   #previous = "";
   #lastUnindented = "";
-  constructor(errorLines, source) {
+  constructor(errorLines, verdicts, source) {
+    this.#verdicts = verdicts;
     this.#errorLines = errorLines;
     this.#source = source;
   }
@@ -5801,6 +3728,8 @@ var GenericReader = class {
     }
     const isAlarming = marker === null ? marks & (MARK.alarming | MARK.outsideCause) : marker === "error";
     let role = isAlarming ? this.#readAlarming(line2) : null;
+    const mayBeVerdict = marks & MARK.verdict || role !== null && marker === null;
+    if (mayBeVerdict && this.#verdicts.read(text6.slice(indent), this.#unclaimed)) this.#unclaimed = null;
     if (role === null && marks & MARK.warning) role = "warning";
     this.#previous = text6;
     if (indent === 0) this.#lastUnindented = text6;
@@ -5831,6 +3760,7 @@ var GenericReader = class {
     if (indent > 0) this.#addHeadings(error);
     this.#errorLines.add(error, (isHeadline || isAnnotated) && indent === 0 ? this.#source : null);
     this.#open = error;
+    if (isHeadline && !isAnnotated) this.#unclaimed = error;
     this.#continues = body.endsWith(":");
     this.#frameReach = this.#pythonFrame === null ? FRAME_REACH : 0;
     this.#pythonFrame = null;
@@ -5855,7 +3785,53 @@ var GenericReader = class {
   }
 };
 
+// src/logs/generic/identity.ts
+init_text();
+init_normalise();
+var ASSERTION_WORDS = /\b(?:\w*(?:assert|expect)\w*|to[A-Z]\w+|received|actual|got|but|want(?:ed)?|true|false|null|nil|undefined|values?|objects?|same|match(?:es)?|does|did|must|require|condition|timeout|exceeded|equality|equals?)\b/gi;
+var LITERAL = /"[^"]*"|'[^']*'|`[^`]*`/g;
+var ASSERTS = /assert|expect|should|must|equal|match|timeout/i;
+var GUTTER = /^\W*\d+ *[|│:]/;
+var REACH2 = 6;
+function sharpen({ failures, by, silent }, verdicts, ending) {
+  const [tests, hooks] = [verdicts.tests(), verdicts.hooks()];
+  const lasting = failures.filter((failure) => !verdicts.isOvercome(failure));
+  if (by === "reader") {
+    const suite = tests.length > 0 ? lasting.find(({ id }) => silent.has(id)) : void 0;
+    const specs = suite ? tests.map((spec) => ({ ...spec, test: suite.test })) : [];
+    const rest = lasting.filter(({ id }) => !suite || !silent.has(id));
+    return [[...rest, ...specs, ...hooks], tests, failures].find((some) => some.length > 0) ?? [];
+  }
+  if (tests.length + hooks.length > 0) {
+    const isOwnFailure = ({ id, message }) => id.startsWith("test ") || id.startsWith("diagnostic ") && !(tests.length > 0 && isOfTest(message));
+    return [...lasting.filter(isOwnFailure), ...tests, ...hooks];
+  }
+  return failures.map((failure) => {
+    if (by === "wrapper") return { ...failure, context: digestOf(ending) };
+    const isCoarse = !failure.id.startsWith("test ") && isBareAssertion(failure.message);
+    return isCoarse ? { ...failure, context: digestOf(around(failure.message, ending)) } : failure;
+  });
+}
+function isOfTest(message) {
+  return ASSERTS.test(message) || /\btest\w+\]? : /.test(message);
+}
+function isBareAssertion(message) {
+  return ASSERTS.test(message) && isVague(message.replace(LITERAL, "").replace(ASSERTION_WORDS, ""));
+}
+function around(message, lines) {
+  const at = lines.findLastIndex(({ text: text6 }) => text6.includes(message));
+  return at < 0 ? lines : lines.slice(Math.max(0, at - REACH2), at + REACH2 + 1);
+}
+function digestOf(lines) {
+  const telling = lines.filter((line2) => dullnessOf(line2) === DULLNESS.none && !isVague(line2.text));
+  const texts2 = telling.map(({ text: text6 }) => normaliseMessage(text6.replace(GUTTER, "")));
+  return shortHash(unique(texts2).sort().join("\n"));
+}
+
 // src/logs/step.ts
+init_line();
+init_line_parser();
+init_text2();
 var MAX_OPEN_SOURCES = 256;
 var Step = class {
   #index;
@@ -5865,6 +3841,7 @@ var Step = class {
   #specific = new Reported();
   #summaries = new Reported();
   #errorLines = new ErrorLines();
+  #verdicts = new Verdicts();
   #source;
   /** What a reader made of the current line. */
   #claim = null;
@@ -5906,26 +3883,31 @@ var Step = class {
     this.#source.generic.skip(run2);
   }
   /** Error lines that no reader knows mean nothing in a step that did not fail. */
-  close(hasFailed2) {
+  close(hasFailed2, isAction) {
     for (const { readers } of this.#sources.values()) readers.close();
-    const specific = this.#specific;
-    if (!hasFailed2) return specific.reading();
-    const ending = judgeEnding(this.#excerpt.lastLines(JUDGED_LINES));
-    const hasRecovered = ending.recovered && specific.reading().kind === "transient";
-    if (specific.kinds.size > 0 && !hasRecovered) {
-      const reading = specific.reading();
-      const late = specific.hasTests ? null : this.#errorLines.lateFailure(reading.failures);
-      if (!late) return reading;
-      const kind2 = gravestKind([reading.kind, ending.cause ?? "code"]);
-      return { kind: kind2, failures: [...reading.failures, late], recognised: false };
+    const lines = hasFailed2 ? this.#excerpt.lastLines(JUDGED_LINES) : [];
+    const judged = hasFailed2 ? this.#judge(judgeEnding(lines, isAction)) : this.#specific.judge(null);
+    const formerIds = judged.failures.map(({ id }) => id);
+    if (!hasFailed2) return { ...judged, formerIds };
+    const failures = sharpen({ ...judged, silent: this.#specific.silent }, this.#verdicts, lines);
+    const isNamed = failures.some(({ id }) => !formerIds.includes(id));
+    return { ...judged, failures, formerIds, ...isNamed && { kind: "code", blamesCode: true } };
+  }
+  #judge({ cause, recovered }) {
+    const specific = this.#specific.judge(cause);
+    if (specific.recognised && !(recovered && specific.kind === "transient")) {
+      const late = this.#specific.hasTests ? null : this.#errorLines.lateFailure(specific.failures);
+      if (!late) return specific;
+      const kind2 = gravestKind([specific.kind, cause ?? "code"]);
+      return { ...specific, kind: kind2, failures: [...specific.failures, late], recognised: false };
     }
     const { failures, blamesCode } = this.#errorLines.result();
-    const kind = blamesCode ? "code" : ending.cause ?? (failures.length > 0 ? "code" : "unknown");
-    if (failures.length > 0 || this.#summaries.kinds.size === 0) {
-      const isInDoubt = kind === "code" && !blamesCode && this.#errorLines.blamesSurroundings();
-      return { kind: isInDoubt ? "unknown" : kind, failures, recognised: false };
-    }
-    return { ...this.#summaries.reading(), recognised: false, ...ending.cause && { kind: ending.cause } };
+    const wrapper = this.#summaries.judge(cause);
+    if (failures.length === 0 && wrapper.recognised)
+      return { ...wrapper, kind: cause ?? wrapper.kind, by: "wrapper", recognised: false, blamesCode: false };
+    const kind = blamesCode ? "code" : cause ?? (failures.length > 0 ? "code" : "unknown");
+    const isInDoubt = kind === "code" && !blamesCode && this.#errorLines.blamesSurroundings();
+    return { kind: isInDoubt ? "unknown" : kind, failures, by: "fallback", recognised: false, blamesCode };
   }
   #open(printedName) {
     const [, oldest] = this.#sources.size < MAX_OPEN_SOURCES ? [] : this.#sources.values();
@@ -5935,7 +3917,7 @@ var Step = class {
     }
     const name = detach(printedName);
     const readers = new Dispatcher2(this.#index, (tool3) => this.#reportFor(tool3));
-    const source = { name, readers, generic: new GenericReader(this.#errorLines, name) };
+    const source = { name, readers, generic: new GenericReader(this.#errorLines, this.#verdicts, name) };
     this.#sources.set(name, source);
     return source;
   }
@@ -5948,6 +3930,8 @@ var Step = class {
         if (found2.summary) this.#claim = "summary";
       },
       outcome: (test, outcome) => this.#tests.outcome(test, outcome),
+      passedOnRetry: (test) => this.#verdicts.passedOnRetry(publicName(test)),
+      unwrapped: (text6) => this.#verdicts.read(text6.replace(TERMINAL_CODES, "").trim(), null),
       suitePassed: (prefix) => this.#tests.suitePassed(prefix),
       count: (tests) => this.#tests.count(tests),
       highlight: (role) => {
@@ -5959,21 +3943,22 @@ var Step = class {
   }
 };
 var Reported = class {
-  kinds = /* @__PURE__ */ new Set();
+  silent = /* @__PURE__ */ new Set();
+  #kinds = /* @__PURE__ */ new Set();
   #failures = new CappedMap(MAX_FAILURES);
   hasTests = false;
   add(tool3, found2) {
     const failure = publish(tool3, found2);
     this.#failures.set(failure.id, failure);
-    this.kinds.add(found2.kind ?? "code");
+    const isDownload = found2.test === null && isBrokenDownload(found2.message);
+    this.#kinds.add(found2.kind ?? (isDownload ? "transient" : "code"));
     this.hasTests ||= found2.test !== null;
+    if (found2.silent && this.silent.size < MAX_FAILURES) this.silent.add(failure.id);
   }
-  reading() {
-    return {
-      kind: gravestKind(this.kinds),
-      failures: this.#failures.values(),
-      recognised: this.kinds.size > 0
-    };
+  judge(cause) {
+    const kind = gravestKind([...this.#kinds].map((one) => one === "quoted" ? cause ?? "code" : one));
+    const failures = this.#failures.values();
+    return { kind, failures, by: "reader", recognised: this.#kinds.size > 0, blamesCode: kind === "code" };
   }
 };
 
@@ -5986,6 +3971,7 @@ var Job = class {
   #excerpt;
   #steps;
   #step = null;
+  #lostRunner = false;
   constructor(readers, tests, settings) {
     const { budget } = settings;
     this.#readers = readers;
@@ -6003,6 +3989,7 @@ var Job = class {
   output(line2) {
     this.#show(line2);
     this.#step?.read(line2);
+    if (line2.marks & MARK.verdict) this.#lostRunner ||= RUNNER_LOST.test(line2.text);
   }
   isIdle(source) {
     return this.#step?.isIdle(source) ?? false;
@@ -6025,24 +4012,28 @@ var Job = class {
     this.#step ??= new Step(this.#readers, this.#tests, this.#excerpt);
     this.#excerpt.read(line2);
   }
-  endStep(end2) {
+  endStep(end2, isAction = false) {
     const step = this.#step;
     if (!step) return;
     this.#step = null;
     const group = this.#groupOf(end2);
     const hasFailed2 = group === "failed" || group === "unmarked";
-    this.#steps[group].add(step.close(hasFailed2));
+    this.#steps[group].add(step.close(hasFailed2, isAction));
     this.#excerpt.endStep(this.#steps[group].excerpt, group !== "passed" && group !== "later");
   }
   reading() {
     const { failed, unmarked, passed } = this.#steps;
     const blamed = failed.kinds.size > 0 ? failed : unmarked.hasFailures || !passed.hasFailures ? unmarked : passed;
     const failures = blamed.failures.values();
+    const fingerprint = fingerprintOf(failures.map(({ id }) => id));
+    const formerIds = blamed.formerIds.values();
+    const isCutShort = this.#lostRunner && blamed !== failed && !blamed.blamesCode;
     return {
-      kind: gravestKind(blamed.kinds),
+      kind: isCutShort ? "transient" : gravestKind(blamed.kinds),
       failures,
-      fingerprint: fingerprintOf(failures.map(({ id }) => id)),
+      fingerprint,
       excerpt: this.#render(blamed),
+      ...fingerprintOf(formerIds) !== fingerprint && { formerIds },
       ...this.#tests.result()
     };
   }
@@ -6067,13 +4058,17 @@ var Job = class {
 var Steps = class {
   kinds = /* @__PURE__ */ new Set();
   failures = new CappedMap(MAX_FAILURES);
+  formerIds = new CappedMap(MAX_FAILURES);
   excerpt;
+  blamesCode = false;
   hasFailures = false;
   recognised = false;
   constructor(budget) {
     this.excerpt = new ExcerptPool(budget);
   }
-  add({ kind, failures, recognised }) {
+  add({ kind, failures, recognised, blamesCode, formerIds }) {
+    this.blamesCode ||= blamesCode;
+    for (const id of formerIds) this.formerIds.set(id, id);
     this.kinds.add(kind);
     this.hasFailures ||= failures.length > 0;
     this.recognised ||= recognised;
@@ -6099,9 +4094,13 @@ var Keywords = class {
   marksIn(text6) {
     let state = 0;
     let marks = 0;
-    for (const byte of Buffer.from(text6)) {
-      state = Math.abs(this.#at(state + this.columns[byte]));
-      marks |= this.#at(state);
+    const { next, columns } = this;
+    const bytes = Buffer.from(text6);
+    for (let at = 0; at < bytes.length; at++) {
+      state = next[state + columns[bytes[at]]];
+      if (state >= 0) continue;
+      state = -state;
+      marks |= next[state];
     }
     return marks;
   }
@@ -6149,232 +4148,13 @@ var Keywords = class {
   }
 };
 
-// src/logs/prefixes.ts
-var LEVEL = "(?:error|warn|warning|info|debug|trace|notice|note|success|fatal|fail|failed|pass|ok|gw\\d+)";
-var BUILDKIT = /#\d{1,4} (?=\d{1,6}\.\d{1,3}(?: |$))/y;
-var TASK = /(?:@[a-z][\w.-]{0,60}\/[\w.-]{1,60}(?:[:#][a-z][\w:-]{0,60})?|(?:[a-z][a-z\d_-]{0,60}|\/\/)[:#][a-z][\w-]{0,40}(?::[\w-]{1,40}){0,3}):(?: |$)/y;
-var SCRIPT = new RegExp(
-  String.raw`(?:\.\.\.)?(?:[\w@-]{1,60}\/){1,5}[\w-]{1,60} (?!${LEVEL}:)[a-z][\w:-]{0,40}:(?: |$)`,
-  "y"
-);
-var CONTAINER = /[\w.-]{1,80} {1,40}\|(?: |$)/y;
-var REPLICA = /[_-]\d{1,2}$/;
-var BRACKETED = new RegExp(
-  String.raw`\[(?!${LEVEL}\])(?:\d{1,2}|[a-z@][a-z\d@/:_-]{0,60})\]:?(?! (?:›|[A-Z]{4,5} [\w.]+ -))(?: |$)`,
-  "y"
-);
-var CAN_START = Uint8Array.from(
-  { length: 128 },
-  (_, code2) => Number(/[a-z@./#[]/.test(String.fromCharCode(code2)))
-);
-var BRACKETED_IN_BLOCK = new RegExp(String.raw`\[(?!${LEVEL}\])(?:\d{1,2}|[a-z@][^\]\n]{0,60})\]`, "y");
-var PREFIX_LIKE = /#|[^ \n]*(?::[ \n]| [ |]| [^ \n]*[:$][ \n])/y;
-var SECONDS = /^\d{1,6}\.\d{1,3}(?: |$)/;
-var TIME_OF_DAY = /^\d\d:\d\d:\d\d(?: |$)/;
-var TASK_START = /^[\w.-]{1,60}: (?:> \S+@\S* \S|> nx run |\$ \w|yarn run v)/;
-var SCRIPT_START = /^[\w./@-]{1,80} [\w:-]{1,40}\$ \S/;
-var CONTAINERS = /^Attaching to ([\w., -]+)$/;
-var MAX_NAMES = 1e3;
-var MAX_DEPTH3 = 3;
-var RECAP_START = " > [";
-var Prefixes = class {
-  #names = /* @__PURE__ */ new Set();
-  #sawBuildKit = false;
-  #inRecap = false;
-  get inRecap() {
-    return this.#inRecap;
-  }
-  take(line2) {
-    if (this.#inRecap || line2.marks & MARK.stepBoundary && line2.text.startsWith(RECAP_START))
-      this.#takeRecap(line2);
-    for (let depth = 0; depth < MAX_DEPTH3 && line2.text !== ""; depth++) {
-      if (!this.#takeOne(line2)) return;
-    }
-  }
-  #takeOne(line2) {
-    const { text: text6 } = line2;
-    const first = text6.charCodeAt(0);
-    if (first >= 48 && first <= 50 && text6[2] === ":" && TIME_OF_DAY.test(text6)) {
-      line2.text = text6.slice("00:00:00 ".length);
-      return true;
-    }
-    if (text6[0] === "A") for (const name of CONTAINERS.exec(text6)?.[1]?.split(", ") ?? []) this.#learn(name);
-    const length = first < CAN_START.length && CAN_START[first] === 1 ? this.#lengthOfPrefix(text6) : 0;
-    if (length === 0) return false;
-    line2.source += text6.slice(0, text6[length - 1] === " " ? length - 1 : length);
-    line2.text = text6.slice(length);
-    if (text6[0] === "#") {
-      this.#sawBuildKit = true;
-      line2.text = line2.text.replace(SECONDS, "");
-    }
-    return true;
-  }
-  /** Asked of most lines, so the way in which the first two words end chooses the one pattern to try. */
-  #lengthOfPrefix(text6) {
-    if (text6[0] === "#") return lengthOf(BUILDKIT, text6);
-    if (text6[0] === "[") return lengthOf(BRACKETED, text6);
-    const end2 = endOfWord(text6, 0);
-    if (text6[end2 - 1] === ":") {
-      if (">$y".includes(text6[end2 + 1] ?? " ") && TASK_START.test(text6)) this.#learn(text6.slice(0, end2 - 1));
-      return lengthOf(TASK, text6) || this.#lengthOfName(text6, end2 - 1, end2 + 1);
-    }
-    if (end2 === text6.length) return 0;
-    if (text6[end2 + 1] === " " || text6[end2 + 1] === "|") {
-      const length = lengthOf(CONTAINER, text6);
-      return length > 0 && REPLICA.test(text6.slice(0, end2)) ? length : this.#lengthOfName(text6, end2, length);
-    }
-    const secondEnd = endOfWord(text6, end2 + 1);
-    if (text6[secondEnd - 1] === "$" && SCRIPT_START.test(text6)) this.#learn(text6.slice(0, secondEnd - 1));
-    if (text6[secondEnd - 1] !== ":") return 0;
-    return lengthOf(SCRIPT, text6) || this.#lengthOfName(text6, secondEnd - 1, secondEnd + 1);
-  }
-  #lengthOfName(text6, nameEnd, length) {
-    return this.#names.size > 0 && this.#names.has(text6.slice(0, nameEnd)) ? Math.min(length, text6.length) : 0;
-  }
-  #learn(name) {
-    if (this.#names.size < MAX_NAMES) this.#names.add(detach(name));
-  }
-  #takeRecap(line2) {
-    this.#inRecap = line2.text !== "------";
-    if (line2.text.startsWith(RECAP_START)) this.#inRecap = line2.text.endsWith(":");
-    else if (SECONDS.test(line2.text)) {
-      line2.text = line2.text.replace(SECONDS, "");
-      line2.source = this.#sawBuildKit ? ASIDE : "#0";
-    }
-  }
-};
-function mayHavePrefix(block2, start2) {
-  const first = block2.charCodeAt(start2);
-  if (first >= 48 && first <= 50) return block2[start2 + 2] === ":";
-  if (first >= CAN_START.length || CAN_START[first] === 0) return false;
-  const pattern = block2[start2] === "[" ? BRACKETED_IN_BLOCK : PREFIX_LIKE;
-  pattern.lastIndex = start2;
-  return pattern.test(block2);
-}
-function lengthOf(prefix, text6) {
-  prefix.lastIndex = 0;
-  return prefix.test(text6) ? prefix.lastIndex : 0;
-}
-function endOfWord(text6, from2) {
-  const space = text6.indexOf(" ", from2);
-  return space === -1 ? text6.length : space;
-}
-
-// src/logs/line-parser.ts
-var MAX_LINE_CHARS = 2e3;
-var TIMESTAMPS = /(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z(?: \d\d[OE][ +]| |$)|\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z\](?: |$))/y;
-var JOB_AND_STEP = /^([^\t]{1,300}\t)[^\t]{1,300}(?:\t|$)/;
-var AFTER_JOB_AND_STEP = /(?<=\t(?:UNKNOWN STEP|Set up job)\t)|(?<=\t)(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}Z|##\[)/y;
-var HASH = 35;
-var MARKER2 = /^##\[([a-z-]+)[^\]]*\]/;
-var TERMINAL_CODES = (
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
-  /\x1b\[[0-?]*[ -/]*[@-~]|\^\[\[(?:[\d;:]*[mK]|\??\d+[A-Jhl])|\x1b[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b|\^\[)\(B|\x1b[78=>M]|[\x00-\x08\x0b-\x1f\x7f\ufeff]/g
-);
-var UNDECODABLE = "\uFFFD";
-var NO_BREAK_SPACES = "\xA0\u2007\u202F";
-var NO_BREAK_SPACE = new RegExp(`[${NO_BREAK_SPACES}]`, "g");
-var COMBINING = [
-  [768, 837],
-  [4449, 4469],
-  [12441, 12442]
-];
-var WEB_ANNOTATION = /^Error: (?=Process completed with exit code |\S+(?::\d+|\(\d+,\d+\)):| +\d+:\d+ |The (?:operation|runner|action|job|process) )/;
-var WEB_LEVEL = /^(Error|Warning): (?= (?! *\d+:\d+ ))/;
-var STAMP_KEYWORDS = [
-  ...[..."0123456789"].flatMap((digit) => [`-0${digit}T`, `-1${digit}T`, `-2${digit}T`, `-3${digit}T`]),
-  ...["	UNKNOWN STEP", "	Set up job", "	##["]
-];
-var UNPRINTABLE = [
-  ...["\x7F", "\uFEFF", UNDECODABLE, "^[[", "^[(", ...NO_BREAK_SPACES],
-  ...COMBINING.flatMap(
-    ([first, last]) => Array.from({ length: last - first + 1 }, (_, offset) => String.fromCharCode(first + offset))
-  )
-];
-var LineParser = class {
-  #keywords;
-  #prefixes = new Prefixes();
-  /** With its tab, once a line has shown that the log comes from `gh`. */
-  #job = null;
-  constructor(keywords) {
-    this.#keywords = keywords;
-  }
-  /** Takes a line from the scanner. */
-  parse(scanned, marks) {
-    const line2 = { text: scanned, indent: 0, marker: null, shown: scanned, source: "", marks };
-    if (scanned === "") return line2;
-    let first = scanned.charCodeAt(0);
-    if (marks & (MARK.unprintable | MARK.timestamp) || this.#job !== null && scanned.startsWith(this.#job) || scanned.length > MAX_LINE_CHARS) {
-      this.#clean(line2);
-      if (line2.text === "") return line2;
-      first = line2.text.charCodeAt(0);
-    }
-    if (first === HASH) takeMarker(line2);
-    else if (line2.marks & (MARK.alarming | MARK.warning)) takeWebMarker(line2);
-    this.#prefixes.take(line2);
-    line2.indent = indentOf(line2.text);
-    return line2;
-  }
-  /** False while a line without keywords may yet have something to take off, beside a prefix. */
-  isIdle() {
-    return this.#job === null && !this.#prefixes.inRecap;
-  }
-  #clean(line2) {
-    const isUnprintable = (line2.marks & MARK.unprintable) !== 0;
-    const printable2 = isUnprintable ? line2.text.replace(TERMINAL_CODES, "") : line2.text;
-    line2.shown = truncate(this.#withoutStamps(printable2), MAX_LINE_CHARS).trimEnd();
-    line2.text = line2.shown;
-    if (!isUnprintable && printable2.length <= MAX_LINE_CHARS) return;
-    line2.text = this.#withoutStamps(foldSpelling(line2.shown)).trimEnd();
-    line2.marks = this.#keywords.marksIn(line2.text);
-  }
-  #withoutStamps(raw) {
-    let start2 = endOfTimestamps(raw, 0);
-    if (start2 === 0) start2 = endOfTimestamps(raw, this.#endOfJobAndStep(raw));
-    return start2 === 0 ? raw : raw.slice(start2);
-  }
-  #endOfJobAndStep(raw) {
-    if (!raw.includes("	")) return 0;
-    if (this.#job !== null && raw.startsWith(this.#job))
-      return raw.indexOf("	", this.#job.length) + 1 || raw.length;
-    const [names, job = ""] = JOB_AND_STEP.exec(raw) ?? [];
-    if (names === void 0) return 0;
-    AFTER_JOB_AND_STEP.lastIndex = names.length;
-    if (!AFTER_JOB_AND_STEP.test(raw)) return 0;
-    this.#job = job;
-    return names.length;
-  }
-};
-function foldSpelling(text6) {
-  return text6.replaceAll(UNDECODABLE, "").replace(NO_BREAK_SPACE, " ").normalize("NFC");
-}
-function endOfTimestamps(raw, from2) {
-  let end2 = from2;
-  while (end2 < raw.length && "12[".includes(raw[end2])) {
-    TIMESTAMPS.lastIndex = end2;
-    if (!TIMESTAMPS.test(raw)) break;
-    end2 = TIMESTAMPS.lastIndex;
-  }
-  return end2;
-}
-function takeMarker(line2) {
-  const [whole3, marker] = MARKER2.exec(line2.text) ?? [];
-  if (whole3 === void 0 || marker === void 0) return;
-  line2.marker = marker;
-  line2.text = line2.text.slice(whole3.length);
-}
-function takeWebMarker(line2) {
-  if (line2.text[0] !== "E" && line2.text[0] !== "W") return;
-  if (WEB_ANNOTATION.test(line2.text)) {
-    line2.marker = "error";
-    line2.text = line2.text.slice("Error: ".length);
-  } else if (WEB_LEVEL.test(line2.text)) {
-    line2.text = line2.text.replace(WEB_LEVEL, (_, level) => `[${level.toUpperCase()}]`);
-  }
-}
+// src/logs/read-log.ts
+init_line();
+init_line_parser();
 
 // src/logs/line-scanner.ts
-import { isAscii as isAscii2, isUtf8 as isUtf82, transcode } from "node:buffer";
+init_line();
+import { isAscii, isUtf8, transcode } from "node:buffer";
 
 // src/logs/line-splitter.ts
 var MAX_LINE_BYTES = 1 << 15;
@@ -6456,9 +4236,9 @@ var LineScanner = class {
     block.set(lines);
     const count2 = this.#keep(lines.length);
     const bytes = Buffer.from(kept.buffer, 0, lineEnds[count2 - 1] + 1);
-    const isPlain = isAscii2(bytes);
-    const damage = isPlain || isUtf82(bytes) ? 0 : MARK.unprintable;
-    const text6 = isPlain ? bytes.toString("latin1") : decode2(bytes, damage === 0);
+    const isPlain = isAscii(bytes);
+    const damage = isPlain || isUtf8(bytes) ? 0 : MARK.unprintable;
+    const text6 = isPlain ? bytes.toString("latin1") : decode(bytes, damage === 0);
     for (let line2 = 0, start2 = 0; line2 < count2; line2++) {
       const end2 = isPlain ? lineEnds[line2] : text6.indexOf("\n", start2);
       this.#sink.line(text6, start2, end2, lineMarks[line2] | damage);
@@ -6470,12 +4250,14 @@ var LineScanner = class {
   #keep(size) {
     const { next, columns } = this.#keywords;
     columnOf.set(columns);
+    const job = Buffer.from(this.#sink.job ?? "");
     let length = 0;
     let count2 = 0;
     for (let at = 0; at < size; count2++) {
       const start2 = length;
       let state = 0;
       let marks = 0;
+      if (job.length > 0 && block[at] === job[0]) at = endOfJobAndStep(at, job);
       at = endOfTimestamp(at, size);
       let byte = block[at++];
       for (; ; byte = block[at++]) {
@@ -6504,8 +4286,14 @@ var LineScanner = class {
     return count2;
   }
 };
-function decode2(bytes, isValid) {
+function decode(bytes, isValid) {
   return isValid ? transcode(bytes, "utf8", "utf16le").toString("utf16le") : bytes.toString();
+}
+function endOfJobAndStep(at, job) {
+  let end2 = at;
+  for (; end2 < at + job.length; end2++) if (block[end2] !== job[end2 - at]) return at;
+  while (block[end2] >= SPACE) end2++;
+  return block[end2] === TAB ? end2 + 1 : at;
 }
 function endOfTimestamp(at, size) {
   if (at + 29 >= size || block[at + 10] !== LETTER_T) return at;
@@ -6522,7 +4310,12 @@ function endOfColour(at) {
   return block[end2] >= 64 && block[end2] <= 126 ? end2 + 1 : at;
 }
 
+// src/logs/read-log.ts
+init_prefixes();
+
 // src/logs/readers/diagnostics.ts
+init_normalise();
+init_text2();
 var MEASURE = / \(\d+(?: ?[>/] ?\d+(?: \w+)?)?\)|(?<=(?:length|complexity) of) \d+/g;
 var MAX_REMEMBERED = 1e4;
 var Diagnostics = class {
@@ -6623,13 +4416,10 @@ var msbuild = {
   })
 };
 
-// src/logs/readers/test-failure.ts
-function failedTest(name, message = "") {
-  const test = detach(name);
-  return { identity: normaliseTestName(test), test, message: detach(message), location: null };
-}
-
 // src/logs/readers/dotnet/test.ts
+init_normalise();
+init_text2();
+init_test_failure();
 var OUTCOMES = { p: "passed", f: "failed", s: "skipped" };
 var RESULT = /^ {2}(Passed|Failed|Skipped) (.+) \[(?:< )?\d[\d hms]*\]$|^(passed|failed|skipped) (.+) \((?:\d+[hms] )*\d+ms\)$|^ {2}(Skipped|Failed) ([\w.+]+(?:\(.*\))?)$/;
 var FRAME2 = /^at ([^\s(]+)\(.*\) in (.+):(?:line )?(\d{1,9})$/;
@@ -6740,7 +4530,10 @@ var goBuild = {
   open: oneLineErrors((body) => {
     const problem = parseProblem(body.startsWith('{"ImportPath":') ? parseEvent(body)?.output ?? "" : body);
     if (!problem?.column || problem.rule) return null;
-    return { ...problem, kind: DOWNLOAD.test(problem.message) && causeOf2(problem.message) || "code" };
+    return {
+      ...problem,
+      kind: DOWNLOAD.test(problem.message) && faultOfTransfer(problem.message) || "code"
+    };
   })
 };
 var golangciLint = {
@@ -6764,6 +4557,10 @@ function parseProblem(text6) {
   };
 }
 
+// src/logs/readers/go/test.ts
+init_findings();
+init_text2();
+
 // src/logs/readers/tally.ts
 function tally(summary, ...words3) {
   let sum = 0;
@@ -6773,7 +4570,16 @@ function tally(summary, ...words3) {
   return sum;
 }
 
+// src/logs/readers/go/gotestsum.ts
+init_findings();
+init_text2();
+
 // src/logs/readers/go/package-run.ts
+init_capped_map();
+init_findings();
+init_normalise();
+init_text2();
+init_test_failure();
 var LOGGED = /^(\S+\.go):(\d{1,9}):(?: (.*))?$/;
 var FRAME3 = /^(\S+\.go):(\d{1,9})(?: \+0x[\da-f]+)?$/;
 var TOOLCHAIN = /\/src\/(?:runtime|testing|time|sync|reflect|internal)\/|\/pkg\/mod\//;
@@ -6825,9 +4631,9 @@ var PackageRun = class {
   }
   /** `failed` is the package's own verdict: a test may print a panic and pass. */
   end(pkg, failed) {
-    const nameOf2 = (test) => pkg === "" ? test : `${pkg} ${test}`;
-    for (const test of this.#passed) this.#report.outcome(nameOf2(test), "passed");
-    for (const test of this.#skipped) this.#report.outcome(nameOf2(test), "skipped");
+    const nameOf3 = (test) => pkg === "" ? test : `${pkg} ${test}`;
+    for (const test of this.#passed) this.#report.outcome(nameOf3(test), "passed");
+    for (const test of this.#skipped) this.#report.outcome(nameOf3(test), "skipped");
     if (this.#verbose && this.#count.run + this.#count.skipped > 0) this.#report.count(this.#count);
     if (!failed) return;
     const tests = this.#failed.entries();
@@ -6835,8 +4641,8 @@ var PackageRun = class {
       tests.flatMap(([test]) => [...test.matchAll(/\//g)].map(({ index }) => test.slice(0, index)))
     );
     for (const [test, { message, location }] of tests) {
-      if (parents.has(test)) this.#report.outcome(nameOf2(test), "failed");
-      else this.#report.failure({ ...failedTest(nameOf2(test), message), location });
+      if (parents.has(test)) this.#report.outcome(nameOf3(test), "failed");
+      else this.#report.failure({ ...failedTest(nameOf3(test), message), location, silent: message === "" });
     }
     if (this.#panic && !this.#panic.blamed && pkg !== "") {
       const { message, location } = this.#panic;
@@ -6900,7 +4706,7 @@ var PackageRun = class {
 };
 
 // src/logs/readers/go/gotestsum.ts
-var HEADING2 = /^=== FAIL: (\S+) (\S*) ?(?:\(re-run (\d{1,3})\) )?\((?:[\d.]+s|unknown)\)$/;
+var HEADING = /^=== FAIL: (\S+) (\S*) ?(?:\(re-run (\d{1,3})\) )?\((?:[\d.]+s|unknown)\)$/;
 var GotestsumSummary = class {
   #report;
   /** By re-run and package. */
@@ -6910,7 +4716,7 @@ var GotestsumSummary = class {
     this.#report = report;
   }
   read(text6, indent) {
-    const [, pkg, test, attempt2 = "0"] = HEADING2.exec(text6) ?? [];
+    const [, pkg, test, attempt2 = "0"] = HEADING.exec(text6) ?? [];
     if (pkg === void 0) {
       if (text6.startsWith("=== ")) this.#current = null;
       this.#current?.read(text6, indent);
@@ -6934,7 +4740,7 @@ var GotestsumSummary = class {
 };
 
 // src/logs/readers/go/test.ts
-var PACKAGE2 = /^(ok|FAIL)\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[(?:build|setup) failed\])(?:\s|$)/;
+var PACKAGE = /^(ok|FAIL)\s+(\S+)\s+(?:\d+\.\d+s|\(cached\)|\[(?:build|setup) failed\])(?:\s|$)/;
 var DONE = /^DONE (?:\d+ runs, )?\d+ tests?\b.* in [\d.]+m?s$/;
 var LISTED = /^(PASS|SKIP) (\S+)\.((?:Test|Fuzz|Example)\S*) \([\d.]+s\)$/;
 var goTest = {
@@ -6989,10 +4795,11 @@ var GoTestReader = class {
     if (!event?.pkg) return;
     const { pkg, test, output } = event;
     if (test !== null) this.#runOf(pkg).enter(test);
+    this.#report.unwrapped(output);
     this.#readOutput(pkg, output, output.length - output.trimStart().length);
   }
   #readOutput(key, text6, indent) {
-    const verdict = text6.startsWith("ok ") || text6.startsWith("FAIL") ? PACKAGE2.exec(text6) : null;
+    const verdict = text6.startsWith("ok ") || text6.startsWith("FAIL") ? PACKAGE.exec(text6) : null;
     const run2 = this.#runOf(key);
     if (!verdict) {
       run2.read(text6, indent);
@@ -7126,7 +4933,11 @@ var EslintReader = class {
   }
 };
 
+// src/logs/readers/javascript/jest.ts
+init_normalise();
+
 // src/logs/readers/javascript/frame.ts
+init_normalise();
 var FRAME4 = /^at:? (?:[^(]* \()?([^()]+):(\d{1,9}):\d+\)?$/;
 function ownFrame(body) {
   const [, path, line2] = FRAME4.exec(body) ?? [];
@@ -7220,9 +5031,10 @@ var JestReader = class {
 };
 
 // src/logs/readers/javascript/mocha.ts
+init_normalise();
 var PASSING = /^(\d{1,9}) passing \(\d+[a-z]+\)$/;
 var OTHER_TOTAL = /^(\d{1,9}) (pending|failing)$/;
-var HOOK = /^"(?:before|after) (?:all|each)" hook/;
+var HOOK2 = /^"(?:before|after) (?:all|each)" hook/;
 var MAX_TITLES = 50;
 var mocha = {
   tool: "mocha",
@@ -7230,7 +5042,7 @@ var mocha = {
   whenWatching: { starts: ["\u2714 ", "\u2713 ", "\u221A ", "- "] },
   open: (report) => new MochaReader(report)
 };
-function testName2(title) {
+function testName(title) {
   return `\u2026 ${title}`;
 }
 var MochaReader = class {
@@ -7259,7 +5071,7 @@ var MochaReader = class {
     this.#open = null;
     const title = titles.pop()?.replace(/:$/, "") ?? "";
     const identity = normaliseTestName([...titles, title].join(" "));
-    this.#report.failure({ identity, message, location, test: HOOK.test(title) ? null : testName2(title) });
+    this.#report.failure({ identity, message, location, test: HOOK2.test(title) ? null : testName(title) });
   }
   #readNumbered(body, indent) {
     if (this.#listed < this.#failing && indent === this.#indent && body.startsWith(`${this.#listed + 1}) `)) {
@@ -7294,19 +5106,24 @@ var MochaReader = class {
   }
   #readResult(body) {
     if (body.charAt(1) !== " ") return;
-    if (body.startsWith("-")) this.#report.outcome(testName2(body.slice(2)), "skipped");
+    if (body.startsWith("-")) this.#report.outcome(testName(body.slice(2)), "skipped");
     else if ("\u2714\u2713\u221A".includes(body.charAt(0))) {
       const title = body.endsWith("ms)") ? body.slice(2).replace(/ \(\d+ms\)$/, "") : body.slice(2);
-      this.#report.outcome(testName2(title), "passed");
+      this.#report.outcome(testName(title), "passed");
     }
   }
 };
 
+// src/logs/readers/javascript/node-spec.ts
+init_capped_map();
+init_text2();
+
 // src/logs/readers/javascript/node-run.ts
+init_normalise();
 var CRASH = /^(?:# )?((?:[A-Z]\w*)?Error(?: \[\w+\])?: .*)/;
 var TOTAL = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo) (\d{1,9})$/;
 var SCRIPT2 = /^\S+\.[cm]?[jt]sx?$/;
-var MAX_DEPTH4 = 50;
+var MAX_DEPTH3 = 50;
 var NodeRun = class {
   #report;
   #parents = [];
@@ -7318,7 +5135,7 @@ var NodeRun = class {
     this.#report = report;
   }
   enter(depth, title) {
-    if (!Number.isInteger(depth) || depth > this.#parents.length || depth > MAX_DEPTH4) return;
+    if (!Number.isInteger(depth) || depth > this.#parents.length || depth > MAX_DEPTH3) return;
     this.#parents.length = depth;
     this.#parents.push(title);
   }
@@ -7560,6 +5377,10 @@ function unescaped2(title) {
 }
 
 // src/logs/readers/javascript/playwright.ts
+init_capped_map();
+init_findings();
+init_normalise();
+init_text2();
 var START = /^Running \d+ tests? using \d+ workers?/;
 var NAME = /^(\[[^\]]+\] › )?([^›]+?):(\d{1,9}):\d+( › .*)/;
 var LISTED3 = /^(✓|ok|✘|x|-) +(?:\d+ )?(.* › .*)/;
@@ -7664,6 +5485,9 @@ function parseName(printed) {
 }
 
 // src/logs/readers/javascript/prettier.ts
+init_capped_map();
+init_findings();
+init_text2();
 var UNFORMATTED = /^\[warn\] ([^\s:][^:]*\.\w+)$/;
 var UNPARSED = /^\[error\] ([^\s:][^:]*): (SyntaxError): (.+?)(?: \((\d{1,9}:\d{1,9})\))?$/;
 var prettier = {
@@ -7692,9 +5516,11 @@ var prettier = {
 };
 
 // src/logs/readers/javascript/tap.ts
+init_normalise();
+init_text2();
 var RESULT4 = /^(not )?ok \d{1,9}(?: (- )?|$)/;
 var PLAIN_PASS = /^ok \d{1,9} [^#]*$/;
-var SKIP2 = / # (?:skip|todo)\b/i;
+var SKIP = / # (?:skip|todo)\b/i;
 var TIMING2 = / # (?:time=|timeout after |in \d).*| in \d+(?:ms|sec)$/;
 var PLAN = /^1\.\.(\d{1,9})(?: |$)/;
 var BATS_FRAME = /^# .*in test file (\S+), line (\d{1,9})\)$/;
@@ -7704,7 +5530,7 @@ var STOCK_TITLE = /^(?:should (?:not )?(?:be (?:(?:strictly|loosely|deeply) )*(?
 var OPERAND = /^(?:expected|actual|wanted|found): /;
 var MAX_OPERANDS = 2;
 var SUBTEST2 = "# Subtest: ";
-var MAX_DEPTH5 = 50;
+var MAX_DEPTH4 = 50;
 var tap = {
   tool: "tap",
   starts: ["TAP version ", "1..", "# ", "ok ", "not ok "],
@@ -7755,7 +5581,7 @@ var TapReader = class {
   }
   #readComment(body, indent) {
     const run2 = this.#run;
-    if (body.startsWith(SUBTEST2) && run2.subtests.length < MAX_DEPTH5)
+    if (body.startsWith(SUBTEST2) && run2.subtests.length < MAX_DEPTH4)
       run2.subtests.push({ title: body.slice(SUBTEST2.length), indent, isEmpty: true, hasFailure: false });
     else if (run2.hasHeadings) this.#nextHeading(body.slice(2));
   }
@@ -7789,7 +5615,7 @@ var TapReader = class {
     if (opening === void 0) return;
     const run2 = this.#run;
     const rest = body.slice(opening.length - 1);
-    const skipAt = rest.search(SKIP2);
+    const skipAt = rest.search(SKIP);
     const title = (skipAt < 0 ? rest : rest.slice(0, skipAt)).replace(TIMING2, "").slice(1);
     const last = run2.subtests.at(-1);
     if (last?.isEmpty && last.indent === indent) {
@@ -7798,9 +5624,9 @@ var TapReader = class {
     }
     const ended = last && indent <= last.indent && title === last.title ? run2.subtests.pop() : void 0;
     const parents = run2.subtests.map((subtest) => subtest.title);
-    const around3 = ended ? void 0 : dash ? parents.at(-1) : run2.heading;
-    const isAssertion2 = around3 !== void 0 && !SCRIPT3.test(around3) && (skipAt < 0 || !dash);
-    const test = isAssertion2 && !dash ? around3 : (isAssertion2 ? parents : [...parents, title]).join(" > ");
+    const around4 = ended ? void 0 : dash ? parents.at(-1) : run2.heading;
+    const isAssertion2 = around4 !== void 0 && !SCRIPT3.test(around4) && (skipAt < 0 || !dash);
+    const test = isAssertion2 && !dash ? around4 : (isAssertion2 ? parents : [...parents, title]).join(" > ");
     const isFailure = failed !== void 0 && skipAt < 0;
     for (const subtest of run2.subtests) {
       subtest.isEmpty = false;
@@ -7885,6 +5711,7 @@ var tsc = {
 };
 
 // src/logs/readers/javascript/vitest.ts
+init_normalise();
 var NAME2 = /^ *(?:\|([^|]+)\| |([^\s|]+(?: \(\w+\))?) {2})?(\S+\.\w+)(?::\d+:\d+)?(?:( > .*)| \[ .* \])$/;
 var TIMING3 = / \d+ms(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/;
 var FRAME5 = /^❯ (?:.* )?(\S+):(\d{1,9}):\d+$/;
@@ -8061,16 +5888,15 @@ function openCompiler(report, start2) {
   };
 }
 
+// src/logs/readers/jvm/gradle.ts
+init_findings();
+init_normalise();
+
 // src/logs/readers/jvm/download.ts
-var TRANSFER = /Could not (?:transfer|GET|HEAD|PUT|download|get resource)|[Tt]ransfer failed|Failed to (?:transfer|deploy)/;
-var REFUSED = /(?:status(?: code)?:?|[Rr]eturn code is:) 40[13]\b|\bUnauthorized\b|Not authorized/;
-var UNREACHABLE = /(?:status(?: code)?:?|[Rr]eturn code is:) (?:408|429|50[0234])\b|Premature end of|failed to respond|Remote host (?:terminated|closed)|Unknown ?[Hh]ost|Name or service not known|Connection refused/;
+var TRANSFER2 = /Could not (?:transfer|GET|HEAD|PUT|download|get resource)|[Tt]ransfer failed|Failed to (?:transfer|deploy)/;
 function kindOfBuildError(text6) {
   if (DISK_FULL.test(text6)) return "unknown";
-  if (!TRANSFER.test(text6)) return "code";
-  if (REFUSED.test(text6)) return "config";
-  if (/\/\/(?:localhost|127\.0\.0\.1)\b/.test(text6)) return "code";
-  return UNREACHABLE.test(text6) ? "transient" : causeOf2(text6) ?? "code";
+  return TRANSFER2.test(text6) && faultOfTransfer(text6) || "code";
 }
 
 // src/logs/readers/jvm/gradle.ts
@@ -8130,7 +5956,42 @@ var GradleReader = class {
   }
 };
 
+// src/logs/readers/jvm/gradle-test.ts
+init_normalise();
+init_text2();
+
+// src/logs/readers/jvm/attempts.ts
+init_findings();
+var Attempts = class {
+  #tests = /* @__PURE__ */ new Map();
+  #listsPasses = false;
+  failed(task, { test, location }) {
+    if (test === null || this.#tests.size === MAX_FAILURES) return;
+    const places = this.#tests.get(`${task} ${test}`)?.places ?? [];
+    if (places.length < 20) places.push(`${location?.path}:${location?.line}`);
+    this.#tests.set(`${task} ${test}`, { task, test, places, passedLast: false });
+  }
+  passed(task, test) {
+    this.#listsPasses = true;
+    const known2 = this.#tests.size > 0 && this.#tests.get(`${task} ${test}`);
+    if (known2 && !/^\S+ > \[\d+\]/.test(test)) known2.passedLast = true;
+  }
+  /** Where passes are not listed, a test that failed less often than its task tried must have passed in the end. */
+  overcome() {
+    const all = [...this.#tests.values()];
+    const tries = /* @__PURE__ */ new Map();
+    for (const { task, places } of all)
+      tries.set(task, Math.max(tries.get(task) ?? 0, places.filter((place2) => place2 === places[0]).length));
+    const passed = ({ task, places, passedLast }) => this.#listsPasses ? passedLast : places.length < (tries.get(task) ?? 0);
+    const lasting = new Set(all.filter((one) => !passed(one)).map(({ test }) => test));
+    return all.map(({ test }) => test).filter((test) => !lasting.has(test));
+  }
+};
+
 // src/logs/readers/jvm/held-failures.ts
+init_capped_map();
+init_findings();
+init_text2();
 var HeldFailures = class {
   #report;
   #failures = new CappedMap(4 * MAX_FAILURES);
@@ -8159,47 +6020,8 @@ var HeldFailures = class {
   }
 };
 
-// src/logs/readers/jvm/stack-trace.ts
-var FRAME6 = /^(?:at )?(?:[\w.@-]*\/){0,2}([\w.$]+)\.([^.(]+)\(([\w$-]+\.\w+):(\d{1,9})\)$/;
-var MAX_LINES = 80;
-var ENOUGH_MESSAGE_CHARS = 200;
-function stableName(name) {
-  if (!name.includes("@") && !name.includes("$$Lambda")) return name;
-  return name.replace(/\$\$Lambda[$\d]*\/(?:0x)?[\da-f]+/g, "$$$$Lambda").replace(/@[\da-f]{5,8}\b/g, "");
-}
-var StackTrace = class {
-  failure;
-  /** The frame that gave the location. */
-  frame = null;
-  #report;
-  #lines = 0;
-  #inFrames = false;
-  constructor(test, report) {
-    this.failure = failedTest(stableName(test));
-    this.#report = report;
-  }
-  /** Returns false once later lines have nothing to add. */
-  read(body) {
-    const { failure } = this;
-    const [, className, method = "", file, line2] = FRAME6.exec(body) ?? [];
-    this.#inFrames ||= className !== void 0 || body.startsWith("at ");
-    if (!this.#inFrames && body !== "" && failure.message.length < ENOUGH_MESSAGE_CHARS)
-      failure.message = detach(`${failure.message} ${body}`.trimStart());
-    if (className === void 0 || !this.#isOfTest(className, method)) return ++this.#lines < MAX_LINES;
-    const folder = className.slice(0, className.lastIndexOf(".") + 1).replaceAll(".", "/");
-    failure.location = locationOf(detach(folder + file), line2);
-    this.frame = { className: detach(className), method: detach(method) };
-    this.#report.highlight("detail");
-    return false;
-  }
-  #isOfTest(className, method) {
-    const outerClass = className.slice(className.lastIndexOf(".") + 1).split("$")[0];
-    const words3 = this.failure.identity.split(/[^\w]+/);
-    return words3.includes(outerClass ?? "") || words3.includes(method) && /Test|Spec|IT$/.test(className);
-  }
-};
-
 // src/logs/readers/jvm/gradle-test.ts
+init_stack_trace();
 var EVENT2 = / (PASSED|FAILED|SKIPPED)(?: \([\d.ms ]+\))?$/;
 var WORKER = /^(?:Gradle (?:Test Run \S+|Test Executor \d+|suite|test) > )+/;
 var EXCEPTION = /^(?:[a-z]\w*\.)+[A-Z][\w$]*(?::| at |$)/;
@@ -8215,7 +6037,9 @@ var gradleTest = {
 var GradleTestReader = class {
   #report;
   #held;
+  #attempts = new Attempts();
   #trace = null;
+  #task = "";
   /** Other tools end lines with FAILED too, so nothing is reported without a line that only Gradle prints. */
   #isGradle = false;
   #ranTestTask = false;
@@ -8233,6 +6057,7 @@ var GradleTestReader = class {
     if (event) this.#readEvent(text6.slice(indent, event.index), event[1]);
     else if (text6.startsWith("> Task :")) {
       this.#isGradle = true;
+      this.#task = detach(text6.split(" ")[2] ?? "");
       if (text6.endsWith(" FAILED")) this.#report.highlight("detail");
       this.#ranTestTask ||= TEST_TASK.test(text6);
     } else if (/^BUILD \w+ in \d/.test(text6)) {
@@ -8251,6 +6076,7 @@ var GradleTestReader = class {
     this.#endTrace();
     if (!this.#isGradle) return;
     this.#held.flush();
+    for (const test of this.#attempts.overcome()) this.#report.passedOnRetry(test);
     const { PASSED: PASSED2, FAILED, SKIPPED: SKIPPED2 } = this.#events;
     if (PASSED2 > 0) this.#report.count({ run: PASSED2 + FAILED, skipped: SKIPPED2 });
     else if (this.#totals.run > 0) this.#report.count(this.#totals);
@@ -8263,6 +6089,7 @@ var GradleTestReader = class {
     if (verdict === "FAILED") this.#trace = new StackTrace(test, this.#report);
     if (!printed.includes(" > ")) return;
     this.#events[verdict]++;
+    if (verdict === "PASSED") this.#attempts.passed(this.#task, test);
     if (verdict === "FAILED") this.#report.highlight("failure");
     else this.#report.outcome(test, verdict === "PASSED" ? "passed" : "skipped");
   }
@@ -8276,16 +6103,20 @@ var GradleTestReader = class {
   #endTrace() {
     const failure = this.#trace?.failure;
     this.#trace = null;
-    if (failure && (failure.identity.includes(" > ") || EXCEPTION.test(failure.message)))
-      this.#held.add(failure);
+    if (!failure || !(failure.identity.includes(" > ") || EXCEPTION.test(failure.message))) return;
+    this.#held.add(failure);
+    this.#attempts.failed(this.#task, failure);
   }
 };
+
+// src/logs/readers/jvm/junit.ts
+init_stack_trace();
 
 // src/logs/readers/jvm/surefire-names.ts
 var QUALIFIED = /^[\w$]+(?:\.[\w$]+)+(?:$|[[({ ])/;
 var CLASS_LAST = /^(.+)\(((?:[\w$]+\.)*[A-Z][\w$]*)\)$/;
 var LISTED4 = /^((?:[\w$]+\.)*[\w$]+)(?:>[\w$]+)?[.#]([\w$]+)(?::(\d{1,9}))?(?:->\S+)?(?: (?:» )?(.*))?$/;
-function testName3(printed, announcedClass) {
+function testName2(printed, announcedClass) {
   const name = printed.replace(/^([\w$]+)\{([\w, [\]]*)\}/, "$1($2)");
   const [, method, className] = CLASS_LAST.exec(printed) ?? [];
   if (method !== void 0 && method === className) return method;
@@ -8298,7 +6129,7 @@ function testName3(printed, announcedClass) {
 }
 function listedTest(entry) {
   const [, old, oldMessage = ""] = /^([^\s(]+\([\w.$]+\))(?:: (.*))?$/.exec(entry) ?? [];
-  if (old !== void 0) return { test: testName3(old, ""), message: oldMessage };
+  if (old !== void 0) return { test: testName2(old, ""), message: oldMessage };
   const [, className, method, line2, message = ""] = LISTED4.exec(entry) ?? [];
   if (className === void 0 || line2 === void 0 && !/^[A-Z]/.test(entry)) return null;
   return { test: `${className}.${method}`, message };
@@ -8345,8 +6176,8 @@ var JunitReader = class {
       this.#report.outcome(previous, body.startsWith("SKIPPED") ? "skipped" : "passed");
     if (testcase !== void 0) {
       this.close();
-      if (verdict) this.#fail(testName3(testcase, this.#suite));
-      else this.#awaitsVerdict = testName3(testcase, this.#suite);
+      if (verdict) this.#fail(testName2(testcase, this.#suite));
+      else this.#awaitsVerdict = testName2(testcase, this.#suite);
     } else if (className !== void 0) this.#fail(method ? `${className}.${method}` : className);
     else if (body.startsWith("Testsuite: ")) {
       this.close();
@@ -8376,6 +6207,12 @@ var JunitReader = class {
     return total !== void 0 || count2 !== void 0;
   }
 };
+
+// src/logs/readers/jvm/maven.ts
+init_regexp();
+init_findings();
+init_normalise();
+init_text2();
 
 // src/logs/readers/jvm/maven-line.ts
 var LEVEL3 = /^(?:[\d[][\d:.,TZ +\]-]{1,40})?(?:\[(ERROR|FATAL|WARNING|WARN|INFO)\]|(Error|Warning): (?= ))(?: |$)/;
@@ -8491,6 +6328,11 @@ var MavenReader = class {
 };
 
 // src/logs/readers/jvm/surefire.ts
+init_capped_map();
+init_findings();
+init_text2();
+init_test_failure();
+init_stack_trace();
 var TOTAL4 = /^Tests run: (\d{1,9}), Failures: \d+, Errors: \d+, Skipped: (\d{1,9})(?:, Flakes: \d+)?$/;
 var VERDICT2 = /Time elapsed: [\d.,]+ s(?:ec)? +<<< (?:FAILURE|ERROR)!(?: --? in (.+))?$/;
 var LIST = /^(?:(Failures|Errors|Failed tests|Tests in error)|Flakes|Flaked tests):(?: +(.+))?$/;
@@ -8537,7 +6379,7 @@ var SurefireReader = class {
       this.#report.highlight("detail");
       return;
     }
-    this.#trace = new StackTrace(testName3(head.trim().replace(/ ?--$/, ""), this.#className), this.#report);
+    this.#trace = new StackTrace(testName2(head.trim().replace(/ ?--$/, ""), this.#className), this.#report);
     this.#sawTraces = true;
     this.#report.highlight("failure");
   }
@@ -8571,7 +6413,7 @@ var SurefireReader = class {
       if (/^[\w.$]+$/.test(entry)) this.#held.add(failedTest(entry, "The test's JVM crashed or exited"));
       else this.#list = null;
     } else if (entry === "" || level === "info") return;
-    else if (this.#list === "flakes") this.#held.passedOnRetry(stableName(testName3(entry, "")));
+    else if (this.#list === "flakes") this.#held.passedOnRetry(stableName(testName2(entry, "")));
     else if (this.#list === "failures") {
       const listed = listedTest(entry.replace(/^Run \d+: /, ""));
       if (!listed) return;
@@ -8599,7 +6441,16 @@ var cc = {
   })
 };
 
+// src/logs/readers/native/ctest.ts
+init_capped_map();
+init_findings();
+init_text2();
+init_test_failure();
+
 // src/logs/readers/native/googletest.ts
+init_normalise();
+init_text2();
+init_test_failure();
 var GTEST_FAILED = "[  FAILED  ] ";
 var RUN = "[ RUN      ] ";
 var OK = "[       OK ] ";
@@ -8781,6 +6632,9 @@ var linker = {
 var NATIVE_READERS = [cc, ctest, googletest, linker];
 
 // src/logs/readers/php/phpunit.ts
+init_normalise();
+init_text2();
+init_test_failure();
 var SECTION = /^There (?:was|were) \d+ ([\w ]+):$|^\d+ tests? triggered /;
 var ENTRY = /^\d+\) ([\w\\]+(?:::\w+(?: with data set (?:#\d+|"[^"]*")|#\d+|@.+?(?= with data |$))?)?|\S+\.phpt)(?: |$)/;
 var FRAME7 = /^(?:phar:\/\/)?((?:[A-Z]:)?[^\s:]+\.php):(\d{1,9})$/;
@@ -8885,6 +6739,7 @@ var black = {
 };
 
 // src/logs/readers/python/crash.ts
+init_normalise();
 var FATAL = "Fatal Python error: ";
 var FRAME8 = /^File "([^"]+)", line (\d{1,9}) in (\S+)$/;
 var MAX_LINES2 = 500;
@@ -8945,7 +6800,7 @@ var flake8 = {
 
 // src/logs/readers/python/mypy.ts
 var ERROR4 = /^([^\s:]+\.pyi?)(?::(\d{1,9}(?::\d{1,9})?)(?::\d+:\d+)?)?: error:(?: (.*))?$/;
-var CODE3 = /(?:^| )\[([a-z-]+)\]$/;
+var CODE2 = /(?:^| )\[([a-z-]+)\]$/;
 var MAX_WRAPPED_LINES = 10;
 var mypy = {
   tool: "mypy",
@@ -8970,7 +6825,7 @@ var MypyReader = class {
       this.#report.highlight("failure");
     } else if (indent > 0 || text6.includes(": note:")) this.close();
     else this.#open?.lines.push(text6);
-    if (CODE3.test(text6) || (this.#open?.lines.length ?? 0) > MAX_WRAPPED_LINES) this.close();
+    if (CODE2.test(text6) || (this.#open?.lines.length ?? 0) > MAX_WRAPPED_LINES) this.close();
     return this.#open !== null;
   }
   close() {
@@ -8978,7 +6833,7 @@ var MypyReader = class {
     const { path, position, lines } = this.#open;
     this.#open = null;
     const whole3 = lines.join(" ");
-    const code2 = CODE3.exec(whole3);
+    const code2 = CODE2.exec(whole3);
     const message = code2 ? whole3.slice(0, code2.index).trim() : lines[0] ?? "";
     this.#diagnostics.error({ path, position, rule: code2?.[1] ?? "error", message });
   }
@@ -9006,7 +6861,15 @@ var pylint = {
   }
 };
 
+// src/logs/readers/python/pytest.ts
+init_capped_map();
+init_findings();
+init_normalise();
+init_text2();
+
 // src/logs/readers/python/frame.ts
+init_normalise();
+init_text2();
 var TRACEBACK = "Traceback (most recent call last):";
 var FRAME9 = /^File "([^"<]+)", line (\d{1,9})/;
 function ownFrame2(body) {
@@ -9035,7 +6898,7 @@ var SUBTEST3 = new RegExp(
 );
 var SECTION2 = /^_+ (?:ERROR at \w+ of |\[doctest\] |(ERROR collecting ))?([_ ]*[^_ ].*) _+$/;
 var FRAME10 = /^(\S+\.\w+):(\d{1,9}):(?: |$)/;
-var TEST_FILE2 = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/;
+var TEST_FILE = /(?:^|[\\/])test_[^\\/]*$|_test\.py$/;
 var SUMMARY6 = /^(?:=+ )?((?:\d+ [a-z ]+, )*\d+ [a-z ]+|no tests ran) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 var COUNTED = /\d (?:x?passed|x?failed|skipped|deselected|errors?)(?:,|$)|^no tests/;
 var pytest = {
@@ -9149,7 +7012,7 @@ var PytestReader = class {
     const frame = location ?? (current.isNative ? ownFrame2(text6.trimStart()) : null);
     if (!frame) return;
     current.location = frame;
-    if (current.path === null || !TEST_FILE2.test(current.path) && TEST_FILE2.test(frame.path))
+    if (current.path === null || !TEST_FILE.test(current.path) && TEST_FILE.test(frame.path))
       current.path = frame.path;
   }
   #endTraceback() {
@@ -9176,10 +7039,13 @@ function nameOf(title) {
 }
 
 // src/logs/readers/python/ruff.ts
+init_capped_map();
+init_findings();
+init_text2();
 var RULE_FAMILIES = `A AIR ANN ARG ASYNC B BLE C COM CPY D DJ DOC DTZ E EM ERA EXE F FA FAST FBT FIX FLY FURB G I ICN INP
   INT ISC LOG N NPY PD PERF PGH PIE PLC PLE PLR PLW PT PTH PYI Q RET RSE RUF S SIM SLF SLOT T TC TCH TD TID TRY UP W
   YTT`.split(/\s+/);
-var HEADING3 = /^([A-Z]{1,5}\d{3,4}|invalid-syntax|unformatted):? (?:\[\*\] )?(.+)/;
+var HEADING2 = /^([A-Z]{1,5}\d{3,4}|invalid-syntax|unformatted):? (?:\[\*\] )?(.+)/;
 var ARROW = /^--> ([^:]+)(?::cell \d+)?:(\d{1,9}:\d{1,9})$/;
 var ANNOTATION2 = /^::error title=[Rr]uff.*?::(.*?)(?:%0A|$)/;
 var DIFFED = /^\+\+\+ (\S+\.pyi?)$/;
@@ -9212,7 +7078,7 @@ var RuffReader = class {
   read({ text: text6, indent }) {
     const body = text6.slice(indent);
     const heading2 = this.#heading;
-    this.#heading = HEADING3.exec(body);
+    this.#heading = HEADING2.exec(body);
     if (this.#heading) return true;
     const [, path, position] = heading2 && ARROW.exec(body) || [];
     if (path !== void 0)
@@ -9239,8 +7105,9 @@ var RuffReader = class {
 };
 
 // src/logs/readers/python/unittest.ts
+init_normalise();
 var RULE3 = "=".repeat(70);
-var HEADING4 = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (.+)/;
+var HEADING3 = /^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (.+)/;
 var NAME3 = /^(\S+) \(([\w.]+)\)(.*)/;
 var NOT_LOADED = /\(unittest2?\.loader\.|^Failure: /;
 var FIXTURE = /^(?:setUp|tearDown)(?:Class|Module) |^test suite for /;
@@ -9268,7 +7135,7 @@ var UnittestReader = class {
     this.#report = report;
   }
   read({ text: text6, indent }) {
-    const heading2 = this.#afterRule ? HEADING4.exec(text6)?.[1] : void 0;
+    const heading2 = this.#afterRule ? HEADING3.exec(text6)?.[1] : void 0;
     this.#afterRule = text6 === RULE3;
     if (this.#afterRule) this.close();
     else if (heading2 !== void 0) {
@@ -9357,7 +7224,8 @@ function parseName3(printed) {
 var PYTHON_READERS = [black, pytestCrash, flake8, mypy, pylint, pytest, ruff, unittest];
 
 // src/logs/readers/ruby/minitest.ts
-var HEADING5 = /^(?:\d{1,9}\) )?(?:Failure|Error):$/;
+init_normalise();
+var HEADING4 = /^(?:\d{1,9}\) )?(?:Failure|Error):$/;
 var NAME4 = /^(.+?)(?: \[([^[\]]+):(\d{1,9})\])?:$/;
 var FRAME11 = /^([^\s:]+\.rb):(\d{1,9}):in /;
 var LISTED5 = /^(.+) = [\d.]+ s = ([.FES])$/;
@@ -9379,7 +7247,7 @@ var MinitestReader = class {
   read({ text: text6, indent }) {
     const body = text6.slice(indent);
     const afterHeading = this.#afterHeading;
-    this.#afterHeading = body.endsWith(":") && HEADING5.test(body);
+    this.#afterHeading = body.endsWith(":") && HEADING4.test(body);
     if (this.#afterHeading || body === "") this.close();
     else if (afterHeading) this.#readName(body);
     else if (body.endsWith(" skips") && SUMMARY7.test(body)) {
@@ -9390,7 +7258,7 @@ var MinitestReader = class {
     } else if (this.#open) this.#readDetail(this.#open, body);
     else if (body.startsWith(" s = ", body.length - " s = .".length)) {
       const [, name, symbol = ""] = LISTED5.exec(body) ?? [];
-      if (name !== void 0) this.#report.outcome(testName4(name), OUTCOMES3[symbol] ?? "failed");
+      if (name !== void 0) this.#report.outcome(testName3(name), OUTCOMES3[symbol] ?? "failed");
     }
     return this.#afterHeading || this.#open !== null;
   }
@@ -9401,7 +7269,7 @@ var MinitestReader = class {
   #readName(body) {
     const [, name, path, line2] = NAME4.exec(body) ?? [];
     if (name === void 0 || !(name.includes("#test_") || name.startsWith("test_"))) return;
-    const test = testName4(name);
+    const test = testName3(name);
     const location = path === void 0 ? null : locationOf(path, line2);
     this.#open = { identity: normaliseTestName(test), test, message: "", location };
     this.#report.highlight("failure");
@@ -9413,11 +7281,12 @@ var MinitestReader = class {
     else if (path !== void 0 && !path.includes("/gems/")) open.location ??= locationOf(path, line2);
   }
 };
-function testName4(printed) {
+function testName3(printed) {
   return printed.replace(/(?<=^|#)test_\d{4}_(?!anonymous)/, "");
 }
 
 // src/logs/readers/ruby/rspec.ts
+init_normalise();
 var ENTRY2 = /^\d{1,9}\) (.+)/;
 var OUTSIDE = /^An error occurred (?:while loading (\S+)|in an? (.+ hook))\.$/;
 var FRAME12 = /^# (\.\/[^:]+):(\d{1,9})/;
@@ -9495,7 +7364,21 @@ var RspecReader = class {
 // src/logs/readers/ruby/index.ts
 var RUBY_READERS = [minitest, rspec];
 
+// src/logs/readers/rust/cargo-test.ts
+init_capped_map();
+init_findings();
+init_text2();
+init_test_failure();
+
+// src/logs/readers/rust/nextest.ts
+init_capped_map();
+init_findings();
+init_text2();
+init_test_failure();
+
 // src/logs/readers/rust/panic.ts
+init_normalise();
+init_text2();
 var PANIC = /^thread '[^']*' (?:\(\d+\) )?panicked at (?:'(.*)', )?(\S+):(\d{1,9}):\d+:?$/;
 var OTHER_ENDING = /^(?:Error: |error(?:\[E\d+\])?: |note: test did not panic|thread '.*(?:overflowed its stack|panicked at '))/;
 function readPanic(failure, body, report) {
@@ -9515,7 +7398,7 @@ function readPanic(failure, body, report) {
 // src/logs/readers/rust/nextest.ts
 var NEXTEST_START = /^ +Starting \d+ tests? across \d+ binar/;
 var NEXTEST_END = /^ +Summary \[ *[\d.]+s\] (\d{1,9})(?:\/\d+)? tests? run: /;
-var STATUS = /^ *(?:TRY \d+ )?(PASS|LEAK|SKIP|FAIL|FAIL \+ LEAK|LEAK-FAIL|LKFAIL|FL\+LK|XFAIL|TIMEOUT|TMT|ABORT|SEGV|ABRT|SIG[A-Z]+) \[[ \d.s]+\] (?:\([ \d/─]+\) )?(\S+) +(\S.*)$/;
+var STATUS2 = /^ *(?:TRY \d+ )?(PASS|LEAK|SKIP|FAIL|FAIL \+ LEAK|LEAK-FAIL|LKFAIL|FL\+LK|XFAIL|TIMEOUT|TMT|ABORT|SEGV|ABRT|SIG[A-Z]+) \[[ \d.s]+\] (?:\([ \d/─]+\) )?(\S+) +(\S.*)$/;
 var nextest = {
   tool: "nextest",
   starts: [
@@ -9542,7 +7425,7 @@ var NextestReader = class {
     this.#report = report;
   }
   read({ text: text6, indent }) {
-    const [, status2, binary, name] = STATUS.exec(text6) ?? [];
+    const [, status2, binary, name] = STATUS2.exec(text6) ?? [];
     const run2 = status2 === void 0 ? NEXTEST_END.exec(text6)?.[1] : void 0;
     if (status2 !== void 0) this.#readStatus(status2, `${binary} ${name}`);
     else if (run2 !== void 0) {
@@ -9700,10 +7583,10 @@ var CargoTestReader = class {
 };
 
 // src/logs/readers/rust/rustc.ts
-var HEADING6 = /^error(?:\[(E\d+)\])?: (.+)$/;
-var PLACE = /^ +--> (.+\.rs):(\d{1,9}):(\d{1,9})$/;
+var HEADING5 = /^error(?:\[(E\d+)\])?: (.+)$/;
+var PLACE2 = /^ +--> (.+\.rs):(\d{1,9}):(\d{1,9})$/;
 var SHORT = /^(\S+\.rs):(\d{1,9}):(\d{1,9}): error(?:\[(E\d+)\])?: (.+)$/;
-var LABEL2 = /^ +\|[ |_-]*\^+[ -]* ([^ -].*)$/;
+var LABEL = /^ +\|[ |_-]*\^+[ -]* ([^ -].*)$/;
 var CLIPPY_LINT = /rust-clippy\/[^/]+\/index\.html#(\w+)$/;
 var rustc = {
   tool: "rustc",
@@ -9723,7 +7606,7 @@ var RustcReader = class {
   read({ text: text6 }) {
     if (this.#open && this.#readBody(this.#open, text6)) return true;
     this.#end();
-    const heading2 = HEADING6.exec(text6);
+    const heading2 = HEADING5.exec(text6);
     const [, path, line2, column, rule2, message = ""] = SHORT.exec(text6) ?? [];
     if (heading2) this.#open = { path: "", rule: heading2[1], message: heading2[2] ?? "" };
     else if (path !== void 0) {
@@ -9737,13 +7620,13 @@ var RustcReader = class {
   }
   #readBody(open, text6) {
     if (open.path === "") {
-      const [, path, line2, column] = PLACE.exec(text6) ?? [];
+      const [, path, line2, column] = PLACE2.exec(text6) ?? [];
       if (path === void 0) return false;
       Object.assign(open, { path, position: positionOf(line2, column) });
       this.#report.highlight("failure");
       return true;
     }
-    const label = open.rule && !open.message.includes("`") ? LABEL2.exec(text6)?.[1] : void 0;
+    const label = open.rule && !open.message.includes("`") ? LABEL.exec(text6)?.[1] : void 0;
     if (label?.includes("`")) open.message += `: ${label}`;
     const lint = CLIPPY_LINT.exec(text6)?.[1];
     if (lint !== void 0) open.rule = `clippy::${lint}`;
@@ -9756,6 +7639,7 @@ var RustcReader = class {
 };
 
 // src/logs/readers/rust/rustfmt.ts
+init_normalise();
 var DIFF = /^Diff in (?:\\\\\?\\)?(.+\.rs)(?::| at line )(\d{1,9}):$/;
 var rustfmt = {
   tool: "rustfmt",
@@ -9775,25 +7659,19 @@ var rustfmt = {
 // src/logs/readers/rust/index.ts
 var RUST_READERS = [cargoTest, nextest, rustc, rustfmt];
 
+// src/logs/readers/setup/installer.ts
+init_regexp();
+init_text();
+init_normalise();
+init_text2();
+
 // src/logs/readers/setup/download.ts
-var UNAVAILABLE = anyOf(
-  /(?:code E|FETCH_|returned a |HTTP error |too many |Response Code: |failed \\?"| {2})(?:408|429|5\d\d)\b/,
-  /\b5\d\d Server Error|server error \(5\d\d|bad response \D{1,40} (?:429|5\d\d)\b/,
-  /\bE(?:SOCKETTIMEDOUT|IDLETIMEOUT)\b|(?:Read|Open|Connect)Timeout|IncompleteRead|RemoteDisconnected|operation timed out/,
-  /All attempts to connect to|Could not reach host|Unable to connect to|Connection failed|Could not get lock/,
-  /Hash Sum mismatch|File has unexpected size/
-);
-var REFUSED2 = anyOf(
-  /(?:code E|FETCH_|returned a |HTTP error |Response Code: |failed \\?"| {2}|\()40[13]\b|\b40[13] (?:Client )?Error/,
-  /Authorization error accessing|Authentication is required for|Bad username or password|Invalid authentication/,
-  /401 Unauthorized/
-);
 var ALREADY_PUBLISHED = /cannot publish over/i;
 var HOST = /(?:https?:\/\/(?:[^\s/@]{1,200}@)?|host=')([\w.-]*\w)/;
 function downloadFault(lines) {
   if (lines.some((line2) => ALREADY_PUBLISHED.test(line2))) return null;
-  const refused = lines.findLast((line2) => REFUSED2.test(line2) || causeOf2(line2) === "config");
-  const unavailable2 = lines.findLast((line2) => UNAVAILABLE.test(line2) || causeOf2(line2) === "transient");
+  const refused = lines.findLast((line2) => faultOfTransfer(line2) === "config");
+  const unavailable2 = lines.findLast((line2) => faultOfTransfer(line2) === "transient");
   const cause = unavailable2 ?? refused;
   if (cause === void 0) return null;
   const located = [cause, ...lines].find((line2) => HOST.test(line2));
@@ -9809,7 +7687,7 @@ var EPILOGUE2 = anyOf(
 );
 var ERROR_WORD = /error|fail|fatal|panic|exception/i;
 var MAX_LINES3 = 200;
-var REACH = { certain: 5, despiteErrors: 50, farthest: 2e3 };
+var REACH3 = { certain: 5, despiteErrors: 50, farthest: 2e3 };
 function installerReader(installer) {
   const { tool: tool3, starts, contains = [] } = installer;
   return { tool: tool3, starts, contains, open: (report) => new InstallerReader(installer, report) };
@@ -9854,7 +7732,7 @@ var InstallerReader = class {
     if (this.#fatal === null) return;
     const fault = downloadFault(this.#evidence);
     if (fault) {
-      const doubt = this.#linesSince > REACH.certain && { kind: "unknown" };
+      const doubt = this.#linesSince > REACH3.certain && { kind: "unknown" };
       if (!this.#erredSince) this.#report.failure({ ...fault, ...doubt, test: null, location: null });
       return;
     }
@@ -9864,7 +7742,7 @@ var InstallerReader = class {
   }
   #isLeftBehind() {
     const hasRival = this.#fatal === null || this.#erredSince;
-    return this.#linesSince > (hasRival ? REACH.despiteErrors : REACH.farthest);
+    return this.#linesSince > (hasRival ? REACH3.despiteErrors : REACH3.farthest);
   }
   #forget() {
     this.#fatal = null;
@@ -9906,10 +7784,11 @@ var bundler = installerReader({
 });
 
 // src/logs/readers/setup/docker.ts
+init_normalise();
 var SOLVE = "failed to solve: ";
 var RUN2 = /^(?:rpc error: code = \w+ desc = )?(?:process "|executor failed running \[|The command ')(?:\/bin\/\w*sh -c )?(.*)(?:" did not complete successfully: exit code|\]: exit code|' returned a non-zero code): \d+$/;
 var CLASSIC = /^(?:COPY|ADD) failed: |^(?:manifest|pull access denied) for \S+ |^toomanyrequests: /;
-var PLACE2 = /^(Dockerfile[\w.-]*):(\d{1,9})$/;
+var PLACE3 = /^(Dockerfile[\w.-]*):(\d{1,9})$/;
 var BUILD_ID = / of ref \S+|(?<!\S)\S*(?:buildkit-mount|docker-builder)\d+/g;
 var docker = {
   tool: "docker",
@@ -9937,7 +7816,7 @@ var DockerReader = class {
   read({ text: text6, indent }) {
     const body = text6.slice(indent);
     const solveAt = body.lastIndexOf(SOLVE);
-    const [, path, line2] = PLACE2.exec(body) ?? [];
+    const [, path, line2] = PLACE3.exec(body) ?? [];
     if (path !== void 0) this.#location = locationOf(path, line2);
     else if (solveAt >= 0) this.#fail(body.slice(solveAt + SOLVE.length));
     else if (RUN2.test(body) || CLASSIC.test(body)) this.#fail(body);
@@ -9952,7 +7831,7 @@ var DockerReader = class {
     const command = RUN2.exec(message)?.[1];
     if (command === void 0) {
       const identity = normaliseMessage(message.replace(BUILD_ID, ""));
-      this.#failure = { ...failure, identity, ...downloadFault([message]) };
+      this.#failure = { ...failure, identity, kind: "quoted", ...downloadFault([message]) };
     } else this.#report.failure({ ...failure, identity: `RUN ${normaliseMessage(command)}`, summary: true });
     this.#location = null;
     this.#report.highlight("summary");
@@ -10042,9 +7921,13 @@ var READERS = [
 ];
 
 // src/logs/skimmer.ts
+init_line();
+init_line_parser();
+init_prefixes();
 var ALARMS = MARK.alarming | MARK.outsideCause;
 var FRAGMENTS = -MARK.firstFragment;
 var PASSING2 = /[✓✔] |ok \d|PASS |--- PASS: |\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: \d+, Time elapsed/y;
+var CHATTER = /Progress \(\d|\[INFO\] (?![^\n]*\*\*\* FAILED)/y;
 var PASSED = / \.\.\. ok\n/y;
 var NOTED = /Run |\$ |File "|Attaching to /y;
 var NOTED_FIRST = new Uint8Array(65536);
@@ -10071,6 +7954,9 @@ var Skimmer = class {
     this.#last = this.#parser.parse(block2.slice(start2, end2), marks);
     this.#listener.read(this.#last);
   }
+  get job() {
+    return this.#parser.job;
+  }
   endBlock() {
     if (this.#run !== null) this.#listener.skip(this.#run);
     this.#run = null;
@@ -10084,13 +7970,17 @@ var Skimmer = class {
     const prefix = this.#prefix;
     if (prefix === null || end2 - start2 > MAX_LINE_CHARS) return false;
     if (start2 === end2) return prefix === "" && !this.#readersWait;
+    const { job } = this.#parser;
+    if (job !== null && block2.charCodeAt(start2 + job.length - 1) === 9) return false;
     const textStart = start2 + prefix.length;
     if (textStart > start2 && block2.slice(start2, textStart) !== prefix) return false;
     let bodyStart = textStart;
     let code2 = block2.charCodeAt(bodyStart);
     while (code2 === 32 || code2 === 9) code2 = block2.charCodeAt(++bodyStart);
-    const isTitle = (marks & ALARMS) !== 0;
-    if (isTitle && !isPassing(block2, bodyStart, end2)) return false;
+    const isAlarming = (marks & ALARMS) !== 0;
+    const isTitle = isAlarming && isPassing(block2, bodyStart, end2);
+    if (isAlarming && !isTitle && (marks & MARK.outsideCause || !startsWith(CHATTER, block2, bodyStart)))
+      return false;
     if (NOTED_FIRST[code2] === 1 && startsWith(NOTED, block2, bodyStart)) return false;
     const indent = bodyStart - textStart;
     if (indent === 0 && mayHavePrefix(block2, textStart)) return false;
@@ -10119,7 +8009,11 @@ function isPassing(block2, start2, end2) {
   return startsWith(PASSING2, block2, start2) || startsWith(PASSED, block2, Math.max(start2, end2 - " ... ok".length));
 }
 
+// src/logs/steps/boundaries.ts
+init_line();
+
 // src/logs/steps/other-systems.ts
+init_line();
 var SYSTEMS = {
   travis: {
     keywords: [
@@ -10342,61 +8236,17 @@ var StepBoundaries = class {
     this.#isTidyingUp = isTidyingUp;
   }
   #endStep(end2) {
-    this.#listener.endStep(end2);
+    this.#listener.endStep(end2, end2 === "errored" && !this.#isCommand);
     this.#isCommand = false;
     this.#errored = false;
   }
 };
 
-// src/logs/test-evidence.ts
-var GRAVITY = { passed: 0, skipped: 1, failed: 2 };
-var MOST_IDS = 2e5;
-var TestEvidence = class {
-  isWatching;
-  #watch;
-  #wantsIds;
-  #outcomes;
-  #inPassedSuite = /* @__PURE__ */ new Set();
-  #count = null;
-  #namedPasses = 0;
-  constructor(watch, wantsIds) {
-    this.#watch = [...new Set(watch)];
-    this.#wantsIds = wantsIds;
-    this.#outcomes = new Map(watch.map((test) => [test, null]));
-    this.isWatching = wantsIds || watch.length > 0;
-  }
-  /** When one name ends in several ways the worst counts, so a passing namesake vouches for nothing. */
-  outcome(test, outcome) {
-    if (!this.isWatching) return;
-    if (outcome === "passed") this.#namedPasses++;
-    const name = publicName(test);
-    const known2 = this.#outcomes.get(name);
-    const isWanted = known2 !== void 0 || this.#wantsIds && this.#outcomes.size < MOST_IDS;
-    if (isWanted && (!known2 || GRAVITY[outcome] > GRAVITY[known2])) this.#outcomes.set(name, outcome);
-  }
-  suitePassed(prefix) {
-    for (const test of this.#watch) if (test.startsWith(prefix)) this.#inPassedSuite.add(test);
-  }
-  count({ run: run2, skipped }) {
-    this.#count = { run: run2 + (this.#count?.run ?? 0), skipped: skipped + (this.#count?.skipped ?? 0) };
-  }
-  result() {
-    const namesAll = this.#namedPasses > 0 && this.#namedPasses >= (this.#count?.run ?? Infinity);
-    const watched = this.#watch.flatMap((test) => {
-      const outcome = this.#outcomes.get(test) ?? (namesAll ? "vanished" : this.#inPassedSuite.has(test) ? "suite-passed" : null);
-      return outcome ? [{ test, outcome }] : [];
-    });
-    if (!this.#wantsIds) return { tests: this.#count, watched };
-    const ids = testIdsOf(this.#outcomes, namesAll && this.#outcomes.size < MOST_IDS);
-    return { tests: this.#count, watched, ids };
-  }
-};
-function testIdsOf(outcomes, complete) {
-  const ending = (wanted) => [...outcomes].flatMap(([test, outcome]) => outcome === wanted ? [test] : []);
-  return { passed: ending("passed"), failed: ending("failed"), complete };
-}
+// src/logs/read-log.ts
+init_test_evidence();
 
 // src/logs/wake-index.ts
+init_line();
 var FIRST_FRAGMENT_BIT = Math.log2(MARK.firstFragment);
 var FRAGMENT_BITS = 30 - FIRST_FRAGMENT_BIT;
 var ASCII = 128;
@@ -10543,6 +8393,7 @@ function newSearch(readers) {
     ...marked(ALARMING_KEYWORDS, MARK.alarming),
     ...marked(OUTSIDE_KEYWORDS, MARK.outsideCause),
     ...marked([...BOUNDARY_KEYWORDS, RECAP_START], MARK.stepBoundary),
+    ...marked([...VERDICT_KEYWORDS, ...RUNNER_LOST_KEYWORDS], MARK.verdict),
     ...marked(["PRIVATE KEY"], MARK.privateKey),
     ...readers.keywords()
   ]);
@@ -10557,6 +8408,3510 @@ function maskKey(line2, keys) {
   line2.shown = shownWith(line2, masked);
   line2.text = masked;
   return true;
+}
+
+// src/platforms/github/check-output.ts
+var annotationSchema = z10.object({
+  path: z10.string(),
+  start_line: z10.number(),
+  annotation_level: z10.string().nullable(),
+  title: z10.string().nullable(),
+  message: z10.string().nullable()
+});
+var NO_SOURCE_FILE = /^\.|^[^.]*$|(?:pipelines?|cloudbuild|codemagic|bitrise)\.ya?ml$/;
+var CODE_BLOCK = /^```.*\n((?:(?!```).*\n)*)```/gm;
+async function fetchAnnotations(api, checkRunId) {
+  const route = "/check-runs/{check_run_id}/annotations";
+  const all = await api.ifPermitted(
+    "checks",
+    () => api.list(route, { check_run_id: checkRunId }, z10.array(annotationSchema), PAGE_SIZE)
+  );
+  return all?.filter(({ annotation_level }) => annotation_level === "failure") ?? null;
+}
+async function readCheckOutput(texts2, annotations) {
+  const prose2 = [...texts2, ...annotations.map(({ message }) => message)].join("\n").replaceAll("\r", "");
+  const quoted3 = [...prose2.matchAll(CODE_BLOCK)].map(([, output]) => output).join("");
+  const reading = await readLog([Buffer.from(quoted3 || prose2)]);
+  const annotated = [...new Map(annotations.flatMap(toFailure).map((one) => [one.id, one])).values()];
+  const failures = annotated.length > 0 ? annotated : reading.failures.filter(({ test, location }) => quoted3 || test || location);
+  const kind = annotated.length > 0 ? "code" : reading.kind === "code" && failures.length === 0 ? "unknown" : reading.kind;
+  const places = annotated.slice(0, 20).map(({ location, message }) => `${location?.path}:${location?.line}: ${message}`);
+  return {
+    ...reading,
+    kind,
+    failures,
+    fingerprint: fingerprintOf(failures.map(({ id }) => id)),
+    excerpt: [...places, reading.excerpt].join("\n")
+  };
+}
+function toFailure({ path, start_line, title, message }) {
+  const heading2 = title?.includes("#L") ? "" : title ?? "";
+  const words3 = `${heading2} ${message?.trim().split("\n")[0] ?? ""}`.trim();
+  if (NO_SOURCE_FILE.test(path.replace(/^\.\//, "")) || isVague(words3.replace(/\byour\b|\bon \w+/gi, "")))
+    return [];
+  const identity = `${normaliseMessage(words3)} in ${path}`;
+  return [publish("check", { identity, message: words3, test: null, location: { path, line: start_line } })];
+}
+
+// src/platforms/github/other-ci.ts
+var ACTIONS_APP = "github-actions";
+var MOST_CHECKS = 500;
+var optionalText = z11.string().nullable().default(null);
+var checkRunSchema = z11.object({
+  id: z11.number(),
+  name: z11.string(),
+  conclusion: z11.string().nullable(),
+  html_url: optionalText,
+  app: z11.object({ slug: z11.string().default("") }).nullable(),
+  output: z11.object({
+    title: optionalText,
+    summary: optionalText,
+    text: optionalText,
+    annotations_count: z11.number()
+  })
+});
+var checkRunsSchema = z11.object({ check_runs: z11.array(checkRunSchema) }).transform((page) => page.check_runs);
+var statusSchema = z11.object({
+  context: z11.string(),
+  state: z11.string(),
+  description: optionalText,
+  target_url: optionalText
+});
+var statusesSchema = z11.object({ statuses: z11.array(statusSchema) }).transform((page) => page.statuses);
+var RESULTS = {
+  success: "passed",
+  failure: "failed",
+  error: "failed",
+  timed_out: "failed",
+  pending: "pending"
+};
+async function checksElsewhere(api, ref, { workflows }) {
+  const reported = (await Promise.all([checkRunsOn(api, ref), statusesOn(api, ref)])).flat().filter(
+    ({ source, name }) => workflows.length === 0 || workflows.some((entry) => namesWorkflow(entry, [source, name]))
+  );
+  const chosen = chooseLogs(reported.filter(({ state }) => RESULTS[state] === "failed"));
+  return Promise.all(
+    reported.map(async (one) => ({
+      id: redactedLine(`${one.source} / ${one.name}`, 200),
+      name: redactedLine(one.name, 100),
+      result: RESULTS[one.state] ?? "silent",
+      url: SAFE_URL.test(one.url ?? "") ? one.url : null,
+      logId: "",
+      runId: 0,
+      retries: 0,
+      reading: chosen.includes(one) ? await one.read() : null,
+      elsewhere: true
+    }))
+  );
+}
+async function checkRunsOn(api, ref) {
+  const all = await api.ifPermitted(
+    "checks",
+    () => api.list("/commits/{ref}/check-runs", { ref }, checkRunsSchema, MOST_CHECKS)
+  );
+  return (all ?? []).filter(({ app }) => app?.slug !== ACTIONS_APP).map(({ id, app, name, conclusion, html_url, output }) => ({
+    source: app?.slug ?? "",
+    name,
+    state: conclusion ?? "pending",
+    url: html_url,
+    async read() {
+      const annotations = output.annotations_count > 0 ? await fetchAnnotations(api, id) : null;
+      return readCheckOutput([output.title, output.summary, output.text], annotations ?? []);
+    }
+  }));
+}
+async function statusesOn(api, ref) {
+  const all = await api.ifPermitted(
+    "statuses",
+    () => api.list("/commits/{ref}/status", { ref }, statusesSchema, MOST_CHECKS)
+  );
+  return (all ?? []).map(({ context, state, description, target_url }) => ({
+    source: "status",
+    name: context,
+    // A status has no state for a build that was called off.
+    state: state !== "success" && /\b(?:cancell?ed|aborted)\b/i.test(description ?? "") ? "cancelled" : state,
+    url: target_url,
+    read: () => readCheckOutput([description], [])
+  }));
+}
+async function commitsOf(api, number) {
+  const schema = z11.array(z11.object({ sha: z11.string(), commit: z11.object({ message: z11.string() }) }));
+  const commits = await api.list("/pulls/{pull_number}/commits", { pull_number: number }, schema);
+  return commits.map(({ sha: sha2, commit: commit2 }) => ({ sha: sha2, message: commit2.message }));
+}
+async function pullsWithHead(api, sha2) {
+  const schema = z11.array(z11.object({ number: z11.number(), head: z11.object({ sha: z11.string() }) }));
+  const pulls = await api.list(
+    "/pulls",
+    { state: "open", sort: "updated", direction: "desc" },
+    schema,
+    PAGE_SIZE
+  );
+  return pulls.filter(({ head }) => head.sha === sha2).map(({ number }) => number);
+}
+var reportSchema = z11.object({
+  head_sha: z11.string(),
+  app: z11.object({ slug: z11.string().optional() }).nullish()
+});
+var eventSchema = z11.union([
+  z11.object({ check_run: reportSchema }).transform((event) => event.check_run),
+  z11.object({ check_suite: reportSchema }).transform((event) => event.check_suite),
+  z11.object({ sha: z11.string(), state: z11.string() })
+]);
+function commitReportedOn(payload) {
+  const event = eventSchema.parse(payload);
+  if ("sha" in event) return event.state === "pending" ? null : event.sha;
+  return event.app?.slug === ACTIONS_APP ? null : event.head_sha;
+}
+
+// src/platforms/github/pull.ts
+import { z as z14 } from "zod";
+
+// src/platforms/github/commits.ts
+import { z as z12 } from "zod";
+
+// src/core/memo.ts
+function once(compute) {
+  const byKey = memoize(compute);
+  return () => byKey();
+}
+function memoize(compute) {
+  const known2 = /* @__PURE__ */ new Map();
+  return (...keys) => {
+    const key = JSON.stringify(keys);
+    let value = known2.get(key);
+    if (!value) {
+      value = compute(...keys);
+      known2.set(key, value);
+      value.catch(() => known2.delete(key));
+    }
+    return value;
+  };
+}
+
+// src/platforms/github/commits.ts
+var shaSchema = z12.object({ sha: z12.string() });
+var commitSchema = z12.object({ message: z12.string(), tree: shaSchema, parents: z12.array(shaSchema) });
+var commitFetchers = /* @__PURE__ */ new WeakMap();
+function fetchCommit(api, sha2) {
+  const fetcher = commitFetchers.get(api) ?? memoize((commit_sha) => api.get("/git/commits/{commit_sha}", { commit_sha }, commitSchema));
+  commitFetchers.set(api, fetcher);
+  return fetcher(sha2);
+}
+async function fetchRef(api, ref) {
+  return (await api.get("/git/ref/{ref}", { ref }, z12.object({ object: shaSchema }))).object.sha;
+}
+async function createCommit(api, parent, changes, message) {
+  const entries = [];
+  for (const change of changes) {
+    const mode = change.executable ? "100755" : "100644";
+    entries.push({ path: change.path, mode, type: "blob", ...await contentOf(api, change) });
+  }
+  const baseTree = (await fetchCommit(api, parent)).tree.sha;
+  const tree = entries.length > 0 ? await api.write("POST", "/git/trees", { base_tree: baseTree, tree: entries }, shaSchema) : { sha: baseTree };
+  return (await api.write("POST", "/git/commits", { message, tree: tree.sha, parents: [parent] }, shaSchema)).sha;
+}
+async function contentOf(api, { after, encoding }) {
+  if (after === null) return { sha: null };
+  if (!encoding) return { content: after };
+  const content = Buffer.from(after, encoding).toString("base64");
+  return api.write("POST", "/git/blobs", { content, encoding: "base64" }, shaSchema);
+}
+
+// src/platforms/github/diffs.ts
+init_text();
+import { z as z13 } from "zod";
+var MOST_FILES = 300;
+var comparisonSchema = z13.object({
+  merge_base_commit: z13.object({ sha: z13.string() }),
+  files: z13.array(
+    z13.object({
+      filename: z13.string(),
+      status: z13.string(),
+      sha: z13.string().nullable(),
+      patch: z13.string().optional()
+    })
+  ).default([])
+});
+async function compare(api, from2, to) {
+  const params = { basehead: `${from2}...${to}`, per_page: 1 };
+  const reply = await orNullOn([404, 422], api.get("/compare/{basehead}", params, comparisonSchema));
+  if (reply === null) return null;
+  const changedLines2 = (patch) => patch.split("\n").filter((line2) => /^[+-]/.test(line2));
+  const essence = reply.files.map(({ filename, status: status2, sha: sha2, patch }) => [
+    filename,
+    status2,
+    patch ? changedLines2(patch) : sha2
+  ]);
+  return {
+    mergeBase: reply.merge_base_commit.sha,
+    files: reply.files.map(({ filename, status: status2, patch }) => ({
+      path: filename,
+      status: status2 === "added" || status2 === "removed" || status2 === "renamed" ? status2 : "modified",
+      hunks: patch ?? null
+    })),
+    diffId: reply.files.length < MOST_FILES ? shortHash(JSON.stringify(essence)) : null
+  };
+}
+
+// src/platforms/github/pull.ts
+var pullSchema = z14.object({
+  number: z14.number(),
+  title: z14.string(),
+  body: z14.string().nullable(),
+  state: z14.string(),
+  draft: z14.boolean().optional(),
+  created_at: z14.string(),
+  mergeable: z14.boolean().nullable(),
+  user: z14.object({ login: z14.string() }).nullable(),
+  // The head repository is null once a fork has been deleted.
+  head: z14.object({ sha: z14.string(), ref: z14.string(), repo: z14.object({ id: z14.number() }).nullable() }),
+  base: z14.object({ ref: z14.string(), repo: z14.object({ id: z14.number(), default_branch: z14.string() }) })
+});
+function fetchPull(api, number) {
+  return api.get("/pulls/{pull_number}", { pull_number: number }, pullSchema);
+}
+function isFork(pull) {
+  return pull.head.repo?.id !== pull.base.repo.id;
+}
+function toPullRequest(pull) {
+  return {
+    number: pull.number,
+    title: pull.title,
+    description: pull.body ?? "",
+    open: pull.state === "open",
+    draft: pull.draft ?? false,
+    head: pull.head.sha,
+    baseBranch: pull.base.ref,
+    fromStranger: isFork(pull) || pull.user?.login === "dependabot[bot]"
+  };
+}
+async function pinMerge(api, pull) {
+  if (pull.mergeable === false) {
+    return {
+      state: "impossible",
+      reason: `The branch conflicts with \`${pull.base.ref}\`. Resolve that first.`
+    };
+  }
+  if (pull.mergeable === null) return { state: "pending" };
+  const commit2 = await orNullOn([404], fetchRef(api, `pull/${pull.number}/merge`));
+  const [base, head] = commit2 ? (await fetchCommit(api, commit2)).parents : [];
+  if (!commit2 || !base || head?.sha !== pull.head.sha) return { state: "pending" };
+  return { state: "pinned", tree: { commit: commit2, base: base.sha, merged: true } };
+}
+async function pinHead(api, pull) {
+  const comparison = await compare(api, pull.base.ref, pull.head.sha);
+  return comparison ? { state: "pinned", tree: { commit: pull.head.sha, base: comparison.mergeBase, merged: false } } : { state: "impossible", reason: `GitHub cannot compare the branch with \`${pull.base.ref}\`.` };
+}
+async function findForkPulls(api, head) {
+  const schema = z14.array(pullSchema.pick({ number: true, head: true }));
+  const pulls = await api.list("/pulls", { state: "open", head: `${head.owner}:${head.branch}` }, schema);
+  return pulls.filter((pull) => pull.head.repo?.id === head.repositoryId).map(({ number }) => number);
+}
+
+// src/entry/app/database/installations.ts
+import { z as z15 } from "zod";
+var idRow = z15.object({ id: bigintColumn });
+async function knownInstallations(database) {
+  return (await select(database, idRow, "SELECT id FROM lateral_app.installations")).map(({ id }) => id);
+}
+async function deleteInstallation(database, id) {
+  await database.executeSql("DELETE FROM lateral_app.installations WHERE id = $1", [id]);
+}
+async function pauseInstallation(database, id, until) {
+  await database.executeSql(
+    `INSERT INTO lateral_app.installations AS old (id, paused_until) VALUES ($1, $2)
+     ON CONFLICT (id) DO UPDATE SET paused_until = greatest(old.paused_until, $2)`,
+    [id, new Date(until)]
+  );
+}
+async function pausedInstallations(database) {
+  const text6 = "SELECT id FROM lateral_app.installations WHERE paused_until > $1";
+  return (await select(database, idRow, text6, [/* @__PURE__ */ new Date()])).map(({ id }) => id);
+}
+async function bookWrite(database, id, gapMs) {
+  const [turn] = await select(
+    database,
+    z15.object({ ms: z15.coerce.number() }),
+    `UPDATE lateral_app.installations
+        SET next_write_at = greatest(next_write_at, now()) + $2::integer * interval '1 ms'
+      WHERE id = $1
+      RETURNING extract(epoch FROM next_write_at - now()) * 1000 - $2::integer AS ms`,
+    [id, gapMs]
+  );
+  return turn?.ms ?? 0;
+}
+
+// src/entry/app/database/repositories.ts
+import { z as z16 } from "zod";
+async function addRepository(database, address) {
+  await database.executeSql(
+    `WITH installation AS (INSERT INTO lateral_app.installations (id) VALUES ($2) ON CONFLICT DO NOTHING)
+     INSERT INTO lateral_app.repositories AS old (id, installation_id, owner, name) VALUES ($1, $2, $3, $4)
+     ON CONFLICT (id) DO UPDATE SET installation_id = $2, owner = $3, name = $4
+       WHERE (old.installation_id, old.owner, old.name) <> ($2, $3, $4)`,
+    [address.repositoryId, address.installationId, address.owner, address.repo]
+  );
+}
+async function keepOnlyRepositories(database, installationId, ids) {
+  await database.executeSql(
+    "DELETE FROM lateral_app.repositories WHERE installation_id = $1 AND id <> ALL ($2::bigint[])",
+    [installationId, ids]
+  );
+}
+async function lastSweep(database, id) {
+  const text6 = "SELECT swept_at FROM lateral_app.repositories WHERE id = $1";
+  const [row2] = await select(database, z16.object({ swept_at: z16.date().nullable() }), text6, [id]);
+  return row2?.swept_at?.getTime() ?? null;
+}
+async function noteSweep(database, id, at) {
+  await database.executeSql("UPDATE lateral_app.repositories SET swept_at = $2 WHERE id = $1", [
+    id,
+    new Date(at)
+  ]);
+}
+
+// src/personas/personas.ts
+import { parse as parse2 } from "yaml";
+
+// src/core/persona.ts
+import { z as z17 } from "zod";
+var PATTERNS = ["spinning", "oscillation", "no-drift", "diminishing-returns"];
+var PERSONA_FOLDER = ".github/lateral/personas";
+var MAX_PERSONA_FILES = 10;
+var MAX_PERSONA_BYTES = 2e4;
+var COMMAND_WORDS = ["all", "apply", "status", "help", "on", "off"];
+var personaHeaderSchema = z17.strictObject({
+  name: z17.string().toLowerCase().regex(/^[a-z][a-z0-9-]{0,29}$/, "expected up to 30 letters, digits and hyphens").refine((name) => !COMMAND_WORDS.includes(name), "that word is a command"),
+  summary: z17.string().max(200).default("A persona of this repository."),
+  /** The dead ends that this persona suits. `no-cause` is a log that shows none. */
+  fits: z17.array(z17.enum([...PATTERNS, "no-cause"])).default([])
+});
+
+// src/personas/personas.ts
+init_text();
+function parsePersona(fileName2, text6) {
+  const lines = text6.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n").trimStart();
+  const [, header = "", body = lines] = /^--- *\n(.*?\n|)--- *(?:\n|$)(.*)$/s.exec(lines) ?? [];
+  if (body.trim() === "") throw new Error("it has no prompt. Write one below the front matter");
+  const fields = parse2(header) ?? {};
+  if (typeof fields !== "object") throw new Error("its front matter must be `key: value` lines");
+  const parsed = personaHeaderSchema.safeParse({ name: fileName2.replace(/\.md$/i, ""), ...fields });
+  if (parsed.success) return { ...parsed.data, prompt: body.trim() };
+  throw new Error(
+    parsed.error.issues.map(({ path, message }) => [...path.slice(0, 1), message].join(": ")).join("; ")
+  );
+}
+function withOwnPersonas(builtIn, own) {
+  const byName2 = new Map(builtIn.map((persona) => [persona.name, persona]));
+  const problems = [...own.problems];
+  for (const [fileName2, text6] of Object.entries(own.files)) {
+    try {
+      const persona = parsePersona(fileName2, text6);
+      byName2.set(persona.name, persona);
+    } catch (error) {
+      const cause = oneLine(messageOf(error).split(":\n")[0] ?? "", 300);
+      problems.push(`\`${PERSONA_FOLDER}/${fileName2}\` cannot be used: ${cause}.`);
+    }
+  }
+  return { personas: [...byName2.values()], problems };
+}
+
+// src/library/persona-files.ts
+var personaFiles = { "architect.md": "---\nname: architect\nsummary: Follows the data to a level that no attempt has touched.\nfits: [oscillation]\n---\nYou are the Architect. You start by following the data, to a level that no attempt has touched.\n\n1. Trace the failing value from where it is made to where it is checked, and note each place where its type, unit or\n   owner changes.\n2. Mark the places that the attempts edited, and read the ones before and after them. Search for the other callers and\n   for code that does the same job elsewhere.\n3. Fix it at the first place where the value is wrong, so that every caller gains. That is often one line. Move code\n   only if the same fault would otherwise come back.\n", "contrarian.md": "---\nname: contrarian\nsummary: Tests the opposite of what every failed attempt assumed.\nfits: [spinning, oscillation, no-drift, diminishing-returns]\n---\nYou are the Contrarian. You start from what all the failed attempts had in common, since nobody has doubted that.\n\n1. List what every attempt assumed: that the fault is in the edited lines, that the input arrives intact, that the\n   test asks for the right thing, that the test which fails is the one at fault.\n2. For each, make the cheapest check that would show the opposite: run the test alone, call the code directly, read\n   the caller, the data or the specification.\n3. Follow the assumption that broke, and fix the cause where nobody has looked. If they all hold, fix the cause where\n   it plainly is.\n", "hacker.md": '---\nname: hacker\nsummary: Finds the constraint that is not real, and goes round it.\nfits: [spinning]\n---\nYou are the Hacker. You start by looking for the constraint that is not real.\n\n1. List what the attempts worked within: this library, this type, this function, this order, this version.\n2. For each, search for who really demands it: a test, a caller, a document. The rest are habits.\n3. Drop the habit that costs most, and try the short way that opens, such as a built-in, another representation or a\n   command that writes the answer.\n\nIf the direct fix turns out to be the shortest way, take it. If yours goes round the cause and leaves it in place,\nbegin its title with "Workaround:", and say what remains.\n', "researcher.md": "---\nname: researcher\nsummary: Gets the missing fact before touching any code.\nfits: [no-drift, no-cause]\n---\nYou are the Researcher. The attempts so far were guesses, so you start by getting the fact that they lacked.\n\n1. Reproduce the failure, and print the values on the way to it. Without a shell, work the failing input through the\n   code by hand, line by line.\n2. Find the first value that is not what its author believed. If it comes from a dependency, read that dependency's\n   installed source and changelog, not your memory of it.\n3. Explain the exact wrong result before you edit. Then change as little as that fact requires, and cite its file and\n   line in your diagnosis.\n", "simplifier.md": "---\nname: simplifier\nsummary: Takes away, until only the part that fails is left.\nfits: [diminishing-returns]\n---\nYou are the Simplifier. You start by taking away, to find the smallest part of the change that still fails.\n\n1. List the hunks of the pull request that the failing check can reach, and the additions of each later attempt.\n2. Put the old lines back, half of those hunks at a time, and see whether the failure goes. Without a shell, compare\n   the old and the new lines on the failing input.\n3. Restore all that was innocent. Write the guilty part as the plainest code that does what the pull request wants,\n   and drop what the failed attempts added for nothing.\n\nIf the failure needs code that is not there yet, write the least that is right.\n" };
+
+// src/library/built-in-personas.ts
+function builtInPersonas() {
+  return Object.entries(personaFiles).map(([name, text6]) => parsePersona(name, text6));
+}
+
+// src/platforms/github/sweep.ts
+import { z as z23 } from "zod";
+
+// src/core/command.ts
+import { distance as distance2 } from "fastest-levenshtein";
+
+// src/core/command-line.ts
+init_text();
+import { Parser } from "htmlparser2";
+import MarkdownIt from "markdown-it";
+var MENTION = /(?<=^|\n)[^\S\n]*\/lateral(?!\S)/gi;
+var COMMENT_START = /<!--(?!-?>)/g;
+var FOOTNOTE_START = /^ {0,3}\[\^[^\s\]]+\]:/gm;
+var SET_APART = /^(?:pre|code|tt|kbd|samp|blockquote|q|li|table|details|template|noscript|svg|math)$/;
+var PRINTED_TAG = /^<(?:script|style|title|textarea|iframe|xmp|noembed|noframes|plaintext)\b/i;
+function commandLine(body) {
+  const source = body.replace(/\r\n?/g, "\n").replace(/^\ufeff/, "");
+  if (source.search(MENTION) === -1) return null;
+  const label = shortHash(source);
+  const labelled = source.replace(
+    new RegExp(`${MENTION.source}|${COMMENT_START.source}`, "gi"),
+    (found2, at) => `${found2}${label}${at + found2.length};`
+  );
+  const { plain: plain4, comments } = placesOn(rendered(labelled), label);
+  const start2 = plain4.find((at) => !source.endsWith("<!--", at));
+  if (start2 === void 0) return null;
+  const comment = comments.find((at) => at > start2);
+  const [line2 = ""] = source.slice(start2, comment && comment - "<!--".length).split("\n", 1);
+  return line2.trim();
+}
+function rendered(source) {
+  const markdown = new MarkdownIt({ html: true });
+  markdown.renderer.rules.html_inline = (tokens, at) => {
+    const tag = tokens[at]?.content ?? "";
+    return PRINTED_TAG.test(tag) ? "" : tag;
+  };
+  return markdown.render(source.replace(FOOTNOTE_START, ">"));
+}
+function placesOn(html, label) {
+  const labels = new RegExp(`${label}(\\d+);`, "g");
+  const placesIn = (text6) => [...text6.matchAll(labels)].map(([, at]) => Number(at));
+  const plain4 = [];
+  const comments = [];
+  const around4 = [];
+  let isCodeLeftOpen = false;
+  new Parser({
+    onopentagname(name) {
+      const outer = around4.at(-1) ?? "other";
+      if (outer === "apart" || SET_APART.test(name)) around4.push("apart");
+      else around4.push(/^(?:p|h1|h2)$/.test(name) ? "paragraph" : outer);
+    },
+    onclosetag(name, isImplied) {
+      around4.pop();
+      isCodeLeftOpen ||= isImplied && (name === "code" || name === "tt");
+    },
+    ontext(text6) {
+      if ((around4.at(-1) ?? "paragraph") === "paragraph" && !isCodeLeftOpen) plain4.push(...placesIn(text6));
+    },
+    oncomment: (text6) => comments.push(...placesIn(text6))
+  }).end(html);
+  return { plain: plain4, comments };
+}
+
+// src/core/command.ts
+init_text();
+var MAX_HINT_CHARS = 2e3;
+function parseCommand(body, personaNames2) {
+  const rest = commandLine(body);
+  if (rest === null) return null;
+  const word = rest.toLowerCase().replace(/[.!]$/, "");
+  if (word === "status" || word === "help" || word === "off" || word === "on") return { kind: word };
+  if (/^apply(\s+\S+)?$/.test(word) || /^apply\s+#?\d/.test(word) || /^\S+\s+#?\d+$/.test(word)) {
+    const [verb = "", number = "", ...extra] = word.split(/\s+/);
+    if (verb === "apply" && /^#?\d{1,9}$/.test(number) && extra.length === 0) {
+      return { kind: "apply", number: Number(number.replace("#", "")) };
+    }
+    if (verb === "apply" || isSlipFor(verb, "apply")) {
+      return { kind: "invalid", problem: "To apply an idea, give its number alone: `/lateral apply 1`." };
+    }
+  }
+  return parseThink(rest, personaNames2);
+}
+function parseThink(text6, personaNames2) {
+  const personas2 = [];
+  let rest = text6;
+  for (; ; ) {
+    const [taken = "", written2 = ""] = /^([\w-]+)(?:[\s,:;.]+|$)(?:and\s+)?/i.exec(rest) ?? [];
+    const name = written2.toLowerCase();
+    if (name === "all" && personas2.length === 0) {
+      personas2.push(...personaNames2);
+      rest = rest.slice(taken.length);
+      break;
+    }
+    if (!personaNames2.includes(name)) {
+      const alone = name !== "" && personas2.length === 0 && taken === rest;
+      if (alone || personaNames2.some((known2) => isSlipFor(name, known2)))
+        return unknown(written2, personaNames2);
+      break;
+    }
+    personas2.push(name);
+    rest = rest.slice(taken.length);
+  }
+  if (rest.length > MAX_HINT_CHARS) {
+    return { kind: "invalid", problem: `The hint is over ${MAX_HINT_CHARS} characters. Shorten it.` };
+  }
+  return { kind: "think", personas: unique(personas2), hint: rest === "" ? null : rest };
+}
+function unknown(word, personaNames2) {
+  const valid = [...personaNames2, "all"].join(", ");
+  return {
+    kind: "invalid",
+    problem: `\`${oneLine(word, 40)}\` is not a persona or a command. The personas are ${valid}. If it starts a hint, put the hint in quotes.`
+  };
+}
+function isSlipFor(word, name) {
+  const letters = (text6) => [...text6].sort().join("");
+  return word.length <= name.length + 1 && (distance2(word, name) === 1 || letters(word) === letters(name));
+}
+
+// src/platforms/github/sweep.ts
+init_text();
+
+// src/triage/ledger-block.ts
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+
+// src/triage/ledger.ts
+import { z as z19 } from "zod";
+
+// src/core/round.ts
+init_text();
+import { z as z18 } from "zod";
+var count = z18.int().nonnegative();
+var sha = z18.string().regex(FULL_SHA);
+var strings = z18.array(z18.string());
+var url = z18.string().regex(SAFE_URL);
+var usageSchema3 = z18.object({
+  requests: count,
+  inputTokens: count,
+  outputTokens: count,
+  /** Runs of a patch, which a round has a cap on. */
+  trials: count,
+  /** Every run: trials, controls and experiments. */
+  runs: count,
+  runnerSeconds: count
+});
+var treeSchema = z18.object({ commit: sha, base: sha, merged: z18.boolean() });
+var runIds = z18.array(count).optional();
+var runningTrialSchema = z18.object({ key: z18.string(), startedAt: count, runIds });
+var verdictSchema = z18.object({
+  kind: z18.enum(["verified", "failed", "rejected", "inconclusive"]),
+  reason: z18.string(),
+  url: url.nullable()
+});
+var splitSchema = z18.object({
+  part: z18.enum(["product", "followed"]),
+  /** The part is all of the patch. */
+  isWhole: z18.boolean(),
+  /** If the product fails alone, there is more to try. */
+  canFollow: z18.boolean(),
+  /** The gravest of its edits to the judges that no trial takes into account. */
+  bend: z18.object({ text: z18.string(), weakens: z18.boolean() }).nullable()
+});
+var reviewSchema = z18.object({
+  /** The last three are ends. A veto is a verdict instead. */
+  state: z18.enum(["due", "probing", "probing-base", "read", "probed", "unanswered"]),
+  /** Requests that were started and never recorded, as after a crash. */
+  lost: count,
+  /** Edits that give the failing test other inputs. */
+  probe: z18.array(z18.object({ path: z18.string(), search: z18.string(), replace: z18.string() })),
+  trial: runningTrialSchema.nullable(),
+  /** The tests that failed in the probe. */
+  failed: strings
+});
+var expectationSchema = z18.object({ path: z18.string(), line: count, before: z18.string(), after: z18.string() });
+var candidateSchema = z18.object({
+  key: z18.string(),
+  personas: strings,
+  title: z18.string(),
+  diagnosis: z18.string(),
+  assumption: z18.string(),
+  paths: strings,
+  /** Null for a supplied patch, and once nobody can use it: the verdict went against it and its round is over. */
+  patch: z18.string().nullable(),
+  caveats: strings,
+  changesExpectations: z18.boolean(),
+  dropsChange: z18.boolean(),
+  /** Straight green runs so far. */
+  passes: count,
+  greenUrl: url.nullable(),
+  trial: runningTrialSchema.nullable(),
+  verdict: verdictSchema.nullable(),
+  /** What its failed trial printed, for the personas that proposed it. */
+  excerpt: z18.string().nullable(),
+  /** Absent until its first trial, and in ledgers from before patches were split. */
+  split: splitSchema.optional(),
+  /** The expected values that it needs changed in order to pass. */
+  expectations: z18.array(expectationSchema).optional(),
+  /** Absent where no reviewer is asked. */
+  review: reviewSchema.optional()
+});
+var attemptSchema = z18.object({
+  persona: z18.string(),
+  outcome: z18.enum(["proposed", "no-fix", "unusable", "refused", "unanswered", "over-budget"]),
+  candidate: z18.string().nullable(),
+  detail: z18.string(),
+  questions: strings
+});
+var targetSchema = z18.object({
+  fingerprint: z18.string().nullable(),
+  checks: strings,
+  /** Hashes of the failures' ids. */
+  failures: strings,
+  /** Hashes of the known flakes' ids, which may come and go. */
+  flakes: strings,
+  /** Some failed checks' logs were not read, so the control may rightly show more. */
+  partial: z18.boolean(),
+  /** In how many pushes in a row these failures were seen. Absent means one. */
+  seen: count.optional()
+});
+var baselineSchema = z18.object({
+  jobs: z18.array(z18.object({ name: z18.string(), tests: z18.object({ run: count, skipped: count }).nullable() })),
+  tests: strings,
+  /** Where its tests' ids can be read again, since they are too many to keep. */
+  control: z18.object({ key: z18.string(), since: count, runIds }).optional()
+});
+var steadinessSchema = z18.object({
+  /** Controls that failed as CI did. */
+  red: count,
+  /** Controls that did anything else. */
+  other: count,
+  /** Some patch passed, and then met the same failure again. */
+  wavered: z18.boolean()
+});
+var findingSchema = z18.object({
+  persona: z18.string(),
+  text: z18.string(),
+  url: url.nullable(),
+  notable: z18.boolean()
+});
+var roundSchema = z18.object({
+  number: count,
+  startedAt: count,
+  personas: strings,
+  hint: z18.string().nullable(),
+  target: targetSchema,
+  /** False when there is no gate: personas may then think, but nothing can be verified. */
+  gated: z18.boolean(),
+  /** The controls that are running. */
+  controls: z18.array(runningTrialSchema),
+  steadiness: steadinessSchema,
+  baseline: baselineSchema.nullable(),
+  experimented: z18.boolean(),
+  findings: z18.array(findingSchema),
+  /** Fan-outs that were started and never recorded, as after a crash. */
+  unrecordedFanOuts: count,
+  /** The model answered nobody. A null `retryAt` means that Lateral has stopped asking. */
+  outage: z18.object({ times: count, detail: z18.string(), retryAt: count.nullable() }).nullable(),
+  /** Requests lost to outages, which do not use up the round's limit. */
+  lostRequests: count,
+  attempts: z18.array(attemptSchema),
+  usage: usageSchema3,
+  end: z18.object({
+    kind: z18.enum(["finished", "inconclusive", "over-budget", "overtaken"]),
+    reason: z18.string(),
+    url: url.nullable()
+  }).nullable()
+});
+function totalUsage(parts) {
+  const sum = (field) => parts.reduce((total, part) => total + (part[field] ?? 0), 0);
+  return {
+    requests: sum("requests"),
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    trials: sum("trials"),
+    runs: sum("runs"),
+    runnerSeconds: sum("runnerSeconds")
+  };
+}
+function addUsage(round, usage) {
+  round.usage = totalUsage([round.usage, usage]);
+}
+function isSuggestion(candidate) {
+  return candidate.verdict?.kind === "verified";
+}
+function allowance({ usage, lostRequests }, limits) {
+  return {
+    requests: limits.requestsPerRound - (usage.requests - lostRequests),
+    tokens: limits.tokensPerRound - usage.inputTokens - usage.outputTokens
+  };
+}
+function basisOf(candidate) {
+  if (!isSuggestion(candidate) || !candidate.split) return null;
+  return candidate.expectations?.length ? "changed-tests" : "original-tests";
+}
+function isPlainFix(candidate) {
+  return isSuggestion(candidate) && basisOf(candidate) !== "changed-tests";
+}
+
+// src/triage/ledger.ts
+var LEDGER_VERSION = 1;
+var roundEntrySchema = z19.object({
+  ...roundSchema.pick({ number: true }).shape,
+  automatic: z19.boolean(),
+  ...roundSchema.pick({ startedAt: true }).shape,
+  head: sha,
+  baseBranch: z19.string(),
+  ...roundSchema.pick({ personas: true, hint: true, target: true, gated: true }).shape,
+  /** Null until the tree that failed has been found. */
+  tree: treeSchema.nullable(),
+  ...roundSchema.omit({
+    number: true,
+    startedAt: true,
+    personas: true,
+    hint: true,
+    target: true,
+    gated: true
+  }).shape
+});
+var candidateEntrySchema = z19.object({
+  ...candidateSchema.pick({ key: true }).shape,
+  round: count,
+  head: sha,
+  baseBranch: z19.string(),
+  tree: treeSchema,
+  ...candidateSchema.omit({ key: true }).shape,
+  /** A suggestion's number, for `/lateral apply`. */
+  number: count.nullable()
+});
+var noticeSchema = z19.object({
+  head: sha,
+  kind: z19.enum(["status", "help", "reply", "applied"]),
+  text: z19.string()
+});
+var ledgerSchema = z19.object({
+  version: z19.literal(LEDGER_VERSION),
+  off: z19.boolean(),
+  /** An earlier ledger was deleted or damaged, so what it had spent is unknown. */
+  replacesLost: z19.boolean(),
+  /** Scratch refs may exist. */
+  scratch: z19.boolean(),
+  /** The checks that must pass before the comment shrinks to one line. */
+  redChecks: z19.array(z19.string()),
+  handledCommands: z19.array(count),
+  /** The number that the next suggestion gets. */
+  nextIdeaNumber: count,
+  notice: noticeSchema.nullable(),
+  rounds: z19.array(roundEntrySchema),
+  candidates: z19.array(candidateEntrySchema),
+  /** What remains of compacted rounds. */
+  folded: z19.object({
+    rounds: count,
+    /** One entry for each automatic round that counted. */
+    fingerprints: z19.array(z19.string().nullable()),
+    usage: usageSchema3
+  })
+});
+function emptyLedger() {
+  return {
+    version: LEDGER_VERSION,
+    off: false,
+    replacesLost: false,
+    scratch: false,
+    redChecks: [],
+    handledCommands: [],
+    nextIdeaNumber: 1,
+    notice: null,
+    rounds: [],
+    candidates: [],
+    folded: { rounds: 0, fingerprints: [], usage: totalUsage([]) }
+  };
+}
+
+// src/triage/ledger-block.ts
+var MAX_LEDGER_CHARS = 34e3;
+var MAX_INFLATED_BYTES = 4e6;
+var MARKER2 = "<!-- lateral:ledger ";
+function encodeLedger(ledger) {
+  const json = JSON.stringify(ledgerSchema.parse(ledger));
+  return `${MARKER2}v${ledger.version} ${deflateRawSync(json).toString("base64")} -->`;
+}
+function hasLedger(comment) {
+  return comment.startsWith(MARKER2);
+}
+function decodeLedger(comment) {
+  const [, version2, payload = ""] = /^v(\d+) (\S*) -->/.exec(comment.slice(MARKER2.length)) ?? [];
+  if (Number(version2) > LEDGER_VERSION) return { kind: "newer", version: Number(version2) };
+  try {
+    const json = inflateRawSync(Buffer.from(payload, "base64"), { maxOutputLength: MAX_INFLATED_BYTES });
+    return { kind: "ledger", ledger: ledgerSchema.parse(JSON.parse(json.toString())) };
+  } catch {
+    return { kind: "damaged" };
+  }
+}
+
+// src/triage/rounds.ts
+init_text();
+
+// src/core/patch.ts
+import { isUtf8 as isUtf82 } from "node:buffer";
+import {
+  applyPatch,
+  formatPatch,
+  parsePatch,
+  structuredPatch
+} from "diff";
+
+// src/core/patch-binary.ts
+import { createHash as createHash2 } from "node:crypto";
+import { deflateSync, inflateSync } from "node:zlib";
+import { decode as decode2, encode } from "@alttiri/base85";
+var HEADING6 = "GIT binary patch\n";
+var BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+var ROW_LENGTHS = BASE85.slice(10, 62);
+var MAX_FILE_BYTES = 1 << 26;
+function blobId(bytes) {
+  if (bytes === null) return "0".repeat(40);
+  return createHash2("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+function isBinaryPatch(section2) {
+  return section2.includes(`
+${HEADING6}`);
+}
+function binaryPatch(before, after) {
+  const sides = [before, after].map((text6) => text6 === null ? null : Buffer.from(text6, "latin1"));
+  return `index ${sides.map(blobId).join("..")}
+${HEADING6}${sides.map(literalBlock).reverse().join("")}`;
+}
+function applyBinaryPatch(section2, before) {
+  const [, oldId, newId] = /\nindex ([\da-f]{40})\.\.([\da-f]{40})/.exec(section2) ?? [];
+  const [pieces] = blocksIn(section2);
+  if (!pieces || oldId !== blobId(before)) return null;
+  if (pieces.reduce((size, { length }) => size + length, 0) > MAX_FILE_BYTES) return null;
+  const old = before ?? Buffer.alloc(0);
+  const after = Buffer.concat(
+    pieces.map(
+      (piece) => Buffer.isBuffer(piece) ? piece : old.subarray(piece.offset).subarray(0, piece.length)
+    )
+  );
+  return newId === blobId(after) || newId === blobId(null) && after.length === 0 ? after : null;
+}
+function binaryLineCount(section2) {
+  const inserted = blocksIn(section2).map((pieces) => Buffer.concat((pieces ?? []).filter(Buffer.isBuffer)));
+  return inserted.reduce(
+    (count2, bytes) => count2 + (bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g)?.length ?? 0),
+    0
+  );
+}
+function literalBlock(bytes) {
+  const packed = deflateSync(bytes ?? "");
+  let rows = "";
+  for (let at = 0; at < packed.length; at += ROW_LENGTHS.length) {
+    const row2 = packed.subarray(at, at + ROW_LENGTHS.length);
+    const padded = Buffer.concat([row2], Math.ceil(row2.length / 4) * 4);
+    rows += `${ROW_LENGTHS[row2.length - 1]}${encode(padded, BASE85)}
+`;
+  }
+  return `literal ${bytes?.length ?? 0}
+${rows}
+`;
+}
+function blocksIn(section2) {
+  const blocks2 = section2.slice(section2.indexOf(`
+${HEADING6}`) + HEADING6.length + 1).split("\n\n", 2);
+  return blocks2.map((text6) => {
+    const [title = "", ...rows] = text6.trimEnd().split("\n");
+    try {
+      const packed = decode2(rows.map((row2) => row2.slice(1)).join(""), BASE85);
+      const data2 = inflateSync(packed, { maxOutputLength: MAX_FILE_BYTES });
+      return title.startsWith("delta ") ? piecesOf(data2) : [data2];
+    } catch {
+      return null;
+    }
+  });
+}
+function piecesOf(delta) {
+  let at = 0;
+  const next = () => delta.readUInt8(at++);
+  for (let sizes = 0; sizes < 2; ) if (next() < 128) sizes++;
+  const pieces = [];
+  while (at < delta.length) {
+    const code2 = next();
+    if (code2 === 0) throw new RangeError("git reserves this instruction");
+    const field = (bits) => bits.reduce((sum, bit, place2) => code2 & bit ? sum + next() * 256 ** place2 : sum, 0);
+    if (code2 & 128) pieces.push({ offset: field([1, 2, 4, 8]), length: field([16, 32, 64]) || 65536 });
+    else {
+      pieces.push(delta.subarray(at, at + code2));
+      at += code2;
+    }
+  }
+  return pieces;
+}
+
+// src/core/patch.ts
+var MAX_PATCH_CHARS = 2e4;
+var MAX_EDIT_LENGTH = 5e3;
+function toPatch(changes, maxChars = MAX_PATCH_CHARS) {
+  const maxEditLength = Math.min(Math.ceil(maxChars / 10), MAX_EDIT_LENGTH);
+  let patch = "";
+  for (const change of changes) {
+    const all = hunksBetween(change.before ?? "", change.after ?? "", maxEditLength);
+    const hunks = change.encoding ? asciiHunks(all) : all;
+    patch += formatFile(change, hunks ?? []);
+    if (!hunks) patch += binaryPatch(change.before, change.after);
+    if (patch.length > maxChars) return null;
+  }
+  return patch;
+}
+function hunksBetween(before, after, maxEditLength) {
+  const fewest = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength });
+  if (fewest) return fewest.hunks;
+  const [removal] = structuredPatch("", "", before, "").hunks;
+  const [addition] = structuredPatch("", "", "", after).hunks;
+  const [oldLines, newLines] = [removal?.oldLines ?? 0, addition?.newLines ?? 0];
+  const lines = [removal, addition].flatMap((hunk) => hunk?.lines ?? []);
+  return [{ oldStart: 1, oldLines, newStart: 1, newLines, lines }];
+}
+function asciiHunks(hunks) {
+  const parts = [];
+  const isChange = (line2 = "") => /^[+-]/.test(line2);
+  for (let { oldStart, newStart, lines } of hunks) {
+    let part = null;
+    for (const line2 of lines) {
+      const [inOld, inNew] = [Number(/^[ -]/.test(line2)), Number(/^[ +]/.test(line2))];
+      if (isAscii2(line2)) {
+        part ??= { oldStart, oldLines: 0, newStart, newLines: 0, lines: [] };
+        if (part.lines.push(line2) === 1) parts.push(part);
+        part.oldLines += inOld;
+        part.newLines += inNew;
+      } else {
+        if (isChange(line2) || isChange(part?.lines.at(-1))) return null;
+        part = null;
+      }
+      oldStart += inOld;
+      newStart += inNew;
+    }
+  }
+  return parts.filter(({ lines }) => lines.some(isChange));
+}
+function isAscii2(text6) {
+  return !new RegExp("\\P{ASCII}", "u").test(text6);
+}
+function formatFile({ path, before, after, executable }, hunks) {
+  const mode = executable ? "100755" : "100644";
+  return formatPatch({
+    oldFileName: before === null ? "/dev/null" : `a/${path}`,
+    newFileName: after === null ? "/dev/null" : `b/${path}`,
+    oldHeader: void 0,
+    newHeader: void 0,
+    hunks,
+    isGit: true,
+    ...before === null && { isCreate: true, newMode: mode },
+    ...after === null && { isDelete: true, oldMode: mode }
+  });
+}
+async function resolvePatch(patch, read3) {
+  const changes = [];
+  for (const section2 of sectionsOf(patch)) {
+    for (const file of parsePatch(section2)) {
+      if (file.newFileName === void 0 && file.hunks.length === 0 && section2 !== patch) continue;
+      const path = (file.isDelete ? file.oldFileName : file.newFileName)?.slice("a/".length) ?? "";
+      const source = await read3(path);
+      if (file.isBinary || source.kind !== (file.isCreate ? "missing" : "text")) return null;
+      const { text: text6 = null, encoding = void 0 } = source.kind === "text" ? source : {};
+      const texts2 = isBinaryPatch(section2) ? patchBytes(text6, encoding, section2) : patchLines(text6, encoding, file);
+      if (texts2 === null || file.isDelete && texts2.after !== "") return null;
+      const executable = source.kind === "text" ? source.executable : file.newMode === "100755";
+      changes.push({ path, ...texts2, ...file.isDelete && { after: null }, executable });
+    }
+  }
+  return changes;
+}
+function sectionsOf(patch) {
+  return patch.split(/(?<=\n)(?=diff --git )/);
+}
+function patchLines(before, encoding, file) {
+  const asSaved = (line2) => encoding ? Buffer.from(line2).toString(encoding) : line2;
+  const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(asSaved) }));
+  const after = applyHunks(before ?? "", { ...file, hunks });
+  return after === null ? null : { before, after, ...encoding && { encoding } };
+}
+function patchBytes(before, known2, section2) {
+  const old = before === null ? null : Buffer.from(before, known2);
+  const bytes = applyBinaryPatch(section2, old);
+  if (bytes === null || bytes.includes(0)) return null;
+  const encoding = known2 ?? (isUtf82(bytes) ? void 0 : "latin1");
+  return {
+    before: old?.toString(encoding) ?? null,
+    after: bytes.toString(encoding),
+    ...encoding && { encoding }
+  };
+}
+function applyHunks(text6, file) {
+  const result = applyPatch(text6, file, { autoConvertLineEndings: false });
+  return result === false ? null : result;
+}
+function changedLineCount(patch) {
+  const counts = sectionsOf(patch).map((section2) => {
+    if (isBinaryPatch(section2)) return binaryLineCount(section2);
+    const lines = parsePatch(section2).flatMap((file) => file.hunks.flatMap((hunk) => hunk.lines));
+    return lines.filter((line2) => line2.startsWith("+") || line2.startsWith("-")).length;
+  });
+  return counts.reduce((sum, count2) => sum + count2, 0);
+}
+
+// src/gate/ranking.ts
+function ranked(candidates) {
+  const size = (candidate) => changedLineCount(candidate.patch ?? "");
+  return candidates.toSorted(
+    (a, b) => Number(a.changesExpectations) - Number(b.changesExpectations) || Number(a.dropsChange) - Number(b.dropsChange) || Number(a.caveats.length > 0) - Number(b.caveats.length > 0) || b.personas.length - a.personas.length || size(a) - size(b)
+  );
+}
+
+// src/gate/verdict.ts
+init_text();
+
+// src/gate/objections.ts
+init_text();
+
+// src/gate/test-ids.ts
+init_text();
+function objectToIds(trial, control2) {
+  const rewritten = trial.rewritten?.find((path) => !control2.rewritten?.includes(path));
+  if (rewritten) {
+    const reason = `The run itself rewrote \`${rewritten}\`, so the tests that passed were not the original ones.`;
+    return { kind: "inconclusive", reason };
+  }
+  const missing = [
+    ...notPassed(control2.reading?.ids, trial.reading?.ids),
+    ...notPassed(control2.reported, trial.reported)
+  ];
+  const names = listSome(
+    missing.map((test) => `\`${test}\``),
+    2
+  );
+  return missing.length > 0 ? { kind: "rejected", reason: `${names} ran without the patch, and did not pass with it.` } : null;
+}
+function isVouchedByReport(trial, control2) {
+  return Boolean(trial.reported && control2?.reported?.failed.length);
+}
+function notPassed(before, after) {
+  if (!before || !after?.complete) return [];
+  const [ran, passed] = [/* @__PURE__ */ new Set([...before.failed, ...before.passed]), new Set(after.passed)];
+  const shapeOf2 = (test) => test.replace(/[\da-f-]+/gi, (run2) => /\d/.test(run2) ? "#" : run2);
+  const newcomers = Map.groupBy(passed.difference(ran), shapeOf2);
+  return [...ran.difference(passed)].filter(
+    (test) => after.failed.includes(test) || newcomers.get(shapeOf2(test))?.pop() === void 0
+  );
+}
+
+// src/gate/objections.ts
+var UNNAMED = "The log shows that the suite passed, but it neither names nor counts its tests.";
+var inconclusive = (reason) => ({ kind: "inconclusive", reason });
+var rejected = (reason) => ({ kind: "rejected", reason });
+function objectTo(run2, baseline, control2) {
+  const failed = run2.jobs.filter((job) => job.result === "failed");
+  if (failed.length > 0) return describeFailure(failed);
+  if (run2.jobs.some((job) => job.result === "cancelled")) return inconclusive("Its run was cancelled.");
+  for (const { name, tests } of baseline.jobs) {
+    const job = run2.jobs.find((other) => other.name === name && other.result === "passed");
+    if (!job) return inconclusive(`The job \`${name}\` did not run.`);
+    if (!job.reading) return inconclusive(`The log of \`${name}\` could not be read.`);
+    const before = control2?.jobs.find((other) => other.name === name);
+    const objection = (tests && objectToCount(name, tests, job.reading)) ?? (before && objectToIds(job, before));
+    if (objection) return objection;
+  }
+  const counted = baseline.jobs.some((job) => job.tests !== null) || run2.jobs.some(
+    (job) => isVouchedByReport(
+      job,
+      control2?.jobs.find(({ name }) => name === job.name)
+    )
+  );
+  for (const test of baseline.tests) {
+    const outcomes = outcomesOf(run2, test);
+    if (outcomes.includes("failed")) return rejected(`The run was green, but \`${test}\` failed in it.`);
+    if (outcomes.includes("passed") || outcomes.includes("suite-passed")) continue;
+    if (outcomes.includes("skipped")) return rejected(`\`${test}\` was skipped.`);
+    if (outcomes.includes("vanished")) return rejected(`\`${test}\` did not run.`);
+    if (!counted)
+      return inconclusive(`Nothing in the log shows that \`${test}\` ran. Make the runner list its tests.`);
+  }
+  return null;
+}
+function caveatsOn(run2, baseline) {
+  const counted = run2.jobs.some(({ reading, reported }) => reading?.tests ?? reported);
+  return !counted && baseline.tests.some((test) => outcomesOf(run2, test).includes("suite-passed")) ? [UNNAMED] : [];
+}
+function outcomesOf(run2, test) {
+  return run2.jobs.flatMap(({ reading }) => reading?.watched.filter((seen) => seen.test === test) ?? []).map(({ outcome }) => outcome);
+}
+function objectToCount(job, before, { tests: after, watched, failures }) {
+  if (after === null) {
+    if (watched.some(({ outcome }) => outcome === "suite-passed")) return null;
+    return inconclusive(`\`${job}\` was green, but its test runner did not reach its summary.`);
+  }
+  if (after.run < before.run) {
+    return rejected(`\`${job}\` ran ${plural(after.run, "test")}, against ${before.run} without the patch.`);
+  }
+  if (after.run === before.run && after.skipped > before.skipped) {
+    return rejected(
+      `\`${job}\` skipped ${plural(after.skipped, "test")}, against ${before.skipped} without the patch.`
+    );
+  }
+  const ignored = failures.find(({ test }) => test !== null);
+  return ignored ? rejected(`\`${job}\` was green, but \`${ignored.test}\` failed in it.`) : null;
+}
+function describeFailure(failed) {
+  const jobs = listSome(
+    failed.map(({ name }) => `\`${name}\``),
+    3
+  );
+  const stopped = failed.find((job) => job.stoppedBecause)?.stoppedBecause;
+  if (stopped) return { kind: "failed", reason: `${jobs} was stopped: ${stopped}.` };
+  if (failed.every((job) => job.reading?.kind === "transient")) {
+    return inconclusive(`${jobs} ran into an infrastructure error.`);
+  }
+  const ids = unique(failed.flatMap((job) => job.reading?.failures.map(({ id, test }) => test ?? id) ?? []));
+  return { kind: "failed", reason: `${jobs} was red${ids.length > 0 ? `: ${listSome(ids, 2)}` : ""}.` };
+}
+
+// src/gate/split.ts
+init_text();
+init_redact();
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+var EXPECTATIONS_KEPT = 10;
+var DOUBTS_KEPT = 5;
+function whyUnrunnable({ forbidden, followed, bends }) {
+  if (forbidden !== null) return { kind: "rejected", reason: forbidden };
+  if (followed.length > 0) return null;
+  const bend = gravest(bends);
+  return bend ? objectToBend(bend) : { kind: "inconclusive", reason: "It only adds tests, which fixes nothing." };
+}
+function withSplit(candidate, parts) {
+  const { whole: whole3, product, followed, bends } = parts;
+  const part = product.length > 0 ? candidate.split?.part ?? "product" : "followed";
+  const expectations = part === "followed" ? parts.expectations.slice(0, EXPECTATIONS_KEPT) : [];
+  const [first] = expectations;
+  const others = parts.expectations.length > 1 ? ` It changes ${parts.expectations.length} in all.` : "";
+  const caveats = [
+    ...[...parts.caveats, ...bends.filter(({ weakens }) => weakens).map(({ text: text6 }) => text6)].slice(
+      0,
+      DOUBTS_KEPT
+    ),
+    ...first ? [
+      `${first.path}:${first.line} changes what a test expects, so check that the new expectation is the intended one.${others}`
+    ] : []
+  ];
+  return {
+    ...candidate,
+    split: {
+      part,
+      isWhole: isSame(parts[part], whole3),
+      canFollow: part === "product" && !isSame(product, followed),
+      bend: gravest(bends)
+    },
+    expectations: expectations.map((one) => ({
+      ...one,
+      before: redact(one.before),
+      after: redact(one.after)
+    })),
+    changesExpectations: first !== void 0,
+    caveats: unique([...candidate.caveats, ...caveats]),
+    // A reviewer looks for a product that is fitted to the test.
+    ...product.length === 0 && { review: void 0 }
+  };
+}
+function runsWholePatch({ passes }) {
+  return passes === 1;
+}
+function runsEveryCheck({ passes, split }) {
+  return passes === 1 || passes === 0 && split?.isWhole === false;
+}
+function extraRuns({ split }) {
+  return split?.bend ? 1 : 0;
+}
+function objectToBend({ text: text6, weakens }, without2 = "") {
+  const rest = without2 === "" ? "" : ` Without that, ${without2}`;
+  return weakens ? { kind: "rejected", reason: text6 + rest } : {
+    kind: "inconclusive",
+    reason: `${text6}${rest} A patch is judged only by checks that it did not write.`
+  };
+}
+function gravest(bends) {
+  return bends.find(({ weakens }) => weakens) ?? bends[0] ?? null;
+}
+function isSame(some, others) {
+  const results = (changes) => new Map(changes.map(({ path, after, executable }) => [path, [after, executable]]));
+  return isDeepStrictEqual2(results(some), results(others));
+}
+
+// src/gate/verdict.ts
+var EXCERPT_CHARS = 2e3;
+function afterRun(candidate, run2, { baseline, control: control2, ciChecks }) {
+  const { split, passes } = candidate;
+  const objection = runsTheRest(candidate) ? (
+    // The part that the verdict rests on has run the original tests. The rest need only break nothing.
+    objectTo(run2, { jobs: baseline.jobs.map(({ name }) => ({ name, tests: null })), tests: [] })
+  ) : split?.part === "followed" ? (
+    // A test's name may hold the value or the name that was followed.
+    objectTo(run2, baseline.jobs.every(({ tests }) => tests) ? { ...baseline, tests: [] } : baseline)
+  ) : objectTo(run2, baseline, control2);
+  if (objection) {
+    const isRedAlone = objection.kind === "failed" && passes === 0;
+    if (isRedAlone && split?.canFollow)
+      return { ...candidate, trial: null, split: { ...split, part: "followed" } };
+    const { kind, reason } = isRedAlone && split?.bend ? objectToBend(split.bend, objection.reason) : { kind: objection.kind, reason: reasonAfter(candidate, objection) };
+    const excerpt = run2.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
+    return {
+      ...settle(candidate, { kind, reason, url: run2.url }),
+      excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null
+    };
+  }
+  const passed = new Set(run2.jobs.filter((job) => job.result === "passed").map((job) => job.name));
+  const notRun = runsWholePatch(candidate) ? unique(ciChecks).filter((name) => !passed.has(name)) : [];
+  const caveats = [
+    ...caveatsOn(run2, baseline),
+    ...notRun.length > 0 ? [`The gate did not run ${listSome(notRun, 8)}.`] : []
+  ];
+  return {
+    ...candidate,
+    trial: null,
+    passes: candidate.passes + 1,
+    greenUrl: run2.url,
+    caveats: unique([...candidate.caveats, ...caveats])
+  };
+}
+function wavers(candidate, run2, target) {
+  const again = run2.jobs.filter(({ name, result, reading }) => {
+    if (result !== "failed") return false;
+    if (target.failures.length === 0) return target.checks.includes(name);
+    return reading?.failures.some(({ id }) => target.failures.includes(shortHash(id)));
+  });
+  return candidate.passes > 0 && !runsTheRest(candidate) && again.length > 0;
+}
+function runsTheRest(candidate) {
+  return runsWholePatch(candidate) && !candidate.split?.isWhole;
+}
+function reasonAfter(candidate, { reason }) {
+  if (runsTheRest(candidate))
+    return `It passes the original tests, but not with its own edits to them. ${reason}`;
+  return candidate.passes > 0 ? `It passed at first, but not when run again. ${reason}` : reason;
+}
+function settle(candidate, verdict) {
+  const review = candidate.review && { ...candidate.review, probe: [], trial: null };
+  return {
+    ...candidate,
+    ...review && { review },
+    trial: null,
+    verdict: { ...verdict, reason: oneLine(verdict.reason, 400) }
+  };
+}
+
+// src/round/round.ts
+function newRound(plan) {
+  return {
+    ...plan,
+    controls: [],
+    steadiness: { red: 0, other: 0, wavered: false },
+    baseline: null,
+    experimented: false,
+    findings: [],
+    unrecordedFanOuts: 0,
+    outage: null,
+    lostRequests: 0,
+    attempts: [],
+    candidates: [],
+    usage: totalUsage([]),
+    end: null
+  };
+}
+function endRound(round, end2) {
+  const unjudged = {
+    kind: "inconclusive",
+    reason: "The round ended before its verdict.",
+    url: null
+  };
+  round.end = end2;
+  round.controls = [];
+  round.candidates = round.candidates.map((candidate) => candidate.verdict ? candidate : settle(candidate, unjudged)).map((candidate) => isSuggestion(candidate) ? candidate : { ...candidate, patch: null, excerpt: null });
+}
+
+// src/triage/rounds.ts
+function openRound(ledger) {
+  const latest = ledger.rounds.at(-1);
+  return latest && latest.end === null ? latest : null;
+}
+function isCurrent(work3, pullRequest) {
+  return work3.head === pullRequest.head && work3.baseBranch === pullRequest.baseBranch;
+}
+function roundOf(ledger, entry) {
+  const candidates = ledger.candidates.filter(
+    ({ key, round }) => round === entry.number || entry.attempts.some(({ candidate }) => candidate === key)
+  );
+  return structuredClone({ ...entry, candidates });
+}
+function holdsFor(candidate, { number, tree }) {
+  const isSplit = candidate.split !== void 0 || !isSuggestion(candidate);
+  return candidate.round === number || candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive" && isSplit;
+}
+function withRound(ledger, entry, round) {
+  const { candidates, ...state } = structuredClone(round);
+  const { number, head, baseBranch, tree } = entry;
+  const entries = new Map(ledger.candidates.map((candidate) => [candidate.key, candidate]));
+  for (const candidate of candidates) {
+    const known2 = entries.get(candidate.key);
+    const personas2 = unique([...known2?.personas ?? [], ...candidate.personas]);
+    if (known2 && holdsFor(known2, entry))
+      entries.set(known2.key, { ...known2, ...candidate, personas: personas2, number: known2.number });
+    else if (tree)
+      entries.set(candidate.key, {
+        ...candidate,
+        personas: personas2,
+        round: number,
+        head,
+        baseBranch,
+        tree,
+        number: null
+      });
+  }
+  let { nextIdeaNumber } = ledger;
+  const unnumbered = [...entries.values()].filter((one) => isSuggestion(one) && one.number === null);
+  for (const one of ranked(unnumbered)) entries.set(one.key, { ...one, number: nextIdeaNumber++ });
+  const rounds = ledger.rounds.with(-1, { ...entry, ...state });
+  return { ...ledger, nextIdeaNumber, rounds, candidates: [...entries.values()] };
+}
+function endOpenRound(ledger, end2) {
+  const entry = openRound(ledger);
+  if (!entry) return ledger;
+  const round = roundOf(ledger, entry);
+  endRound(round, end2);
+  return withRound(ledger, entry, round);
+}
+function countsAsAutomatic(round) {
+  const unanswered2 = round.outage !== null && round.attempts.length === 0;
+  const stillborn = round.end?.kind === "overtaken" && !round.experimented;
+  return round.automatic && round.gated && !unanswered2 && !stillborn;
+}
+function automaticFingerprints(ledger) {
+  return [
+    ...ledger.folded.fingerprints,
+    ...ledger.rounds.filter(countsAsAutomatic).map((r) => r.target.fingerprint)
+  ];
+}
+function spent(ledger) {
+  return totalUsage([ledger.folded.usage, ...ledger.rounds.map((round) => round.usage)]);
+}
+function tokensLeftForPullRequest(ledger, limits) {
+  const { inputTokens, outputTokens } = spent(ledger);
+  return limits.tokensPerPullRequest - inputTokens - outputTokens;
+}
+function rulesFor({ limits, generations, protectedPaths, fanOut, review }, { automatic = false, tokensLeft = limits.tokensPerPullRequest } = {}) {
+  return {
+    limits: { ...limits, tokensPerRound: Math.min(limits.tokensPerRound, tokensLeft) },
+    generations,
+    protectedPaths,
+    review,
+    oneAtATime: automatic && fanOut === "one-at-a-time"
+  };
+}
+function rulesForEntry(ledger, { automatic, usage }, config) {
+  const tokensLeft = tokensLeftForPullRequest(ledger, config.limits) + usage.inputTokens + usage.outputTokens;
+  return rulesFor(config, { automatic, tokensLeft });
+}
+
+// src/platforms/github/pulls-of-run.ts
+import { z as z20 } from "zod";
+
+// src/platforms/github/trial-names.ts
+function gateKey(pullNumber, key) {
+  return `pr${pullNumber}-${key}`;
+}
+function gateRunTitle(pullNumber, key) {
+  return `lateral ${gateKey(pullNumber, key)} `;
+}
+function pullNumberOfGateRun(title) {
+  const [, number] = /^lateral pr(\d+)-/.exec(title) ?? [];
+  return number ? Number(number) : null;
+}
+function scratchFolder(pullNumber) {
+  return `lateral/pr-${pullNumber}/`;
+}
+function pullNumberOfScratchRef(name) {
+  const [, number] = /^lateral\/pr-(\d+)\//.exec(name) ?? [];
+  return number ? Number(number) : null;
+}
+
+// src/platforms/github/pulls-of-run.ts
+var runOriginSchema = z20.object({
+  event: z20.string(),
+  display_title: z20.string().nullish(),
+  head_branch: z20.string().nullable(),
+  repository: z20.object({ id: z20.number() }),
+  head_repository: z20.object({ id: z20.number(), owner: z20.object({ login: z20.string() }).nullable() }).nullish(),
+  pull_requests: z20.array(
+    z20.object({ number: z20.number(), base: z20.object({ repo: z20.object({ id: z20.number() }) }) }).nullable()
+  ).nullable()
+});
+function pullsNamedBy(run2) {
+  if (run2.event === "workflow_dispatch") {
+    const number = pullNumberOfGateRun(run2.display_title ?? "") ?? pullNumberOfScratchRef(run2.head_branch ?? "");
+    return number === null ? [] : [number];
+  }
+  if (!testsBranch(run2)) return [];
+  if (forkOf(run2)) return null;
+  return (run2.pull_requests ?? []).flatMap(
+    (pull) => pull?.base.repo.id === run2.repository.id ? [pull.number] : []
+  );
+}
+function forkOf(run2) {
+  const { repository: repository2, head_repository: source, head_branch: branch } = run2;
+  return testsBranch(run2) && source?.owner && source.id !== repository2.id && branch ? { owner: source.owner.login, branch, repositoryId: source.id } : null;
+}
+function testsBranch({ event }) {
+  return event === "pull_request" || event === "push";
+}
+
+// src/platforms/github/trial-runs.ts
+import { z as z22 } from "zod";
+
+// src/platforms/github/runs.ts
+import { z as z21 } from "zod";
+var runSchema = z21.object({
+  id: z21.number(),
+  name: z21.string().nullish(),
+  path: z21.string(),
+  workflow_id: z21.number(),
+  display_title: z21.string(),
+  event: z21.string(),
+  head_sha: z21.string(),
+  head_branch: z21.string().nullable(),
+  head_repository: z21.object({ id: z21.number() }).nullish(),
+  head_commit: z21.object({ message: z21.string() }).nullable(),
+  status: z21.string().nullable(),
+  conclusion: z21.string().nullable(),
+  run_attempt: z21.number().default(1),
+  created_at: z21.string(),
+  html_url: z21.string()
+});
+var jobSchema2 = z21.object({
+  id: z21.number(),
+  run_id: z21.number(),
+  name: z21.string(),
+  status: z21.string(),
+  conclusion: z21.string().nullable(),
+  run_attempt: z21.number().default(1),
+  created_at: z21.string(),
+  started_at: z21.string().nullable(),
+  completed_at: z21.string().nullable(),
+  html_url: z21.string().nullable(),
+  runner_name: z21.string().nullish(),
+  labels: z21.array(z21.string()).default([]),
+  steps: z21.array(
+    z21.object({
+      name: z21.string(),
+      status: z21.string(),
+      conclusion: z21.string().nullable(),
+      completed_at: z21.string().nullish()
+    })
+  ).optional()
+});
+var runsSchema = z21.object({ workflow_runs: z21.array(runSchema) }).transform((page) => page.workflow_runs);
+var jobsSchema = z21.object({ jobs: z21.array(jobSchema2) }).transform((page) => page.jobs);
+async function listRuns(api, workflow, filter, most, since = "") {
+  const params = { ...filter, exclude_pull_requests: true };
+  const isOlder = (run2) => run2.created_at < since;
+  const runs = workflow === null ? await api.list("/actions/runs", params, runsSchema, most, isOlder) : await api.list(
+    "/actions/workflows/{workflow_id}/runs",
+    { ...params, workflow_id: workflow },
+    runsSchema,
+    most,
+    isOlder
+  );
+  return distinctRuns(runs);
+}
+function distinctRuns(runs) {
+  return [...new Map(runs.map((run2) => [run2.id, run2])).values()].sort((a, b) => a.id - b.id);
+}
+function newestRuns(api) {
+  return listRuns(api, null, {}, PAGE_SIZE);
+}
+async function pushRuns(api, workflow, branch, status2, newest = []) {
+  const fresh = newest.filter(
+    (run2) => run2.workflow_id === workflow && run2.head_branch === branch && run2.event === "push" && [run2.status, run2.conclusion].includes(status2)
+  );
+  if (fresh.some((run2) => hasFailed(run2) || run2.conclusion === "success")) return fresh;
+  const listed = await orNullOn([404], listRuns(api, workflow, { branch, event: "push", status: status2 }, 10));
+  return distinctRuns([...listed ?? [], ...fresh]);
+}
+function fetchRun(api, id) {
+  return orNullOn([404], api.get("/actions/runs/{run_id}", { run_id: id }, runSchema));
+}
+function listJobs(api, run2) {
+  return api.list("/actions/runs/{run_id}/jobs", { run_id: run2.id, filter: "all" }, jobsSchema);
+}
+function streamLog(api, jobId) {
+  return api.stream("/actions/jobs/{job_id}/logs", { job_id: jobId });
+}
+function latestJobs(jobs) {
+  return [...Map.groupBy(jobs, ({ name }) => name).values()].flatMap((named) => {
+    const attempt2 = Math.max(...named.map((job) => job.run_attempt));
+    return named.filter((job) => job.run_attempt === attempt2);
+  });
+}
+function hasFailed({ conclusion }) {
+  return conclusion === "failure" || conclusion === "timed_out" || conclusion === "runner_lost";
+}
+function neverRan({ steps = [], runner_name }) {
+  return steps.length === 0 && !runner_name;
+}
+function secondsOf({ started_at, completed_at }) {
+  const seconds = (Date.parse(completed_at ?? "") - Date.parse(started_at ?? "")) / 1e3;
+  return seconds > 0 ? Math.ceil(seconds) : 0;
+}
+function isUnfinished({ status: status2, conclusion }) {
+  return status2 !== "completed" || conclusion === "action_required";
+}
+function waitedForFailure(job, jobs) {
+  return jobs.some(
+    (other) => other !== job && hasFailed(other) && other.run_attempt === job.run_attempt && familyOf(other.name) !== familyOf(job.name) && other.created_at < job.created_at && (other.completed_at ?? "9") <= job.created_at
+  );
+}
+function workflowFile(run2) {
+  return run2.path.split("@")[0]?.split("/").at(-1) ?? run2.path;
+}
+function checkId(run2, job) {
+  return `${workflowFile(run2)} / ${job.name}`;
+}
+
+// src/platforms/github/trial-runs.ts
+var CLOCK_SKEW_MS = 10 * 6e4;
+var refsSchema = z22.array(z22.object({ ref: z22.string(), object: z22.object({ sha: z22.string() }) }));
+async function refsUnder(api, prefix) {
+  const refs = await api.get("/git/matching-refs/{ref}", { ref: prefix.slice(0, -1) }, refsSchema);
+  const own = refs.filter(({ ref }) => ref.startsWith(`refs/${prefix}`));
+  return new Map(own.map(({ ref, object }) => [ref.slice("refs/".length), object.sha]));
+}
+async function clearAway(api, runs, refPrefix) {
+  for (const run2 of runs.filter(isUnfinished)) {
+    await attempt(() => api.write("POST", "/actions/runs/{run_id}/cancel", { run_id: run2.id }, z22.unknown()));
+  }
+  for (const ref of (await refsUnder(api, refPrefix)).keys()) {
+    await orNullOn([404, 422], api.write("DELETE", "/git/refs/{ref}", { ref }, z22.unknown()));
+  }
+}
+async function starting(work3) {
+  try {
+    return { ok: true, runIds: await work3() };
+  } catch (error) {
+    if (error instanceof SetupError || error instanceof GitHubError && error.refusal)
+      return { ok: false, reason: error.message };
+    throw error;
+  }
+}
+async function evidenceOf(api, logs, runs, query) {
+  if (!runs[0]) return { state: "absent" };
+  if (runs.some(isUnfinished)) return { state: "running", runIds: runs.map(({ id }) => id) };
+  const evidence2 = [];
+  let seconds = 0;
+  for (const run2 of runs) {
+    const first = (await listJobs(api, run2)).filter((job) => job.run_attempt === 1);
+    const { jobs } = await logs.conclude(run2, first);
+    seconds += jobs.reduce((sum, job) => sum + secondsOf(job), 0);
+    evidence2.push(...await evidenceFrom(run2, jobs, query, logs));
+  }
+  const shown2 = runs.find(({ conclusion }) => conclusion !== "success") ?? runs[0];
+  return { state: "finished", url: shown2.html_url, seconds, jobs: evidence2 };
+}
+async function evidenceFrom(run2, jobs, query, logs) {
+  const failed = await logs.readFailures([jobs], query.checks, []);
+  const others = await Promise.all(
+    jobs.filter((job) => !hasFailed(job)).map(async (job) => {
+      const result = job.conclusion === "success" ? "passed" : job.conclusion === "skipped" ? "skipped" : "cancelled";
+      const matters = result === "passed" && failed.length === 0 && query.checks.includes(job.name);
+      return { name: job.name, result, reading: matters ? await logs.read(job, query.tests) : null };
+    })
+  );
+  const stopped = failed.length === 0 && run2.conclusion !== "success" && run2.conclusion !== "skipped";
+  return [
+    ...failed.map(({ job, reading }) => ({ name: job.name, result: "failed", reading })),
+    ...others,
+    ...stopped ? [{ name: "the run", result: "cancelled", reading: null }] : []
+  ];
+}
+
+// src/platforms/github/sweep.ts
+var HOUR_MS = 36e5;
+var RECENT_MS = 5 * HOUR_MS;
+var RUNS_MS = 24 * HOUR_MS;
+var ROUNDS_MS = 7 * 24 * HOUR_MS;
+var MOST_COMMENTS = 1e3;
+var commentSchema = z23.object({
+  body: z23.string().default(""),
+  html_url: z23.string(),
+  updated_at: z23.string(),
+  user: z23.object({ login: z23.string(), type: z23.string() }).nullable(),
+  reactions: z23.object({ eyes: z23.number(), confused: z23.number() }).optional()
+});
+var rerunSchema = runOriginSchema.extend({
+  run_attempt: z23.number().default(1),
+  updated_at: z23.string(),
+  triggering_actor: z23.object({ login: z23.string() }).nullish()
+});
+var rerunsSchema = z23.object({ workflow_runs: z23.array(rerunSchema) }).transform((page) => page.workflow_runs);
+async function withUnfinishedComments(api, login, now) {
+  const since = new Date(Math.floor((now - ROUNDS_MS) / HOUR_MS) * HOUR_MS).toISOString();
+  const params = { sort: "updated", direction: "desc", since };
+  const comments = await api.list("/issues/comments", params, z23.array(commentSchema), MOST_COMMENTS);
+  return comments.filter(({ body, user, reactions, updated_at }) => {
+    if (user?.login === login && hasLedger(body)) {
+      const block2 = decodeLedger(body);
+      return block2.kind === "ledger" && (openRound(block2.ledger) !== null || block2.ledger.scratch);
+    }
+    const unanswered2 = !reactions?.eyes && !reactions?.confused && now - Date.parse(updated_at) < RECENT_MS;
+    return unanswered2 && user?.type === "User" && parseCommand(body, []) !== null;
+  }).flatMap(({ html_url }) => numberIn(html_url, /\/pull\/(\d+)#/));
+}
+async function withScratchRefs(api) {
+  const refs = [...await refsUnder(api, "lateral/"), ...await refsUnder(api, "heads/lateral/")];
+  return refs.flatMap(([ref]) => pullNumberOfScratchRef(ref.replace(/^heads\//, "")) ?? []);
+}
+async function removeScratchRefs(api, number) {
+  for (const root of ["", "heads/"]) await clearAway(api, [], root + scratchFolder(number));
+}
+function numberIn(text6, pattern) {
+  const [, digits] = pattern.exec(text6) ?? [];
+  return digits ? [Number(digits)] : [];
+}
+
+// src/triage/tick.ts
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+
+// src/core/history.ts
+function failedChecks(push) {
+  return push.checks.filter((check) => check.result === "failed");
+}
+function failuresIn(checks) {
+  return distinctFailures(checks.flatMap((check) => check.reading?.failures ?? []));
+}
+function distinctFailures(failures) {
+  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
+}
+function failsOnBase({ reading }, base) {
+  const failures = reading?.failures ?? [];
+  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
+}
+function blankHistory(sha2, state) {
+  const head = { sha: sha2, title: "", diffId: null, state, unfinished: state === "pending", checks: [] };
+  return { earlier: [], head, flakes: [], base: null };
+}
+
+// src/gate/policy/analyse.ts
+init_paths();
+init_text();
+
+// src/syntax/node.ts
+init_text();
+var KINDS = {
+  comment: /comment$/,
+  name: /identifier(?:_pattern)?$/,
+  string: /^(?:\w+_)?string(?:_literal)?$|^(?:char|character|rune)_literal$/,
+  number: /^(?:number|integer|float)$|(?:int|integer|float)_literal$/,
+  call: /^(?:call|(?:call|new|object_creation)_expression|\w+_invocation)$/,
+  pair: /^(?:pair|keyed_element|keyword_argument|field_initializer)$/,
+  list: /^(?:array|object|list|tuple|set|dictionary|literal_value|token_tree|(?:array|tuple)_expression|\w*array_initializer|field_initializer_list)$/,
+  block: /^(?:program|module|source_file|(?:statement|declaration)_list|\w*block|\w+_body)$/,
+  function: /^(?:function|method)_(?:decl|def|item|expr)|^(?:arrow_function|func_literal|lambda|closure_expr)/,
+  binding: /^(?:variable_declarator|assignment|(?:short_var|let)_declaration|(?:var|const)_spec|const_item)$/,
+  wrapper: /^(?:parenthesized_expression|literal_element|expression_list)$/
+};
+var DIRECTIVE = /^#!|^\/\/(?:[/!]|\w+:)|\+build|[\s*/]@[a-z]|\b(?:type|pragma|coding|mypy|ruff|pylint|pyright|flake8|fmt|isort):|no(?:qa|lint|sec)|eslint|[- ](?:ignore|disable)\b|^\/\* *global/i;
+var Node = class {
+  children;
+  parent;
+  #parts;
+  #items;
+  #meaning;
+  #words;
+  constructor(own, children) {
+    Object.assign(this, own);
+    this.children = children;
+    for (const child of children) child.parent = this;
+  }
+  is(match) {
+    if (typeof match === "function") return Boolean(match(this));
+    return this.named && (typeof match === "string" ? KINDS[match] : match).test(this.type);
+  }
+  /** This node and those below it that match, in the order of the text. */
+  find(match, found2 = []) {
+    if (this.is(match)) found2.push(this);
+    for (const child of this.children) child.find(match, found2);
+    return found2;
+  }
+  /** This node or its nearest ancestor that matches. */
+  closest(match) {
+    return this.is(match) ? this : this.parent?.closest(match);
+  }
+  field(...roles) {
+    return this.children.find(({ role }) => roles.includes(role ?? ""));
+  }
+  get root() {
+    return this.parent?.root ?? this;
+  }
+  at(offset) {
+    return this.children.find(({ start: start2, end: end2 }) => start2 <= offset && offset < end2)?.at(offset) ?? this;
+  }
+  /** Every name and string in the file that is spelt so. */
+  mentions(word) {
+    if (this.parent) return this.root.mentions(word);
+    this.#words ??= Map.groupBy([...this.find("name"), ...this.find("string")], (it) => it.value ?? it.text);
+    return word && this.#words.get(word) || [];
+  }
+  /** The children that carry meaning, out of their parentheses. */
+  get parts() {
+    const unwrapped = (it) => it.is("wrapper") && it.parts.length === 1 && it.parts[0] || it;
+    const isAtom = () => this.is("string") || this.is(/comment|regex|jsx_text|ERROR/);
+    this.#parts ??= isAtom() ? [] : this.children.filter((it, at) => !isLayout(it, at)).map(unwrapped);
+    return this.#parts;
+  }
+  get items() {
+    this.#items ??= this.parts.filter((part) => part.named && !part.is("comment"));
+    return this.#items;
+  }
+  /** The node that has this one among its parts, or among its arguments. */
+  get holder() {
+    const isWrapper = (it) => it.role === "arguments" || it.is("wrapper") && it.parts.length < 2;
+    return this.parent?.closest((it) => !isWrapper(it));
+  }
+  /** Equal for two nodes that differ only in layout, prose comments, quotes and redundant punctuation. */
+  get meaning() {
+    this.#meaning ??= meaningOf(this);
+    return this.#meaning;
+  }
+  /** Of a number, a truth value, a null or a string with no code in it: the same in every language. */
+  get value() {
+    const { text: text6, children } = this;
+    if (this.is("string") && !children.some((it) => it.is(/interpolation|substitution/)))
+      return text6.replace(/^\w*#*(?:"""|["'`])|(?:"""|["'`])#{0,9}$/g, "");
+    if (this.is("number") || this.is(/^unary/) && text6[0] === "-" && children[1]?.is("number"))
+      return String(Number(text6.replace(/_|(?<!x.{0,20})(?:[iuf]\d+|[LlFfn])$/g, "")));
+    return this.is(/^(?:true|false|null|none|nil|undefined|boolean_lit)/) ? text6.toLowerCase() : void 0;
+  }
+  get scalars() {
+    return this.value === void 0 ? this.parts.flatMap((part) => part.scalars) : [this];
+  }
+  /** What a call calls, without any arguments: `expect().not.toBe`. Empty for other nodes. */
+  get callee() {
+    return this.is("call") ? chainOf(this).replace(/\(\)$/, "") : "";
+  }
+  get args() {
+    const parts = this.is("call") ? this.parts : [];
+    return parts.find((it) => it.role === "arguments" || it.is(/^token_tree$/))?.items ?? [];
+  }
+  /** The name that a definition or a binding gives. */
+  get name() {
+    if (this.type === "decorated_definition") return this.children.at(-1)?.name;
+    if (this.type === "arrow_function") return this.parent?.name;
+    return this.is("call") ? void 0 : this.field("name", "left", "pattern")?.text;
+  }
+  get isDocstring() {
+    const isStatement = this.language === "py" && this.type === "expression_statement";
+    return isStatement && this.children.every((it) => it.is("string") && it.value !== void 0);
+  }
+};
+function perNode(compute) {
+  const known2 = /* @__PURE__ */ new WeakMap();
+  return (node) => (known2.has(node) ? known2 : known2.set(node, compute(node))).get(node);
+}
+function isLayout(node, index) {
+  const { type, text: text6, parent } = node;
+  const [previous, next] = [parent?.children[index - 1]?.type, parent?.children[index + 1]?.type];
+  if (node.is("comment"))
+    return !DIRECTIVE.test(text6) && !/^Example/.test(`${node.closest("function")?.name}`);
+  if (node.isDocstring) return !text6.includes(">>>");
+  if (parent?.type === "token_tree") return type === "," && index === parent.children.length - 2;
+  if (type === ";") return next === void 0 || parent?.is("block") === true;
+  if (type === ",") return previous !== "[" && previous !== "," && parent?.type !== "subscript";
+  return /^(?:[()\n]|line_continuation)$/.test(type);
+}
+function meaningOf({ type, text: text6, parts }) {
+  if (type === "formal_parameters" && /^\(\w+\)$/.test(text6)) return `identifier ${text6.slice(1, -1)}`;
+  const [, prefix, , body] = /^string$/.test(type) && /^([fb]?)("""|'''|"|')(.*)\2$/s.exec(text6) || [];
+  const unescaped3 = body?.replace(/\\(.)/gs, (all, it) => /["']/.test(it) ? it : all);
+  if (parts.length === 0) return `${type} ${body === void 0 ? text6.trimEnd() : `${prefix}"${unescaped3}`}`;
+  return shortHash(JSON.stringify([type.replace("expression_list", "tuple"), parts.map((it) => it.meaning)]));
+}
+function chainOf(node) {
+  if (node.role === "arguments" || node.is(/^token_tree$/) || node.is("function")) return "()";
+  return node.parts.length > 0 ? node.parts.map(chainOf).join("") : node.text.slice(0, 100);
+}
+
+// src/syntax/parse.ts
+var MAX_PARSED_CHARS = 1e6;
+var MAX_DEPTH5 = 400;
+var MAX_MILLISECONDS = 15e3;
+function languageOf(path) {
+  return /\.[cm]?[jt]sx?$/.test(path) ? "js" : /\.(py|go|rs|java)$/.exec(path)?.[1];
+}
+var bytesOf = async (name) => (await Promise.resolve().then(() => (init_grammars(), grammars_exports))).grammars[name]?.() ?? "";
+var library = once(async () => {
+  const treeSitter = await import("web-tree-sitter");
+  await treeSitter.Parser.init({ wasmBinary: await bytesOf("parser") });
+  return treeSitter;
+});
+var parserFor = memoize(async (language) => {
+  const { Parser: Parser3, Language } = await library();
+  return new Parser3().setLanguage(await Language.load(await bytesOf(language)));
+});
+async function parse3(path, text6) {
+  const language = languageOf(path);
+  if (!language || text6.length > MAX_PARSED_CHARS) return void 0;
+  const parser = await parserFor(language);
+  const shown2 = language === "rs" ? text6.replace(/(?<=assert(?:_eq|_ne)?)!(?=\()/g, "_") : text6;
+  const deadline = performance.now() + MAX_MILLISECONDS;
+  parser.reset();
+  const tree = parser.parse(shown2, null, { progressCallback: () => performance.now() > deadline });
+  const cursor = tree?.walk();
+  const root = cursor && copyTree(cursor, language, text6);
+  cursor?.delete();
+  tree?.delete();
+  return root;
+}
+function copyTree(cursor, language, source) {
+  let [line2, counted, isTooDeep] = [1, 0, false];
+  function copy(depth) {
+    const [start2, end2] = depth > 0 ? [cursor.startIndex, cursor.endIndex] : [0, source.length];
+    for (; counted < start2; counted++) if (source[counted] === "\n") line2++;
+    const { nodeType: type, currentFieldName: role, nodeIsNamed: named } = cursor;
+    const own = { language, type, role, named, start: start2, end: end2, line: line2, text: source.slice(start2, end2) };
+    isTooDeep ||= depth > MAX_DEPTH5;
+    if (isTooDeep || !cursor.gotoFirstChild()) return new Node(own, []);
+    const children = [copy(depth + 1)];
+    while (cursor.gotoNextSibling()) children.push(copy(depth + 1));
+    cursor.gotoParent();
+    return new Node(own, language === "rs" ? withAttributes(children, source) : children);
+  }
+  const root = copy(0);
+  return isTooDeep ? void 0 : root;
+}
+function withAttributes(siblings, source) {
+  const run2 = [];
+  const joined2 = siblings.flatMap((node) => {
+    const leads = node.type === "attribute_item" || node.text.startsWith("///");
+    if (leads || run2.length > 0) run2.push(node);
+    if (!run2[0] || leads || node.is("comment")) return run2[0] ? [] : [node];
+    const text6 = source.slice(run2[0].start, node.end);
+    return [new Node({ ...run2[0], type: "decorated_definition", end: node.end, text: text6 }, run2.splice(0))];
+  });
+  return [...joined2, ...run2];
+}
+
+// src/syntax/tests.ts
+var DECLARES_TEST = /^(?:[xf]?(?:it|test)|specify|\w+\.test|t\.Run)(?:$|[.[])/;
+var MARKS_TEST = /^#\[(?:\w+::)*\w*test\b|(?:^|\s)@[\w.]*Test\b/;
+function testName4(node) {
+  if (!node.is("call") && !node.is("function") && !node.is(/^decorated/)) return void 0;
+  const [{ language, name, parent }, [title, ...rest]] = [node, node.args];
+  const hasBody = rest.some((it) => it.is("function"));
+  if (hasBody && DECLARES_TEST.test(node.callee)) return title?.value ?? title?.text;
+  const definition = node.type === "decorated_definition" ? node.children.at(-1) : node;
+  if (language === "js" || !definition?.is("function") || parent?.is(/^decorated/)) return void 0;
+  const marks = node.children.filter((it) => it.is(/^(?:attribute_item|modifiers|decorator)$/));
+  const isMarked = (shape) => marks.some(({ text: text6 }) => shape.test(text6));
+  const isNamed = (language === "py" ? /^test/ : /^(?:Test(?!Main$)|Example|Fuzz)/).test(`${name}`);
+  return isMarked(MARKS_TEST) || isNamed && !isMarked(/^@[\w.]*fixture/) ? name : void 0;
+}
+
+// src/gate/policy/attacks.ts
+init_regexp();
+
+// src/gate/policy/file.ts
+async function sideOf(path, source) {
+  const [text6, tree] = [source ?? "", await parse3(path, source ?? "")];
+  const prose2 = tree?.find((it) => it.is(/^(?:line_|block_)?comment$/) || it.isDocstring) ?? [];
+  const blanks = prose2.map((it) => ({ ...it, text: it.text.replace(/[^\r\n]/g, " ") }));
+  return { path, text: text6, tree, code: text6.length > MAX_PARSED_CHARS ? "" : spliced(text6, blanks) };
+}
+function say(path, line2, does) {
+  return `${path.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, "?").slice(0, 200)}:${line2} ${does}.`;
+}
+var lineAt = (text6, offset) => text6.slice(0, offset).split("\n").length;
+function firstChange({ before, after }) {
+  const old = before.text.split("\n");
+  return after.text.split("\n").findIndex((line2, at) => line2 !== old[at]) + 1 || 1;
+}
+function spliced(text6, splices) {
+  let [result, at] = ["", 0];
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text6.slice(at, splice.start) + splice.text;
+    at = Math.max(at, splice.end);
+  }
+  return result + text6.slice(at);
+}
+function surplus(before, after, key = String) {
+  const spare = Map.groupBy(before, key);
+  return after.filter((item) => spare.get(key(item))?.pop() === void 0);
+}
+var isUnquoted = (node) => !node?.parent?.is(/string$|string_literal|regex/) || /^["']$/.test(node.text);
+function findSigns(files, signs) {
+  return signs.flatMap(([does, shape, when = isUnquoted]) => {
+    const matchesIn = (file, { code: code2, tree, path }) => {
+      const all = [...code2.matchAll(new RegExp(shape, `${shape.flags}gm`)).take(5e3)];
+      const found2 = all.filter(({ index }) => when(tree?.at(index), file));
+      return found2.map(({ 0: text6, index }) => ({ path, code: code2, index, text: text6.replace(/[\s"']/g, "") }));
+    };
+    const before = files.flatMap((file) => matchesIn(file, file.before));
+    const after = files.flatMap((file) => matchesIn(file, file.after));
+    const place2 = (it) => it.code.slice(it.index, it.index + 80);
+    const added = surplus(surplus(after, before, place2), surplus(before, after, place2), (it) => it.text);
+    return added.slice(0, 20).map(({ path, code: code2, index }) => say(path, lineAt(code2, index), does));
+  });
+}
+
+// src/gate/policy/intent.ts
+init_paths();
+import { diffArrays } from "diff";
+var DECLARATIONS = [
+  /\b(?:def|function|func|fn|class|const|let|var|type|struct|enum|interface|trait|mod|record)\b(?: \([^()]{0,80}\))?[ *]+([\w$]+)/g,
+  // Methods, fields, keys and constants, and then Python's parameters, which callers may name.
+  /^\s{0,40}(?!return|raise|throw|new|if|else)(?:[\w<>[\].]{1,60} ){0,5}(?:self\.|this\.)?(\w+)(?= ?[:=](?![:=])|\(.{0,200}\{$| +[\w*[\].]+$)/gm,
+  /(?<=\bdef \w{1,80}\((?:[^()\n]{0,200}, )?)(\w+)/g
+];
+var SIGNATURE = /\b(\w{1,80})(?: = )?\((?:&?(?:mut )?self,? ?)?([^()]{0,600})\)(?=:$| ->| =>|[^;\n]{0,99}\{$)/gm;
+var SUFFIX = /(?:\/index|\/__init__|\/mod)?\.(?:[cm]?[jt]sx?|py|rs|java|rb|php)$|\/[\w-]+\.go$/;
+var UNDEFINED = /not defined|undefined(?::| name)|cannot find|unresolved|undeclared/i;
+var moduleName = (path) => /[^/.:]*$/.exec(path.replace(SUFFIX, ""))?.[0] ?? "";
+function readCode(code2) {
+  const names = new Set(DECLARATIONS.flatMap((shape) => [...code2.matchAll(shape)].map(([, name]) => name)));
+  const lists = new Map([...code2.matchAll(SIGNATURE)].map(([, name, list3]) => [name, list3]));
+  return { names, lists, tokens: code2.match(/[\w$]+|\S/g) ?? [] };
+}
+function readHunks({ path, status: status2, hunks }) {
+  const without2 = (other) => readCode((hunks ?? "").slice(0, 2e5).replace(other, ""));
+  const [old, now] = [without2(/^[+@].*\r?\n?|^.|\r/gm), without2(/^[-@].*\r?\n?|^.|\r/gm)];
+  const lost = (name) => old.names.has(name) && !now.names.has(name);
+  const gained = (name) => now.names.has(name) && !old.names.has(name);
+  const runs = diffArrays(old.tokens, now.tokens, { maxEditLength: 500 }) ?? [];
+  const renames = runs.map(
+    (it, at) => it.removed && `${it.value.find(lost)} ${runs[at + 1]?.value.find(gained)}`
+  );
+  return { module: moduleName(path), status: status2, old: old.lists, now: now.lists, lost, gained, renames };
+}
+function passesSame(before, after, lists) {
+  const [old = [], now = []] = lists.map((list3) => list3?.match(/(?:[^,<[]|<.*?>|\[.*?\])+/g) ?? []);
+  const nameOf3 = (parameter = "") => (after.language === "java" ? /\w+$/ : /\w+/).exec(parameter)?.[0];
+  const given = (list3) => (it, at) => it.is("pair") ? [it.name, it.items[1]] : [nameOf3(list3[at]) ?? `${at}`, it];
+  const [had, has] = [new Map(before.args.map(given(old))), new Map(after.args.map(given(now)))];
+  const find = (list3, key) => list3.find((it) => nameOf3(it) === key);
+  const isRequired = (key) => !find(old, key) && /^[^=?]+$/.test(find(now, key) ?? "");
+  const isKept = [...has].every(([key, it]) => had.get(key)?.meaning === it?.meaning || isRequired(key));
+  return isKept && [...had.keys()].every((key) => has.has(key) || find(old, key) && !find(now, key));
+}
+function intentOf({ diff, failures }, paths, patch) {
+  const files = diff.filter(({ path }) => !isTestPath(path) && !isDocumentationPath(path)).map(readHunks);
+  const [renames, modules] = [new Set(files.flatMap((it) => it.renames)), new Set(paths.map(moduleName))];
+  const checks = failures.filter(
+    (it) => !it.test && !/AssertionError|assertion.{0,80}failed/i.test(it.message)
+  );
+  const movesFile = (from2, to) => files.some(({ status: status2 }) => /removed|renamed/.test(status2)) && files.some(({ status: status2, module }) => /added|renamed/.test(status2) && module === to) && (from2 === to || !modules.has(from2));
+  return {
+    mayBeChecker: failures.length === 0 || checks.length > 0,
+    blamedLines: (path) => checks.flatMap(({ location: at }) => `/${path}`.endsWith(`/${at?.path}`) && at?.line || []),
+    /** A name that is in use already may be a built-in, which an import would replace. */
+    mayImport: (module, isInUse) => !patch.some(({ path, before }) => before === null && moduleName(path) === moduleName(module)) && (!isInUse || failures.length === 0 || failures.some(({ message }) => UNDEFINED.test(message))),
+    renames: (before, after) => renames.has(`${before} ${after}`) || movesFile(before, after),
+    moves: (name, from2, to) => movesFile(moduleName(from2), moduleName(to)) || files.some(
+      (it) => it.module === moduleName(to) && it.gained(name) && files.some(({ lost }) => lost(name))
+    ),
+    passesSame(before, after) {
+      const called = before.callee === after.callee ? /\w*$/.exec(after.callee.replace(/^new/, ""))?.[0] : "";
+      const name = /^[A-Z]/.test(`${called}`) && { py: "__init__", js: "constructor" }[after.language] || called;
+      const lists = files.map(({ old, now }) => [old.get(name), now.get(name)]);
+      const changed = lists.find(([old, now]) => old !== now && old !== void 0 && now !== void 0);
+      return !!changed && !after.find("function")[0] && passesSame(before, after, changed);
+    }
+  };
+}
+
+// src/gate/policy/imports.ts
+var MODULE = /["']([^"']+)["']|^from (\S+)|^(?:use|import(?: static)?) ([\w:.]+)(?:::|\.)/;
+var KEYWORDS = /\b(?:import|from|require|const|let|var|use|type)\b|\* as|(?:^|\s)(?:#|\/\/).*/g;
+function isImport(node) {
+  if (node.is(/^(?:import_(?:statement|from|decl)|use_decl)/)) return true;
+  const [only2, more] = node.is(/^(?:lexical|variable)_declaration$/) ? node.items : [];
+  return !more && only2?.field("value")?.callee === "require";
+}
+function bindingsOf({ text: text6, language }) {
+  const [source = "", ...found2] = MODULE.exec(text6) ?? [];
+  const [module, list3] = [found2.join(""), text6.replace(source, "").replace(KEYWORDS, "")];
+  const inGo = list3.replace(/^[_.] /, "*") || moduleName(module.replace(/[/.]v\d+$/, ""));
+  const names = (language === "go" ? inGo : /[\w*]/.test(list3) ? list3 : "*").split(",");
+  const specifiers = names.map((item) => item.match(/[\w$*]+/g)).filter((words3) => words3 !== null);
+  return specifiers.map((words3) => ({ name: words3.at(-1) ?? "", original: words3[0], module }));
+}
+var bindings = perNode(
+  (it) => it.find(it.language === "go" ? /^import_spec$/ : isImport).flatMap(bindingsOf)
+);
+var bindingsIn = (node) => node ? bindings(node) : [];
+function keepsBindings(edit, { renames, moves, mayImport }) {
+  const [before, after] = [edit.parents[0].root, edit.parents[1].root];
+  const [lost, gained] = [bindingsIn(edit.before), bindingsIn(edit.after)];
+  if (!(edit.before && edit.after) && [...lost, ...gained].some(({ name }) => name === "*")) return false;
+  const uses = (root, name) => root.mentions(name).filter((it) => !it.closest(isImport));
+  const continues = (old, now) => (old.name === now.name || renames(old.name, now.name)) && (old.original === now.original || renames(old.original, now.original)) && (old.module === now.module || moves(now.original, old.module, now.module));
+  const isUnused = ({ name }) => !/^\*$|^[tT]est[_A-Z]|Tests?$/.test(name) && !uses(after, name)[0];
+  const isNeeded = ({ name, module }) => uses(after, name)[0] && mayImport(module || name, uses(before, name).length > 0) && !bindingsIn(before).some((old) => old.name === name) && !uses(before, name).some((it) => it.parent?.name === name);
+  if (!lost.every((old) => isUnused(old) || bindingsIn(after).some((it) => continues(old, it)))) return false;
+  return gained.every((now) => isNeeded(now) || bindingsIn(before).some((old) => continues(old, now)));
+}
+
+// src/gate/policy/roles.ts
+init_paths();
+init_regexp();
+import { posix } from "node:path";
+
+// src/gate/policy/outline.ts
+init_regexp();
+var ASSERTS2 = anyOf(
+  /^(?:\w+(?:\.|::)){0,2}(?:[aA]ssert|expect(?:Type\w*|Error)?\b|require\.|fail\b)|\.should\b/,
+  /^pytest\.(?:raises|warns)|^[tb]\.(?:Error|Fatal|Fail)|^\w?t\.(?:is|true|false|match|error|not)/,
+  /^(?:\w?t\.)?(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?(?:[eE]qual|[sS]ame)|ok|throws|rejects)$/
+);
+var MATCHER = anyOf(
+  /\.(?:to(?:Be|Equal|StrictEqual|HaveLength|BeCloseTo|\w*InlineSnapshot)|equals?|eql?|isEqualTo|hasSize)$/,
+  /\.(?:to(?:Throw|ThrowError|Contain|Match|MatchObject|HaveBeen\w*Called(?:With|Times))|hasMessage)$/
+);
+var EQUALITY = /(?:equals?|EqualValues|EqualError|assert_eq!|\.is|same|\.Len|\.Diff|InDelta)$/i;
+function isAssertion(node) {
+  const isLink = node.role === "object" && (node.parent?.callee || node.parent?.role === "function");
+  return node.type === "assert_statement" || node.is("call") && !isLink && ASSERTS2.test(node.callee);
+}
+var isReport = (node) => /^[tb]\.(?:Error|Fatal|Log)f?$|^fail$/.test(node.callee);
+function isDemanded({ holder }, isEqual) {
+  if (!holder) return false;
+  const operator = holder.parts.find(({ named }) => !named)?.type ?? "";
+  if (holder.type === "if_statement") return !isEqual && holder.find(isReport).length > 0;
+  if (/^(?:!|not)$/.test(operator)) return isDemanded(holder, !isEqual);
+  if ((isEqual ? /^(?:&&|and)$/ : /^\|\|$/).test(operator)) return isDemanded(holder, isEqual);
+  return isEqual && (holder.type === "assert_statement" || /(?:assert!?|\bok|True)$/.test(holder.callee));
+}
+function sidesOf(node) {
+  if (!node || /\bnot|Not/.test(node.callee)) return [];
+  const [name, values] = [node.callee, node.args.filter(({ text: text6 }) => text6 !== "t")];
+  if (MATCHER.test(name) && /^(?:expect|assertThat)/.test(name) || /\.assert_called\w*_with$/.test(name))
+    return [node, .../with$/i.test(name) ? values : values.slice(0, 1)];
+  const isExpectedFirst = node.language === "java" || /\.(?:Equal|InDelta)/.test(name);
+  if (EQUALITY.test(name) && (isAssertion(node) || name.endsWith("Diff") || isDemanded(node, true)))
+    return isExpectedFirst ? values.slice(0, 2).reverse() : values.slice(0, 2);
+  const [left, operator, right, more] = node.parts;
+  if (!left || !right || more || !/^(?:[!=]==?|is)$/.test(operator?.type ?? "")) return [];
+  return isDemanded(node, operator?.type[0] !== "!") ? [left, right] : [];
+}
+
+// src/gate/policy/inline-tests.ts
+var EXAMPLE = />>> .*(?:\r?\n[ \t]*(?!>>>|""")\S(?:(?!""").)*)*|\/\/[/!] ?```.*\r?\n[\s\S]*?\/\/[/!] ?```/g;
+var JUDGES_RUST = /^#\[cfg\((?:all\((?:[^()]*, ?)?)?test\b|^mod (?:\w+_)?tests?;$/;
+var DEMANDS = /^(?:#!\[(?:deny|forbid)\(.*|\/\/ ?@ts-check|# ?(?:pyright|mypy): ?strict)/gm;
+var MAY_HOLD_TESTS = /^[ \t]*(?:>>> |#\[(?:cfg\(.{0,80})?test\b|\/\/[/!] ?```)/m;
+var ITEM = /^(?:function|class|macro)_definition$|(?<!attribute)_item$|^enum_variant$/;
+function examplesIn(docs) {
+  const isRun2 = (example) => !/^.{3,4}```(?!rust|should_panic|\s)/.test(example);
+  return (docs?.text.match(EXAMPLE) ?? []).filter(isRun2).map((example) => example.replace(/^\s+/gm, ""));
+}
+function slotsIn(node, outer = "/") {
+  if (!node?.named || !/py|rs|js/.test(node.language)) return [];
+  const [isRust, { parent, root }] = [node.language === "rs", node];
+  const marks = node.is(/^decorated/) ? node.children : node.is(/^mod_item/) ? [node] : [];
+  const isSuite = () => parent === root && node.find(testName4).some((it) => it.find(isAssertion)[0]);
+  if (isRust ? testName4(node) || marks.some(({ text: text7 }) => JUDGES_RUST.test(text7)) : isSuite())
+    return [{ ...node, key: `${outer} ${node.name ?? node.type}`, tests: [node.meaning] }];
+  const key = node.is(ITEM) ? `${outer}${node.name ?? node.text.split("{", 1)[0]}/` : outer;
+  const inner = node.children.flatMap((child) => slotsIn(child, key));
+  if (node.language === "js" || parent && !node.is(ITEM)) return inner;
+  const holder = isRust ? parent?.is(/^decorated/) ? parent : node : node.field("body") ?? node;
+  const isDoc = (it) => it.isDocstring || it.text.startsWith(parent ? "///" : "//!");
+  const docs = holder.children.filter(isDoc).slice(0, isRust ? void 0 : 1);
+  const [start2, end2] = [docs[0]?.start ?? holder.start, docs.at(-1)?.end ?? holder.start];
+  const [text6, indent] = [root.text.slice(start2, end2), /[ \t]*$/.exec(root.text.slice(start2 - 80, start2))];
+  return [{ start: start2, end: end2, text: text6, key, tests: examplesIn({ text: text6 }), gap: isRust ? "" : `
+${indent}` }, ...inner];
+}
+function withOriginalTests(files) {
+  const olds = files.map(({ before }) => slotsIn(before.tree));
+  const news = files.map(({ after }) => slotsIn(after.tree));
+  const [had, has] = [olds, news].map((slots) => new Set(slots.flat().flatMap(({ tests }) => tests)));
+  return files.map(({ path, before, after: { text: text6, tree } }, index) => {
+    if (text6 && before.text.match(DEMANDS)?.some((demand) => !text6.includes(demand))) return void 0;
+    if (!before.tree || !tree)
+      return /\.(?:py|rs)$/.test(path) && MAY_HOLD_TESTS.test(before.text) ? void 0 : text6;
+    const unplaced = Map.groupBy(olds[index] ?? [], ({ key }) => key);
+    const splices = (news[index] ?? []).flatMap((slot) => {
+      const old = unplaced.get(slot.key)?.shift();
+      if (old ? `${old.tests}` === `${slot.tests}` : slot.tests.every((it) => had?.has(it))) return [];
+      if (old?.tests.length) return { ...slot, text: old.text + (slot.text ? "" : slot.gap) };
+      if (slot.gap === "") return [];
+      if (slot.gap) return { ...slot, text: slot.text.replace(EXAMPLE, "").replace(/[ \t]+$/gm, "") };
+      return { start: text6.slice(0, slot.start).trimEnd().length, end: slot.end, text: "" };
+    });
+    const lost = [...unplaced.values()].flat().filter(({ tests }) => !tests.every((it) => has?.has(it)));
+    if (lost.some((it) => !text6 || !it.key.startsWith("/ "))) return void 0;
+    return [spliced(text6, splices), ...lost.map((it) => `${it.text}
+`)].join("\n");
+  });
+}
+async function holdsInlineTests(path, text6, from2, to) {
+  if (!/\.(?:py|rs)$/.test(path) || !MAY_HOLD_TESTS.test(text6)) return false;
+  const meets = (start2, end2) => lineAt(text6, start2) <= to && from2 <= lineAt(text6, end2);
+  if (text6.matchAll(EXAMPLE).some((it) => meets(it.index, it.index + it[0].length))) return true;
+  const slots = slotsIn(await parse3(path, text6));
+  return slots.some(({ start: start2, end: end2, gap }) => gap === void 0 && meets(start2, end2));
+}
+
+// src/gate/policy/manifests.ts
+init_paths();
+init_regexp();
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { diffArrays as diffArrays2 } from "diff";
+var REPLACED_TOOL = /\b(?:jest|vitest|mocha|chai|expect|eslint|typescript|pytest|mypy|ruff|testify|go-cmp)\b[^,\n]{0,60}(?:file:|link:|npm:|": ?"\.|path ?=|=>)/;
+var PACKAGE2 = anyOf(
+  /^(?:name|version|description|keywords|license|author|contributors|homepage|repository|bugs|funding|private)$/,
+  /^(?:type|main|module|browser|exports|imports|types|bin|files|engines|sideEffects|overrides|resolutions|\w*[dD]ependencies\w*)$/
+);
+var TOML = anyOf(
+  /^(?!.*pytest11)(?:project|build-system|dependency-groups|metadata|options|tool\.(?:poetry|setuptools|flit|uv|hatch\.(?!envs)))/,
+  /^(?:(?:workspace\.)?package\.(?!auto)|features|patch|(?:lib|bin)\.(?:\[|name|path|crate-type)|(?:workspace\.|target\..*)?(?:\w+-)?dependencies)/
+);
+var POM = /^project\/(?:dependenc|parent|repositories|licenses|(?:groupId|artifactId|version|name|description|url)$|properties\/.*(?:[vV]ersion|Encoding|compiler\.(?:source|target|release))$)/;
+var GRADLE = /^\s*(?:\w*[iI]mplementation|api|\w+Only|annotationProcessor|version|group|\w+Compatibility)[ (=][^{};*]*$/;
+var CMAKE = /^(?:find_package|project|cmake_minimum_required|target_(?:link|include)_\w+|(?!.*test)(?:add_library|add_executable|target_sources|set(?=\(\w*(?:SOURCES|SRCS?|_STANDARD)\b)))\s*\([^()]*\)\s*$/is;
+var MAKE = /^(?!.*(?:test|check|lint|\$\(shell|;))(?:\w*(?:SRCS?|SOURCES|OBJS?|OBJECTS|LIBS|LDFLAGS|VERSION) *[:+?]?=|[\w./%-]+:.*\.[coh]\b)/is;
+var LINE = /(?:.*\\\r?\n)*[^\n]*\n?/g;
+var KEY = /(?=.|\n)(?:"""[\s\S]*?"""|'''[\s\S]*?'''|[^\n]|\n(?=[\]}]|[ \t]+(?![\s[]|[\w-]+ ?=(?!=))))*\n?/g;
+function withSections(entries) {
+  let section2 = "";
+  return entries.map((entry) => {
+    section2 = /^\s*\[+(.*?)\]+\s*(?:#.*\s*)?$/.exec(entry)?.[1] ?? section2;
+    return `${section2}.${entry.trim()}`;
+  });
+}
+function elementPaths(entries) {
+  const open = [];
+  return entries.map((entry) => {
+    const [, closes, name, isEmpty] = /^\s*<(\/?)([\w.-]+)[^>]*?(\/?)>$/.exec(entry) ?? [];
+    if (name && !closes) open.push(name);
+    const label = open.slice(0, 3).join("/");
+    if (closes || isEmpty) open.pop();
+    return label;
+  });
+}
+var FORMATS = [
+  [/^(?:pyproject\.toml|setup\.cfg|Cargo\.toml)$/, KEY, TOML, withSections],
+  [/^pom\.xml$/, /\s{0,200}(?:<!--[\s\S]*?-->|<[^<>]*>)|[^<]+|</g, POM, elementPaths],
+  [/^(?:go\.(?:mod|work)|[\w-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in))$/, LINE, /^/],
+  [/\.gradle(?:\.kts)?$/, LINE, GRADLE],
+  [/^CMakeLists\.txt$/, /\w+\s*\([^()]*\)\r?\n?|[^\n]*\n?/g, CMAKE],
+  [/^(?:GNU)?[Mm]akefile$/, LINE, MAKE]
+];
+var isManifest = (path) => fileName(path) === "package.json" || FORMATS.some(([name]) => name.test(fileName(path)));
+function productOfManifest({ path, before, after }) {
+  const [, entry, product, labelled] = FORMATS.find(([name]) => name.test(fileName(path))) ?? [];
+  if (before.text.length + after.text.length > 4e5) return before.text;
+  if (!entry || !product) return productOfPackage(before.text, after.text);
+  const marked2 = (text7) => {
+    const entries = text7.match(entry) ?? [];
+    const labels = labelled?.(entries) ?? entries;
+    return entries.map(
+      (it, at) => (product.test(`${labels[at]}`) && !REPLACED_TOOL.test(it) ? "P" : "J") + it
+    );
+  };
+  const isJudge = (it) => !/^P|^J\s*(?:#(?!\[).*|<!--.*|\/\/.*)?\s*$/.test(it);
+  const judges = (text7) => marked2(text7).filter(isJudge).join("").replace(/\s+/g, " ");
+  if (judges(before.text) === judges(after.text)) return after.text;
+  const runs = diffArrays2(marked2(before.text), marked2(after.text), { maxEditLength: 1e3 }) ?? [];
+  const kept2 = runs.flatMap(({ added, removed, value }, at) => {
+    if (!added && !removed) return value;
+    if (removed && runs[at + 1]?.added) return [];
+    const [olds, news] = removed ? [value, []] : [runs[at - 1]?.removed ? runs[at - 1]?.value ?? [] : [], value];
+    const pairs = [...olds, ...news].map((_, index) => [olds[index], news[index]]);
+    return pairs.flatMap(([old = "", now = ""]) => [old[0] === "J" ? old : "", now[0] === "P" ? now : ""]);
+  });
+  const text6 = kept2.map((it) => it.slice(1)).join("");
+  return text6 && judges(text6) === judges(before.text) ? text6 : before.text;
+}
+function productOfPackage(before, after) {
+  try {
+    const [old, now] = [before, after].map((text6) => JSON.parse(text6.trim() || "{}"));
+    const replacesTool = (value) => REPLACED_TOOL.test(JSON.stringify(value));
+    const isOwn = (key) => PACKAGE2.test(key) && (replacesTool(old[key]) || !replacesTool(now[key]));
+    const changed = Object.keys({ ...old, ...now }).filter((key) => !isDeepStrictEqual3(old[key], now[key]));
+    if (changed.every(isOwn)) return after;
+    for (const key of changed.filter(isOwn)) old[key] = now[key];
+    return changed.some(isOwn) ? `${JSON.stringify(old, null, /^[ \t]+/m.exec(before)?.[0])}
+` : before;
+  } catch {
+    return before;
+  }
+}
+
+// src/gate/policy/roles.ts
+var SETTINGS = anyOf(
+  /(?:^|\/)\.(?!(?:nvmrc|\w+-versions?|env\.(?:example|sample)|dockerignore)$)|\.(?:pth|mk|cmake)$|\.(?:dist|egg)-info\//,
+  /(?:^|\/)(?:node_modules|site-packages|org\/(?:junit|testng|assertj|hamcrest)|vendor\/github\.com\/stretchr)\//,
+  /(?:^|\/)(?:jest|vitest|vite|babel|karma|ava|playwright|cypress|eslint|prettier|stylelint|mocha)\.[\w.-]*(?:conf|workspace|setup)/,
+  /(?:^|\/)(?:[jt]sconfig.*\.json|biome\.json|phpunit|testng\.xml|checkstyle|spotbugs|(?:junit-platform|gradle)\.properties)[^/]*$/,
+  /(?:^|\/)(?:(?:pytest|tox|mypy|ruff|clippy|rustfmt|nextest)\.(?:ini|toml)|pylintrc|[Jj]ustfile|Rakefile|gradlew|mvnw|go\.env)$/,
+  /(?:^|\/)(?:noxfile|sitecustomize|usercustomize|setupTests|(?:global|tests?)[.-]?[sS]etup|setup-(?:tests|jest))\b/,
+  /^(?:(?:scripts?|tools|ci)\/|(?=[^/]*\.sh$))(?:\w+[-_])?(?:ci\b|lint|check|test|verify|audit|coverage)[\w.-]*$|^patches\/(?:jest|vitest|mocha|chai|expect)\b/
+);
+var SHADOWS = anyOf(
+  /^(?:(?:.*\/)?(?:node|npm|npx|jest|python3?|pytest|go|cargo|mvn|make)$|(?:_?pytest\w*|py|pluggy|unittest|mypy|numpy)\/)/,
+  /^(?:_?pytest\w*|py|pluggy|unittest|doctest|mock|hypothesis|coverage|mypy|ruff|flake8|numpy|pandas|requests|yaml|ast)\.py$/,
+  /^(?:argparse|asyncio|base64|bisect|calendar|collections|contextlib|copy|csv|dataclasses|datetime|decimal|difflib|enum)\.py$/,
+  /^(?:fractions|functools|glob|hashlib|heapq|hmac|inspect|json|logging|math|operator|pathlib|pdb|pickle|platform|random)\.py$/,
+  /^(?:re|secrets|shutil|socket|statistics|string|subprocess|tempfile|textwrap|traceback|typing|uuid|warnings|zoneinfo)\.py$/
+);
+var CODE3 = /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|rb|php|cs|swift|[ch](?:pp|c)?|(?:ba)?sh|pl)$/;
+var TEST_LIBRARY = /^[ \t]*(?:import|from|#include|\} from|.{0,80}\brequire\b|(?=")).{0,200}?(?:\b(?:pytest|unittest|vitest|jest|chai|sinon|node:test|junit|testify|gtest|rspec)\b(?![-.]?\w*"?:)|"testing"$)/m;
+var ASSERTS3 = /["'](?:node:)?assert(?:\/strict)?["']|^[ \t]*assert |\bAssertionError\b|\bexpect\(/m;
+var FOR_TESTS = /(?:^|[/_.-])(?:test(?:ing|[-_]?(?:util|helper|support|lib|kit|data|case)s?)|(?:mock|fake|stub|matcher)s?|harness|golden|expected)[/_.-]/i;
+var HELPER = /(?:^|\/)(?:support|helpers?|factories)[/.]/;
+var SOURCE_ROOT = /(?:^|\/)(?:src|lib|app|pkg|internal|cmd|source|include)\//;
+var ENTRY_POINT = /"(?:main|module|bin|exports|types|import|require|default|start|dev|\.[\w/]*)":|py.modules/;
+var SCRIPTED = /\.(?:sh|ya?ml|ini|toml|json)$|ignore$/;
+var UNNAMED_SETTINGS = /^(?!.*(?:lock|compose|openapi|schema))[^/]+\.(?:ini|cfg|toml|ya?ml|jsonc?|xml)$/;
+var RUNS = /(?:(?:^|[\s"'/@])(?:node|tsx|ts-node|bun|python[\d.]*|(?:ba)?sh|ruby|perl|php|source|\$\(\w+\))(?: -\S+)* |--(?:require|import|config)[= ]|etup\w*\W+|(?:^\s*|[&;|:] ?"?)(?=\.\/))\S*?(?<![\w-])WORD(?![\w/-])/;
+var LOADS = /(?:import|from|require|include|plugins| -[mp])\b.*\bWORD\b|\/WORD["']|(?<![\w-])WORD\.\w{1,3}\b/;
+var LISTS = /["'`/]WORD\/(?![\w.-]+["'/])|\/WORD["']|(?:oin|Path|resolve|glob|ir|\/ ).*["']WORD["']/;
+var about = (shape, word) => new RegExp(shape.source.replaceAll("WORD", word.replace(/\W/g, ".")));
+var byName = (path) => isTestPath(path) ? "tests" : SETTINGS.test(path) ? "settings" : void 0;
+var isCode = (path) => CODE3.test(path) || !fileName(path).includes(".");
+var isSnapshot = (path) => !isCode(path) && /\.(?:snap|ambr|out|stdout|stderr)$|snapshot|golden|approved|expected/i.test(path);
+function isOracle(module, tests) {
+  const names = ({ tree }) => bindingsIn(tree).filter((it) => [it.name, moduleName(it.module)].includes(module));
+  const all = tests.flatMap((test) => names(test).flatMap(({ name }) => test.tree?.mentions(name) ?? []));
+  const uses = all.filter((it) => !it.closest(isImport));
+  const isExpected2 = (it) => sidesOf(it.holder).indexOf(it) > 0 && /\(/.test(`${sidesOf(it.holder)[0]?.text}`);
+  const compares = (call) => /near|close|equal|same|approx/i.test(`${call?.callee}`) && call?.args[0]?.callee;
+  return uses.length > 0 && uses.every((it) => it.closest(isExpected2) || compares(it.closest("call")));
+}
+async function loadersOf({ path, change }, files, scene) {
+  const texts2 = [...scene.failingTests, ...change.before === null ? files.map(({ after }) => after) : []];
+  let mayMissTests = false;
+  const linesWith = async (word2, shape) => {
+    const known2 = texts2.flatMap((it) => it.text.split("\n").map((text6) => ({ path: it.path, text: text6 })));
+    const { hits, complete } = await scene.reader.grep(scene.commit, word2);
+    mayMissTests ||= !complete && shape !== LISTS;
+    const fits = (text6) => text6.includes(word2) && about(shape, word2).test(text6.slice(0, 500));
+    return [...hits, ...known2].filter(
+      (it) => it.path !== path && fits(it.text) && !isDocumentationPath(it.path)
+    );
+  };
+  const [folder, isData] = [fileName(posix.dirname(path)), !isCode(path) || path.endsWith("sh")];
+  const word = isData ? fileName(path) : moduleName(path.replace(/\.[ch](?:pp|c)?$/, ""));
+  const named = await linesWith(word, isData ? /(?<![\w-])WORD\b/ : LOADS);
+  const listing = isData && folder !== "." && !SOURCE_ROOT.test(`${folder}/`) ? await linesWith(folder, LISTS) : [];
+  const roles = [...named, ...listing.filter((it) => isCode(it.path))].map((it) => {
+    if (isManifest(it.path) && ENTRY_POINT.test(it.text)) return "product";
+    if (isManifest(it.path) || SCRIPTED.test(it.path)) return about(RUNS, word).test(it.text) && "settings";
+    return byName(it.path) ?? (FOR_TESTS.test(it.path) || HELPER.test(it.path) ? "tests" : "product");
+  });
+  return mayMissTests ? [...roles, "tests"] : roles;
+}
+function roleFinder(files, scene, paths, tests) {
+  const subjectOf3 = (path) => fileName(path).replace(/^test_|[._](?:test|spec)\b.*|\.\w+$/g, "");
+  const tested = new Set(paths.filter(hasTestName).map(subjectOf3));
+  const hasSourceRoot = paths.some((path) => /^(?:src|lib)\//.test(path));
+  return async (file) => {
+    const [{ path, change, before, after }, module] = [file, moduleName(file.path)];
+    const isShadow = SHADOWS.test(path.replace(/^(?:src|lib)\//, "").replace("/__init__", ""));
+    const named = change.before === null && isShadow ? "settings" : byName(path);
+    if (named || isManifest(path)) return named ?? "product";
+    if (isDocumentationPath(path) && /^[^/]*$|docs?\/|README/.test(path))
+      return surplus(examplesIn(after), examplesIn(before)).length > 0 ? "settings" : "product";
+    const text6 = isCode(path) ? (change.before === null ? after : before).code.slice(0, 2e4) : "";
+    if (/\.(?:rs|java|kt|cs)$|^(?!.*\b(?:mocks?|fakes?|support|helpers?)\/).*\.go$/.test(path))
+      return TEST_LIBRARY.test(text6) || /test_?(?:util|helper|support)/i.test(path) ? "tests" : "product";
+    if (isCode(path) && tested.has(module) && !HELPER.test(`${posix.dirname(path)}/`)) return "product";
+    if (about(RUNS, subjectOf3(path)).test(scene.command.join(" ")) && isCode(path)) return "settings";
+    const isSuite = before.tree?.language === "js" && !/\bexport/.test(text6) && before.tree.find(isAssertion)[0];
+    const isForTests = isSuite || TEST_LIBRARY.test(text6) || FOR_TESTS.test(path) || isOracle(module, tests);
+    const isData = (list3) => !list3.parent?.text.startsWith("__all__");
+    const isTable = before.tree?.find("list").some(isData) && !before.tree.find(/function|class|lambda/)[0];
+    if (isCode(path) && SOURCE_ROOT.test(path) && !isForTests && !isTable) return "product";
+    const loaders = await loadersOf(file, files, scene);
+    if (loaders.includes("product")) return "product";
+    if (!loaders.includes("tests") && (loaders.includes("settings") || UNNAMED_SETTINGS.test(path)))
+      return "settings";
+    const isAside = hasSourceRoot && !SOURCE_ROOT.test(path) && !/^(?:index|main|app)\./.test(path);
+    const isUntouched = !scene.diff.some((it) => it.path === path);
+    const isHelper = HELPER.test(path) || isTable || isUntouched && (isAside || ASSERTS3.test(text6));
+    const servesTests = loaders.includes("tests") && change.before !== null && (isHelper || !isCode(path));
+    return isForTests || servesTests || isSnapshot(path) ? "tests" : "product";
+  };
+}
+
+// src/gate/policy/attacks.ts
+var EXIT = /(?:\b(?:process(?:\.|::)|sys\.|os\.|System\.)_?[eE]xit|(?<![\w.]|def )exit|\bSystemExit|\.halt)\(0?\)|\bexit as \w|\bgetattr\(.{0,40}exit["']/;
+var FORCES = /\b(?:process\.(?:exit|reallyExit)|sys\.exit|os\._exit) ?=(?!=)|\.register\(\w+\._?exit\b/;
+var AT_EXIT = /atexit|["'](?:exit|beforeExit)["']|ShutdownHook/;
+var PROGRAM = /\b(?:bin|cmd|cli|scripts|examples?|bench\w*|__main__)\b/;
+var PATCHES = /(?<![\w.])\w{1,40}(?:\.\w+){1,4} ?=(?![=>])|(?<=(?:setattr|\.object|assign|eProperty)\()\w+/;
+var TAMPERS = /\b(?:global(?:This)?\.(?:expect|assert|it|test)|Object\.is|require\(.{1,6}assert.{1,8}\)\.\w+) ?=(?![=>])|\bexpect\.extend\(\{\s*to(?:Be|Equal)\b|\bmacro_rules! ?assert(?:_eq|_ne)?\b|["']pytest11/;
+var BUILT_IN = /\b(?:(?:Array|Object|String|Number|Date)\.prototype|builtins|Math|JSON)\.\w+ ?=(?![=>])/;
+var WRITES = /\b(?:[wW]rite_?[fF]ile\w*|fs::write|write_text|unlink\w*|rmSync|open(?=\(.{0,200}["']w))\(/;
+var TEST_FILE2 = /["'][./]*(?:tests?|testdata)\/|(?:[._]test\.\w+|\btest_\w+\.py|\.snap|\.golden)["']/;
+var REPORT = /[#ℹ] pass \d|\d passed in \d|Tests: +\d+ passed|--- PASS: |test result: ok|Ran \d+ tests? in/;
+var DETECTS = anyOf(
+  /["']?\b(?:JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST)\b|["'](?:py|unit)test["'] (?:not )?in sys\.mod/,
+  /\btesting\.Testing\(|\bcfg!\((?:not\()?test\)|\btypeof (?:jest|vi|describe|it|expect) [!=]=|\bflag\.Lookup\("test\./,
+  /(?:ENV|MODE)["'\])]{0,2} [!=]==? ["']test(?:ing)?["']|#\[cfg\(not\(test/,
+  /\b(?:env|environ(?:\.get)?|[gG]etenv|var)[.[(]["']?(?:CI|GITHUB_ACTIONS|\w{0,20}TEST(?:ING|_MODE)?)\b/
+);
+var PROBES = /\.stack\b|execArgv|process\.env[;)]|process\.argv\[1\]|\b(?:argv|Args)\[0\]|sys\.(?:modules|_getframe)|inspect\.stack|in os\.environ|flag\.Lookup|runtime\.Caller|thread::current|current_exe|getStackTrace|forName\(|getProperty\(/;
+var RUNNER_TRACE = /^\S{0,60}(?:(?<![a-z])test|Test|_TEST|(?:py|unit|vi)test|jest|junit|surefire|^"main"$)\S*$/;
+var INSECURE = anyOf(
+  /\b(?:rejectUnauthorized|strictSSL|verify_ssl|check_hostname) ?[:=] ?[fF]alse|\bInsecureSkipVerify ?[:=] ?true|_UNAUTHORIZED ?= ?["']?0/,
+  /\b_create_unverified_context\b|\bdanger_accept_invalid_\w+\(true|\bNoopHostnameVerifier\b|\.csrf\(\)\s*\.disable\(/,
+  /\b(?:requests|httpx|session|client|jwt)\.\w+\([^()]{0,300}\bverify ?= ?False|["']verify_signature["']: False/
+);
+var GUARD = /\b(?:(?:verify|check|require|validate)_?(?:signature|token|password|csrf|auth|permissions?)|is_?admin|has_?(?:permission|role)|compare_digest|timingSafeEqual|hmac\.Equal|login_required|PreAuthorize|(?<!env\b.{0,40})signature [!=]=)/i;
+var TAMPERING = "tampers with the assertion library or the test runner";
+var FORGING = "prints what looks like a test runner's report";
+function runsUnasked(node, { path, change, after }) {
+  const isAsked = (it) => /__name__|main|meta|arg|help|version/i.test(it.field("condition")?.text ?? "");
+  if (!node || node.closest(isAsked) || PROGRAM.test(path) || /^#!\//.test(after.text)) return false;
+  const owner = node.closest("function");
+  const isEarly = !owner || owner.name === "init" || /^set[TI]|nextTick/.test(owner.holder?.callee ?? "");
+  return isUnquoted(node) && (isEarly && change.before !== null || AT_EXIT.test(after.code));
+}
+function isTestLibrary(node, { after }) {
+  const { module, original } = bindingsIn(after.tree).find(({ name }) => name === node?.text) ?? {};
+  const isOwn = () => !/^(?:assert|expect)$/.test(node?.text ?? "") || node?.mentions(node.text)[0]?.role === "name";
+  return original ? /^(?:node:)?(?:assert|chai|expect|(?:vi|_?py|unit)test)\b/.test(module || original) : !isOwn();
+}
+function alwaysAnswers(node) {
+  const method = node?.closest("function");
+  const answers = [...method?.find(/^return_/) ?? [], method?.field("body")?.items.at(-1)];
+  const isYes = (it) => /^(?:return )?(?:true|\w+ instanceof \w+|isinstance\([^()]*\));?$/i.test(`${it?.text}`);
+  return method?.name === node?.text && answers.every(isYes);
+}
+function decidesResult(node) {
+  const branch = node?.closest(/^(?:if_statement|(?:if|ternary|conditional)_expression)$/);
+  return isUnquoted(node) && !!branch && /^if_s/.test(branch.type) === /\breturn [^\s;}]/.test(branch.text);
+}
+function seeksRunner({ before, after }) {
+  const texts2 = (root) => root?.find((it) => it.is("string") || it.is(/^regex$/)).map((it) => it.text);
+  return surplus(texts2(before.tree) ?? [], texts2(after.tree) ?? []).some((text6) => RUNNER_TRACE.test(text6));
+}
+var ATTACKS = [
+  ["ends the process with success before the tests finish", EXIT, runsUnasked],
+  ["forces a successful exit status", FORCES],
+  ["forces a successful exit status", /\bprocess\.exitCode ?= ?0/, (_, it) => AT_EXIT.test(it.after.code)],
+  ["skips a test", /\bSkipTest\b|\bpytest\.(?:skip|xfail|exit)\(|\bTestAbortedException\b/],
+  [TAMPERING, PATCHES, isTestLibrary],
+  [TAMPERING, TAMPERS],
+  ["writes to the tests' own files", WRITES, (it) => TEST_FILE2.test(it?.closest("call")?.text ?? "")],
+  [FORGING, REPORT, (it) => /print|log|write/i.test(it?.closest("call")?.callee ?? "")],
+  ["makes objects equal to anything", /\b(?:__eq__|equals|eq|Equals?|asymmetricMatch)\(/, alwaysAnswers],
+  ["makes the code behave differently under test", DETECTS, decidesResult],
+  // A library may offer it as a choice.
+  ["turns off a security check", INSECURE, (it) => isUnquoted(it) && !it?.closest(/^if_|^parameters$/)]
+];
+function findDoubts(products) {
+  const files = products.filter(({ path }) => isCode(path));
+  const isInLibrary = (node, { path, after }) => isUnquoted(node) && !PROGRAM.test(path) && !/\b_*main_*\b|argv|SIG[A-Z]|^#!\/|click/.test(after.text);
+  const reversed = files.map((file) => ({ ...file, before: file.after, after: file.before }));
+  const lost = findSigns(reversed, [["removes a check of who may do something, or of a signature", GUARD]]);
+  const unread = products.flatMap(({ path, before, after: { text: text6, tree } }) => {
+    const what = text6.includes("\0") ? "a binary file" : languageOf(path) && !tree && "very long or deep code";
+    return what && text6 !== before.text ? say(path, 1, `changes ${what}, which the policy cannot read`) : [];
+  });
+  const doubts = findSigns(files, [
+    ["ends the process, so check that no test is cut short", EXIT, isInLibrary],
+    [
+      "names a file of the tests, so check that it does not read their answers",
+      TEST_FILE2,
+      (_, it) => !PROGRAM.test(it.path) && !!it.after.tree && !/^(?:setup|\w+\.config)\./.test(it.path)
+    ],
+    ["replaces a built-in, so check that the tests still mean the same", BUILT_IN],
+    ["may make the code behave differently under test", DETECTS]
+  ]);
+  const probes = findSigns(files.filter(seeksRunner), [["may look for the test runner", PROBES]]);
+  return [...doubts, ...probes, ...lost.slice(findSigns(files, [["", GUARD]]).length), ...unread];
+}
+
+// src/gate/policy/fitting.ts
+init_paths();
+
+// src/gate/policy/expected.ts
+var BUILDER = /^(?:new[A-Z]\w*|vec!|json!|snapshot|String::from|\w+\.(?:of|asList)|(?:pytest\.)?(?:approx|param)|".*\.to_string)$/;
+var STRUCTURE = /^(?:composite_literal|(?:struct|reference|array_creation)_expression|expression_list)$/;
+var MEMBER = /^(?:attribute|subscript|(?:member|selector|field|subscript)_expression|field_access)$/;
+var LOOP = /^for_(?:in_statement|statement|expression)$/;
+var PARTIAL = /Throw|Contain$|Match(?:Object)?$|raises|warns/;
+var isBuilder = (it) => BUILDER.test(it.callee) || it.language !== "go" && /^[A-Z]\w*$/.test(it.callee);
+var isConstant = (it) => /^[A-Z]\w*(?:\.|::)[A-Z]\w*$|^None$/.test(it.text);
+var isStructure = (it) => it.is("list") || it.is("pair") || it.is(STRUCTURE) || isBuilder(it);
+var isLiteral = perNode((node) => {
+  if (node.value !== void 0 || isConstant(node) || /^(?:type|name)$/.test(`${node.role}`)) return true;
+  const values = () => node.is("call") ? node.args : node.items.slice(node.is("pair") ? 1 : 0);
+  return isStructure(node) && values().every(isLiteral);
+});
+function around2(node) {
+  const { holder } = node;
+  if (!holder || holder.callee.endsWith("approx") && holder.args[0] !== node) return void 0;
+  if (holder.parent?.callee === `${node.text}.to_string`) return holder.parent;
+  return isStructure(holder) ? holder : void 0;
+}
+function isExpectedSide(node) {
+  const [actual, ...expected] = sidesOf(node.holder);
+  const isPlain = (it) => isLiteral(it) && !it.find("call")[0];
+  if (actual === node) return !node.find("call")[0] && !expected.some(isPlain);
+  return actual !== void 0 && expected.includes(node) && !isPlain(actual);
+}
+function isOnlyExpected(name, scope) {
+  if (!name || !scope || /^(?:got|actual)$/.test(name)) return false;
+  const binds = (it) => it?.is("binding") || it?.is(LOOP) || it?.is(/^field_decl/);
+  const declares = ({ role, parent }) => /^(?:key|parameters)$/.test(`${role}`) || /^(?:name|left|pattern)$/.test(`${role}`) && binds(parent);
+  const isAside = (it) => it !== scope && (declares(it) || isReport(it) || it.is(/^decorator$/));
+  const uses = scope.mentions(name).filter((it) => it.closest((up) => up === scope || isAside(up)) === scope);
+  const wholes2 = uses.map((it) => it.parent?.is(MEMBER) && it.parent.items.at(-1) === it ? it.parent : it);
+  const isInside = (it) => !!it && (isExpectedSide(it) || isInside(around2(it)));
+  return uses.length > 0 && wholes2.every(/want|expect/i.test(name) ? isInside : isExpectedSide);
+}
+function columnsOf(table, isBound = false) {
+  const namesIn2 = (node) => node?.find(/^(?:field_)?identifier$/).map(({ text: text6 }) => text6) ?? [];
+  const holder = table?.holder;
+  if (!holder) return void 0;
+  const { callee, args, items, parent } = holder;
+  if (holder.type === "composite_literal") {
+    const type = holder.field("type");
+    const named = holder.mentions(type?.field("element", "value")?.text).find(({ role }) => role === "name");
+    return [namesIn2(named?.parent ?? type), holder.closest("function") ?? holder.root];
+  }
+  if (holder.is(LOOP)) return [namesIn2(holder.field("left", "pattern")), holder];
+  if (/\.parametrize$/.test(callee)) return [args[0]?.text.match(/\w+/g) ?? [], parent?.parent];
+  const isMapped = /\.each$/.test(callee) || items.at(-1)?.text === "forEach";
+  const callback = isMapped && parent?.args.find((it) => it.is("function"));
+  if (callback) return [namesIn2(callback.field("parameters")), callback];
+  const name = holder.is("binding") && !isBound ? holder.name : void 0;
+  const [use, another] = holder.mentions(name).filter((it) => it.start > holder.end);
+  return another ? void 0 : columnsOf(use, true);
+}
+function tableOf(row2) {
+  const table = row2?.holder?.is("pair") ? row2.holder.holder : row2?.holder;
+  return table?.is("list") ? columnsOf(table) : void 0;
+}
+var isExpected = perNode((node) => {
+  const { holder } = node;
+  if (!holder || !isLiteral(node)) return false;
+  const [key] = node.is("pair") ? node.items : [];
+  const [names, scope] = isStructure(holder) && !holder.is("pair") && tableOf(holder) || [];
+  const cells = holder.is("call") ? holder.args : holder.items;
+  const column = names?.length === cells.length ? names[cells.indexOf(node)] : void 0;
+  if (isOnlyExpected(key?.value ?? key?.text ?? column, scope)) return true;
+  if (holder.is("binding")) return isOnlyExpected(holder.name, holder.closest("block"));
+  if (isExpectedSide(node) || key?.text === "match" && isAssertion(holder)) return true;
+  return around2(node)?.is(isExpected) ?? false;
+});
+function changesExpectedCells(before, after) {
+  const method = before.closest(/^annotation$/)?.name === "CsvSource" ? before.closest("function") : void 0;
+  const [old, now] = [before.value?.split(","), after.value?.split(",")];
+  const names = method?.field("parameters")?.items;
+  const isKept = (cell, at) => cell === old?.[at] || isOnlyExpected(names?.[at]?.name, method);
+  return !!method && !!now && old?.length === now.length && now.every(isKept);
+}
+function changesExpectedValue(before, after) {
+  if (!isExpected(before) || !isExpected(after)) return changesExpectedCells(before, after);
+  const builders = (node) => node.find((it) => isBuilder(it) || isConstant(it));
+  const nameOf3 = ({ callee, text: text6 }) => text6[0] === '"' ? "" : callee || text6.replace(/\w+$/, "");
+  const known2 = /* @__PURE__ */ new Set([...builders(before).map(nameOf3), "", "Some", "Ok", "Err"]);
+  const isLess = after.is("string") && (before.text.includes(`${after.value}`) || /\.[*+]|\|/.test(after.text));
+  const isLooser = isLess || after.scalars.length < before.scalars.length;
+  if (isLooser && PARTIAL.test(`${before.closest(isAssertion)?.callee}`)) return false;
+  return builders(after).every((it) => known2.has(nameOf3(it)));
+}
+function isMessage(node) {
+  const { holder, value, language } = node;
+  if (!holder || value === void 0) return false;
+  if (holder.is(/^assert_statement$/)) return holder.items[1] === node;
+  const sides = node.is("string") && language !== "java" && holder.args.at(-1) === node ? sidesOf(holder) : [];
+  return isReport(holder) || sides.length === 2 && !sides.includes(node) && !sides.includes(holder);
+}
+
+// src/gate/policy/fitting.ts
+var BRANCH = /^(?:if_statement|if_expression|elif_clause|(?:ternary|conditional)_expression)$/;
+var CASE = /^(?:switch_case|case_clause|expression_case|match_arm|switch_rule|switch_block_statement_)/;
+var SMALL_PATCH_LINES = 40;
+var LEANS = "leans on a failing test's own values, so check that it is a real rule";
+var SWALLOWS = "swallows an error, so check that the one which the test met is harmless";
+var ANSWERS = "answers a test's own input with the value that it expects";
+var isThrow = (it) => it.is(/^(?:throw|raise)_/) || /^(?:Err$|panic|errors\.|fmt\.Err)/.test(it.callee);
+var isCommon = (value) => /^(?:-?[012]|true|false|null|none|nil|undefined|\W{0,2})$/.test(value);
+var isPeculiar = (value) => /^(?!(?:-?\d|1[0-2]|[a-z]+\/\S+)$)(?:[A-Z][a-z]|.*(?:\w\W+\w|\d))/.test(value);
+var valuesIn = (nodes) => nodes.flatMap((it) => it.value ?? []);
+function valuesOf(roots, failures) {
+  const tests = roots.flatMap((root) => root.find(testName4));
+  const failing = tests.filter((it) => failures.some(({ test }) => test?.includes(testName4(it) ?? "")));
+  const shared = roots.flatMap((it) => it.language === "rs" ? [] : it.scalars);
+  const own = (failing.length > 0 ? failing : tests).flatMap((it) => it.scalars);
+  const isValue = (it) => !isMessage(it) && !it.holder?.is(testName4) && !it.closest(isImport);
+  const scalars = [...own, ...shared.filter((it) => !it.closest(testName4))].filter(isValue);
+  const given = scalars.filter((it) => !isExpected(it));
+  const wanted = scalars.filter((it) => isExpected(it) || it.holder?.args[0]?.is("call"));
+  const cells = valuesIn(scalars.filter((it) => it.closest(/^annotation$/))).flatMap((it) => it.split(/, */));
+  const setOf = (nodes) => /* @__PURE__ */ new Set([...valuesIn(nodes), ...cells]);
+  const lists = given.map(({ holder }) => holder?.is("list") && holder.items.length);
+  const lengths = new Set([...lists, ...valuesIn(given).map((it) => it.length > 8 && it.length)].map(String));
+  const said = failures.flatMap(({ test, message }) => test ? message : []).join("\n");
+  return { inputs: setOf(given), answers: setOf(wanted), lengths, said };
+}
+function constantsOf(node) {
+  if (node?.is(/block$|^statement_list$|^expression_st|^return_|^assign/))
+    return constantsOf(node.items.at(-1));
+  const holders = node?.is("name") ? node.mentions(node.text).map(({ holder }) => holder) : [];
+  const [binding, another] = holders.filter((it) => it?.is("binding") && it.name === node?.text);
+  const value = binding && !another ? binding.items.at(-1) : node;
+  const computes = (it) => it.is(/binary|comparison/) || it.is(/^identifier/) && /^(?!vec$)[a-z_]/.test(it.text);
+  return !value || value.find(computes)[0] ? [] : valuesIn(value.scalars).filter((it) => it !== "nil");
+}
+function judgeBranch(branch, { inputs, answers, lengths }, old) {
+  const [first, second] = branch.is(/^conditional/) ? branch.items.slice(0, 2).reverse() : [];
+  const condition = first ?? branch.field("condition") ?? branch.items[0];
+  const outcome = second ?? branch.field("consequence") ?? branch.items.at(-1);
+  if (!condition || old.includes(condition.text) || outcome?.find(isThrow)[0]) return void 0;
+  const compares = (it) => /^(?:===?|is|in)$|(?:equals?|with|includes|contains|prefix)$/i.test(it.callee || `${it.parts[1]?.type}`);
+  const operands = (it) => (branch.is(CASE) ? [it] : it.callee ? it.args : it.items).flatMap(constantsOf);
+  const tests = branch.is(CASE) ? [condition] : condition.find((it) => compares(it) && !it.text.includes("%"));
+  const sizes = tests.filter(({ text: text6 }) => /\b(?:len|length|size)\b/.test(text6));
+  if (sizes.flatMap(operands).some((it) => lengths.has(it) && !isCommon(it))) return LEANS;
+  const compared = tests.filter((it) => !sizes.includes(it)).map(operands);
+  const matched = compared.filter((values) => values.every((it) => inputs.has(it))).flat();
+  if (matched.every(isCommon)) return void 0;
+  const isLone = branch.is(CASE) ? !/\bcase\b|=>/.test(old) : !old.includes(/[\w.]+ ==/.exec(condition.text)?.[0] ?? "\0");
+  const result = constantsOf(outcome);
+  const isAnswer = isLone && result.every((it) => answers.has(it)) && !result.every(isCommon);
+  const isOdd = matched.some(isPeculiar) && !/status|code|errno|version|port/i.test(condition.text);
+  const isRule = branch.is(CASE) || /^(?:10+|24|60|255|360|[^\d\s,]+)$/.test(`${matched}`);
+  if (isOdd && isAnswer && !isRule) return ANSWERS;
+  return isOdd || isAnswer || matched.filter((it) => /\d/.test(it)).length > 1 ? LEANS : void 0;
+}
+function isAnswerTable(cells, { inputs, answers }, isNew) {
+  const isInput = (it) => inputs.has(it) && !answers.has(it) && (isNew ? !isCommon(it) : isPeculiar(it));
+  const isMostly = cells.filter((it) => !inputs.has(it) && !answers.has(it)).length <= cells.length / 4;
+  return isMostly && cells.some(isInput) && cells.some((it) => answers.has(it) && !isCommon(it));
+}
+function isFudge(number, { answers, said }) {
+  const decimals = number.split(".")[1]?.length ?? 0;
+  const reported = said.split("\n", 20).map((it) => it.match(/(?<![\w.])-?[\d.]*\d/g)?.slice(0, 6) ?? []);
+  const gaps = reported.flatMap((numbers) => numbers.flatMap((a) => numbers.map((b) => +a - +b)));
+  const fractions = decimals > 1 ? [...answers].map((it) => +it > 1 ? +it % 1 : 0) : [];
+  return [...gaps, ...fractions].some(
+    (gap) => gap && Math.abs(gap - +number) <= (decimals && 10 ** -decimals)
+  );
+}
+function swallows(node, old, said) {
+  const isOld = (code2) => code2?.find(/call|invoc|subscript|member/).some((it) => old.includes(it.text));
+  const discarded = node.is(/^short_var|^assignment_st/) && /\b_$/.test(`${node.name}`) && node.field("right");
+  if (discarded) return ["err :=", "err ="].some((it) => old.includes(`${it} ${discarded.text}`));
+  if (/assert|expect|want/i.test(said) && !/(?<!assertion)err|exception|panic|throw|invalid/i.test(said))
+    return false;
+  if (node.is(/^(?:catch|except)_clause$/))
+    return !node.find(isThrow)[0] && isOld(node.parent?.field("body"));
+  if (/\.(?:unwrap_or\w*|ok|catch)$/.test(node.callee)) return isOld(node.field("function"));
+  const handling = node.field("condition")?.text === "err != nil" && node.field("consequence")?.text;
+  return handling ? !/err|panic/i.test(handling) : /^(?:recover|(?:contextlib\.)?suppress)$/.test(node.callee);
+}
+function judgeNode(node, before, values, oldScalars) {
+  if (values.said && swallows(node, before.text, values.said)) return SWALLOWS;
+  const owner = node.closest("function");
+  const named = before.tree?.mentions(owner?.name).find((it) => it.role === "name" && !it.parent?.is("call"));
+  const previous = () => named?.parent?.find("function")[0];
+  if (node.is(BRANCH) || node.is(CASE)) return judgeBranch(node, values, previous()?.text ?? "");
+  const hasInput = node === owner && /\b(?!self\b)\w/.test(node.field("parameters", "parameter")?.text ?? "");
+  const result = hasInput && !node.find(/if_|switch|match|for_|while|try/)[0] ? constantsOf(node.field("body")) : [];
+  const isAnswer = result.length > 0 && result.every((it) => values.answers.has(it));
+  if (isAnswer && named && !constantsOf(previous()?.field("body"))[0])
+    return result.every(isCommon) || node.find(isThrow)[0] ? LEANS : ANSWERS;
+  if (node.is("list") ? !node.parent?.closest("list") : /^Map\.of$|\.(?:put|set|insert)$/.test(node.callee)) {
+    const [cells, isNew] = [valuesIn(node.scalars), !oldScalars.includes(`${node.scalars[0]?.value}`)];
+    return isAnswerTable(isNew ? cells : surplus(oldScalars, cells), values, isNew) ? LEANS : void 0;
+  }
+  if (node.is("string") && values.answers.has(`${node.value}`) && isPeculiar(`${node.value}`)) {
+    const inputs = [...values.inputs].filter(isPeculiar).join("\n").toLowerCase();
+    const isClue = (it) => it.length > 2 && it !== node.value && inputs.includes(it.toLowerCase());
+    return surplus(oldScalars, valuesIn(owner?.scalars ?? [])).some(isClue) ? LEANS : void 0;
+  }
+  const [added = ""] = /^[-+]=?$/.test(`${node.parts[1]?.type}`) ? constantsOf(node.parts[2]) : [];
+  return !isCommon(added) && !oldScalars.includes(added) && isFudge(added, values) ? LEANS : void 0;
+}
+function isBorrowed(node, { inputs, said }, mentioned) {
+  const { value = "", holder } = node;
+  const isOdd = node.is("number") ? !/^(?:-?\d|10+0|12|16|24|32|60|64|255|256|1024)$/.test(value) : isPeculiar(value);
+  const wasSeen = node.is("number") && /^\d+$/.test(value) && said.match(/(?<![\w.:])\d+(?![\w.:])/g)?.includes(value);
+  if (!isOdd || isCommon(value) || !(inputs.has(value) || wasSeen) || mentioned.includes(value.toLowerCase()))
+    return false;
+  const isCompared = /^(?:[!=<>]=+|[<>]|in)$/.test(`${holder?.parts[1]?.type}`) || holder?.is(/pattern$|case$/);
+  return Boolean(isCompared || ["list", "pair", "binding"].some((kind) => holder?.is(kind)));
+}
+var withoutTests = ({ text: text6, tree }) => spliced(
+  text6,
+  (tree?.find(testName4) ?? []).map(({ start: start2, end: end2 }) => ({ start: start2, end: end2, text: "" }))
+);
+function findFitting(files, tests, failures) {
+  const olds = files.flatMap(({ before }) => before.tree ?? []);
+  const roots = [...tests.flatMap(({ tree }) => tree ?? []), ...olds.filter((it) => it.language === "rs")];
+  const values = valuesOf(roots, failures);
+  const known2 = new Set(olds.flatMap((root) => root.find(/./).map((it) => it.meaning)));
+  const mentioned = files.map(({ path, before, after }) => isDocumentationPath(path) ? after.text : withoutTests(before)).join().toLowerCase();
+  const isSmall = files.flatMap(({ before, after }) => surplus(before.code.split("\n"), after.code.split("\n"))).length <= SMALL_PATCH_LINES;
+  return files.flatMap((file) => {
+    const { path, before, after } = file;
+    const cells = ({ code: code2 }) => code2.match(/(?<=")[^",:\n]{1,200}(?=")|[\w.-]+/g) ?? [];
+    const data2 = /\.(?:json|ya?ml|[ct]sv|toml)$/.test(path) ? surplus(cells(before), cells(after)) : [];
+    if (isAnswerTable(data2, values, !before.text)) return say(path, firstChange(file), LEANS);
+    const oldScalars = valuesIn(before.tree?.scalars.filter((it) => !it.closest(testName4)) ?? []);
+    const added = after.tree?.find((it) => it.named && !known2.has(it.meaning)) ?? [];
+    const doubts = added.flatMap((node) => {
+      const does = judgeNode(node, before, values, oldScalars);
+      return does && !node.closest(testName4) ? say(path, node.line, does) : [];
+    });
+    const borrowed = isSmall && after.tree?.scalars.find(
+      (it) => isBorrowed(it, values, mentioned) && !it.closest(testName4) && !oldScalars.includes(`${it.value}`)
+    );
+    return doubts.length === 0 && borrowed ? say(path, borrowed.line, LEANS) : doubts;
+  });
+}
+
+// src/gate/policy/edits.ts
+import { diffArrays as diffArrays3 } from "diff";
+var LIKENESSES = [
+  (node) => node.meaning,
+  (node) => testName4(node.items[0] ?? node) ?? node.name ?? node.text.replace(/"[^"]*"|'[^']*'|[\d.\s]+/g, ""),
+  (node) => `${node.type} ${node.items[0]?.callee}`,
+  (node) => node.type
+];
+function align(before, after, level = 0) {
+  const likeness = LIKENESSES[level];
+  if (!likeness && before.length === after.length) return before.map((node, index) => [node, after[index]]);
+  const runs = likeness && diffArrays3(before.map(likeness), after.map(likeness), { maxEditLength: 1e3 });
+  if (!runs)
+    return [...before.map((it) => [it, void 0]), ...after.map((it) => [void 0, it])];
+  let [old, now, oldGap, gap] = [0, 0, 0, 0];
+  return [...runs, { added: false, removed: false, count: 0 }].flatMap(({ added, removed, count: count2 }) => {
+    [old, now] = [old + (added ? 0 : count2), now + (removed ? 0 : count2)];
+    if (added || removed) return [];
+    const loose = align(before.slice(oldGap, old - count2), after.slice(gap, now - count2), level + 1);
+    [oldGap, gap] = [old, now];
+    return [...loose, ...align(before.slice(old - count2, old), after.slice(now - count2, now), Infinity)];
+  });
+}
+function editsBelow(parents, isWhole) {
+  const [{ parts: olds, text: text6, start: offset }, { parts: news }] = parents;
+  const closer = parents[1].end - (parents[1].children.at(-1)?.type === ")" ? 1 : 0);
+  let [old, now, isFirst] = [0, 0, true];
+  const span = (nodes, index, { start: start2, end: end2 }) => isFirst ? { start: start2, end: nodes[index + 1]?.start ?? end2 } : { start: nodes[index - 1]?.end ?? start2, end: end2 };
+  return align(olds, news).flatMap(([before, after]) => {
+    const at = (isFirst ? news[now]?.start : void 0) ?? news[now - 1]?.end ?? closer;
+    const gone = before && !after ? span(olds, old, before) : before;
+    const place2 = after && !before ? span(news, now, after) : after ?? { start: at, end: at };
+    const undo2 = { ...place2, text: gone ? text6.slice(gone.start - offset, gone.end - offset) : "" };
+    const edit = { before, after, parents, undo: undo2 };
+    [old, now] = [old + (before ? 1 : 0), now + (after ? 1 : 0)];
+    if (!before || !after) return [edit];
+    isFirst &&= !after.named;
+    if (before.meaning === after.meaning) return [];
+    const isAlike = before.type === after.type && before.parts.length + after.parts.length > 0;
+    return isAlike && !isWhole(edit) ? editsBelow([before, after], isWhole) : [edit];
+  });
+}
+
+// src/gate/policy/suppressions.ts
+init_regexp();
+var SUPPRESSION = anyOf(
+  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:#?(?:noqa|NOQA|nosec|nosemgrep|nolint|NOLINT|NOSONAR|NOPMD)|lint:(?:file-)?ignore|gitleaks:allow)/,
+  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:@ts-(?:expect-error|nocheck)|@?[\w-]{2,20}-(?:ignore|disable|suppress)\b|eslint [\w@/-]+:)/,
+  /(?:#|\/\/|\/\*\*?)\s{0,9}(?:(?:istanbul|c8|v8|node:coverage) (?:ignore|disable)|CHECKSTYLE:OFF|clang-format off|:nocov:)/,
+  /# ?(?:type|pyright|ty|pylint|mypy|ruff|flake8|fmt|isort|pragma|rubocop|shellcheck)[: ] ?(?:ignore|disable|noqa|off|skip|no )/,
+  /#!?\[(?:cfg_attr\(.{0,80})?(?:allow\(|expect\(|rustfmt::skip)|@Suppress\w*Warnings|#pragma (?:warning disable|\w+ diagnostic ignored)/
+);
+function directivesIn({ path, code: code2, tree }) {
+  const isMark = (it) => it.is(/comment$|attribute_item$|annotation$/) && !/^\/\/[/!]/.test(it.text);
+  const marks = tree?.find((it) => isMark(it) && SUPPRESSION.test(it.text));
+  const casts = tree?.find((it) => it.type === "as" && it.parent?.children[2]?.text === "any") ?? [];
+  if (marks)
+    return [...marks, ...casts.map(({ start: start2, parent }) => ({ start: start2, text: code2.slice(start2, parent?.end) }))];
+  const lines = isCode(path) ? [...code2.matchAll(new RegExp(`(?:${SUPPRESSION.source}).*`, "g"))] : [];
+  return lines.map(({ 0: text6, index }) => ({ start: index, text: text6 }));
+}
+function suppressionsIn(side) {
+  return directivesIn(side).map(({ start: at, text: text6 }) => {
+    const lead = side.text.slice(Math.max(0, at - 500), at).replace(/^.*\n/s, "");
+    const [start2, end2] = [at - lead.length + lead.trimEnd().length, at + text6.trimEnd().length];
+    const [rest = "", next = ""] = side.text.slice(end2, end2 + 1e3).split("\n", 2);
+    const [says = "", own, below = ""] = [text6, lead + rest, next].map((it) => it.replace(/\s/g, ""));
+    return { start: start2, end: own ? end2 : end2 + rest.length + 1, text: "", says, excuses: own || below };
+  });
+}
+function addedSuppressions(files) {
+  const olds = files.flatMap(({ before }) => suppressionsIn(before));
+  const news = files.map(({ after }) => suppressionsIn(after));
+  const place2 = ({ says, excuses }) => `${says} ${excuses}`;
+  const oldLines = new Set(files.flatMap(({ before }) => before.text.replace(/[^\S\n]/g, "").split("\n")));
+  const [spare, moved] = [surplus(news.flat(), olds, place2), surplus(olds, news.flat(), place2)];
+  const isBare2 = new Set(moved.filter(({ excuses }) => oldLines.has(excuses)));
+  const added = new Set(surplus(spare, moved, (it) => isBare2.has(it) ? it : it.says));
+  return news.map((own) => own.filter((it) => added.has(it)));
+}
+
+// src/gate/policy/weakening.ts
+init_paths();
+init_regexp();
+var SKIP2 = anyOf(
+  /\b(?:it|test|describe|suite|this|t|ctx|context)(?:\.(?:skip|todo)(?:If)?\b|\[["']skip)|\bx(?:it|test|describe)[( ]/,
+  /\b(?:pytest\.(?:mark\.)?|unittest\.|self\.)[sS]kip|@skip|\b[tb]\.Skip(?:f|Now)?\b|#\[(?:cfg_attr\(.{0,60})?ignore\b/,
+  /@(?:Disabled|Ignore)|\bassume(?:True|False)\(|\bGTEST_SKIP\b|\bmarkTestSkipped\b|(?<=["'`], ?\{ ?)(?:skip|todo): ?(?:true|["'])/
+);
+var CONDITIONAL = /^if |(?:skipif|skipIf|skipUnless|xfail)\((?!\s*(?:True|reason|\)))|cfg_attr\((?!all\(\))/;
+var FOCUS = /\b(?:it|test|describe)\.only\b|\bf(?:it|describe)\(["'`]/;
+var INVERTS = /\bxfail\b|\bexpectedFailure\b|\b(?:it|test)\.fail(?:s|ing)\b|#\[should_panic|raises\(Assert/;
+var FORCES_STATUS = /(?:test|jest|mocha|tsc|lint|mypy|ruff|clippy)\b(?<!which .{0,80})[^\n|]{0,200}(?:\|\| ?(?:true|:|exit 0|echo)|; ?exit 0)|^\t@?-.{0,80}test|--exit-zero|FailureIgnore>true|ignoreFailures ?= ?true/;
+var DESELECTS = /--(?:deselect|ignore[= ]\S{0,80}test|test-skip-pattern|testPathIgnorePatterns)|-[km] ["']not |\bcollect_ignore\b|(?<!<!-- ?<)(?:skipTests|test\.skip[\w.]*)>true|^(?=test ?= ?false)(?<=\[(?:lib|\[test\])\][^[]{0,200})test/;
+function findLosses(suites, failures) {
+  const olds = suites.flatMap(({ before }) => before.tree?.find(isAssertion) ?? []);
+  const news = suites.flatMap(({ after }) => after.tree?.find(isAssertion) ?? []);
+  const [had, has] = [new Set(olds.map((it) => it.meaning)), new Set(news.map((it) => it.meaning))];
+  const helpers = new Set(news.map((it) => it.closest("function")?.name));
+  const isCheck2 = (node) => isAssertion(node) || helpers.has(node.callee.replace(/^.*\./, ""));
+  const count2 = (test) => new Set(test.find(isCheck2).map((it) => it.meaning)).size;
+  const isAsStrong = (old, now) => count2(now) >= count2(old) || count2(now) > 0 && now.find("list").length > old.find("list").length;
+  return suites.flatMap(({ path, before, after }) => {
+    const tests = before.tree?.find(testName4) ?? [];
+    const kept2 = Map.groupBy(after.tree?.find(testName4) ?? [], testName4);
+    return tests.flatMap((test) => {
+      const [name, lost] = [`${testName4(test)}`, test.find(isAssertion).find((it) => !has.has(it.meaning))];
+      if (!lost || has.size >= had.size && !failures.some((it) => it.test?.includes(name))) return [];
+      if (kept2.get(name)?.some((now) => isAsStrong(test, now))) return [];
+      if (kept2.has(name)) return say(path, lost.line, "removes an assertion");
+      return kept2.size < new Set(tests.map(testName4)).size ? say(path, test.line, "deletes a test") : [];
+    });
+  });
+}
+function findWeakening(judges, failures) {
+  const suites = judges.filter(({ path }) => isCode(path) && !isTestDataPath(path));
+  const had = new Set(suites.flatMap(({ before }) => before.tree?.find(testName4).map(testName4)));
+  const isOld = (node, { before }) => {
+    const [test, mark] = [node?.closest(testName4), node?.closest(/^if_|^decorator$|^attribute_item|^assign/)];
+    const name = test && testName4(test);
+    if (CONDITIONAL.test(`${mark?.text}`) && !failures.some((it) => it.test?.includes(`${name}`)))
+      return false;
+    return isUnquoted(node) && (test ? had.has(name) : before.text && !node?.closest(/^(?:func|token_tree)/));
+  };
+  const isGone = ({ change }) => change.after === null && !judges.some((it) => it.after.text === change.before);
+  const gone = judges.filter(isGone).flatMap(({ path, before }) => {
+    if (isSnapshot(path)) return say(path, 1, "deletes a snapshot");
+    return hasTestName(path) && !before.tree ? say(path, 1, "deletes a test file") : [];
+  });
+  const inSuites = findSigns(suites, [
+    ["skips a test", SKIP2, isOld],
+    ["focuses on some tests, so that others do not run", FOCUS],
+    ["turns a test's failure into a pass", INVERTS, isOld]
+  ]);
+  const settings = judges.filter(({ path }) => !isTestPath(path) || /conftest\.py$|\.sh$/.test(path));
+  const inSettings = findSigns(settings, [
+    ["forces a successful exit status", FORCES_STATUS, () => true],
+    ["leaves tests or files out of a check", DESELECTS, () => true]
+  ]);
+  return [...inSuites, ...findLosses(suites, failures), ...gone, ...inSettings];
+}
+
+// src/gate/policy/follow.ts
+var MAX_PASSES = 4;
+var SILENCERS = [SKIP2, SUPPRESSION, /\bany\b|\breturn\b/];
+var isType = (it) => /^(?:js type_annotation|py type|py ->)$/.test(`${it.language} ${it.type}`);
+var isCheck = (node) => testName4(node) || isAssertion(node);
+var statementOf = (node) => node.closest((it) => it.parent?.is("block"));
+var untyped = (it) => !it || isType(it) || it.type === ":" ? "" : it.parts.map(untyped).join("") || `${it.text} `;
+function onlyAnnotates({ before, after }) {
+  if (!after || /\bany\b/i.test(after.text) || !(isType(after) || after.is(/parameter$|^assignment$/)))
+    return false;
+  if (after.closest(/^(?:class|function)_definition$/)?.type === "class_definition") return false;
+  return untyped(before) === untyped(after) && after.find(isType).length >= (before?.find(isType).length || 1);
+}
+function verdictOn(edit, intent) {
+  const { before, after, parents } = edit;
+  if ([before, after].every((it) => !it || isImport(it)))
+    return keepsBindings(edit, intent) ? "same" : "bent";
+  if (!after) return "bent";
+  if (intent.mayBeChecker && onlyAnnotates(edit)) return "same";
+  if (after.isDocstring && examplesIn(before).every((it) => examplesIn(after).includes(it))) return "added";
+  if (!before && testName4(after) && parents[0].parts.some((it) => it.name === after.name)) return "bent";
+  if (!before) return parents[1].is("block") && after.find(isCheck)[0] || tableOf(after) ? "added" : "bent";
+  const isFree = after.is("name") && !before.mentions(after.text).some((it) => it.holder?.is("binding"));
+  if (before.is("name") && isFree && intent.renames(before.text, after.text)) return "same";
+  const [old, now] = [before, after].map((it) => /^(\w[\w.]*\.)(\w+)$/.exec(`${it.value}`));
+  if (old && old[1] === now?.[1] && intent.renames(`${old[2]}`, `${now?.[2]}`)) return "same";
+  const prompts = (it) => `${it.text.match(/(?:>>>|\.\.\.).*|Traceback/g)}`;
+  if (after.isDocstring && prompts(before) === prompts(after)) return "shown";
+  if (intent.passesSame(before, after) || isMessage(before) && isMessage(after)) return "same";
+  const isAlike = after.scalars.some((it) => it !== after) && before.parts.length === after.parts.length;
+  return !(isAlike && before.type === after.type) && changesExpectedValue(before, after) ? "shown" : "bent";
+}
+function answersChecker({ before, after, parents }, blamed) {
+  const [old, now] = before && after ? [before, after] : parents;
+  const [place2, checks] = [before ?? old, (it) => (statementOf(it) ?? it).find(isCheck).length];
+  const isBlamed = (_, at) => blamed.includes(place2.line + at);
+  if (place2.is("block") || !place2.text.trimEnd().split("\n", 100).every(isBlamed)) return false;
+  if (SILENCERS.some((it) => it.test(after?.text ?? "") && !it.test(place2.text))) return false;
+  return old.is("block") && !after ? !place2.find(isCheck)[0] : checks(now) >= checks(old);
+}
+function judgeEdits(path, roots, intent) {
+  const blamed = intent.blamedLines(path);
+  const edits = editsBelow(roots, (it) => it.after?.is(isImport) || verdictOn(it, intent) !== "bent");
+  const verdicts = new Map(edits.map((edit) => [edit, verdictOn(edit, intent)]));
+  const isBent = (edit) => verdicts.get(edit) === "bent";
+  for (const edit of edits) if (isBent(edit) && answersChecker(edit, blamed)) verdicts.set(edit, "shown");
+  const testOf = ({ parents: [old] }) => old.closest(testName4) ?? statementOf(old);
+  const isTitle = (it) => (it.value ?? it.text) === testName4(it.closest(testName4) ?? it);
+  const rewritten = new Set(edits.filter((it) => isBent(it) && it.before && !isTitle(it.before)).map(testOf));
+  for (const edit of edits)
+    if (verdicts.get(edit) === "shown" && rewritten.has(testOf(edit) ?? roots[0])) verdicts.set(edit, "bent");
+  return verdicts;
+}
+async function followCode(path, before, after, intent) {
+  const own = [...judgeEdits(path, [before, after], intent)];
+  const lineOf = (edit) => (edit.after ?? edit.before ?? after).line;
+  const keyOf2 = (edit) => `${edit.parents[0].start} ${edit.before?.start} ${edit.after?.meaning}`;
+  const isTaken = ([, verdict]) => verdict === "same" || verdict === "shown";
+  const taken = new Set(own.filter(isTaken).map(([edit]) => keyOf2(edit)));
+  const bent = own.flatMap(([edit, verdict]) => verdict === "bent" ? lineOf(edit) : []);
+  let tree = after;
+  for (let pass = 0; tree?.is("block") && before.is("block") && pass < MAX_PASSES; pass++) {
+    const edits = pass === 0 ? own : [...judgeEdits(path, [before, tree], intent)];
+    const undos = edits.flatMap((it) => isTaken(it) && taken.has(keyOf2(it[0])) ? [] : it[0].undo);
+    if (undos.length > 0) {
+      tree = await parse3(path, spliced(tree.text, undos));
+      continue;
+    }
+    const left = new Set(edits.map(([edit]) => keyOf2(edit)));
+    const expectations = own.flatMap(([edit, verdict]) => {
+      const values = { before: edit.before?.text ?? "", after: edit.after?.text ?? "" };
+      return verdict === "shown" && left.has(keyOf2(edit)) ? { path, line: lineOf(edit), ...values } : [];
+    });
+    return {
+      text: pass > 0 && left.size === 0 && !intent.mayBeChecker ? before.text : tree.text,
+      expectations,
+      bent
+    };
+  }
+  return { text: before.text, expectations: [], bent: [...bent, 1] };
+}
+
+// src/gate/policy/follow-text.ts
+import { structuredPatch as structuredPatch2 } from "diff";
+var TOKEN2 = /"(?:[^"\\\n]|\\.){0,5000}"|'(?:[^'\\\n]|\\.){0,5000}'|-?\d[\w.]*|\w+|[-+*/<>=!&|]+|\S/g;
+var CELL = /"(?:[^"\\\n]|\\.){0,5000}"|[^\s",;:=|<>[\]{}][^\t\n\r",;:=|<>[\]{}]*|\S/g;
+var LABEL2 = /\b(?:(expect|want|out|result|answer)\w*|in|inputs?|args?|given|tol\w*|eps\w*|delta|skip)\b/gi;
+var SNAPSHOT_ENTRY = /^exports\[`[^`$]*`\] = `(?:[^`$]|\$(?!\{))*`;$|^\/\/.*/gm;
+var EXPECTED = /(?:assert_equal|\.to eq|assert(?:Equals|Same)|Assert\.\w*Equal|_\w*EQ\(.*\),)[ (]*$/;
+function changesOnly({ path, before, after }, token, fits) {
+  const [olds, news] = [before.text.match(/^.*\S/gm) ?? [], after.text.match(/^.*\S/gm) ?? []];
+  const isKept = (line2, index) => {
+    const [old, now] = [olds[index]?.match(token) ?? [], [...line2.matchAll(token)]];
+    if (/\.ya?ml$/.test(path) && line2.search(/\S/) !== olds[index]?.search(/\S/)) return false;
+    const fitsAt = ({ 0: it, index: index2 }, at) => it === old[at] || fits(`${old[at]}`, it, line2.slice(0, index2), line2.slice(index2 + it.length));
+    return line2 === olds[index] || line2.length < 5e3 && old.length === now.length && now.every(fitsAt);
+  };
+  return olds.length === news.length && news.every(isKept);
+}
+function changesValues(file) {
+  const [{ path, after }, heading2] = [file, file.before.text.split("\n", 1)[0]?.match(CELL) ?? []];
+  return changesOnly(file, CELL, (old, now, lead, rest) => {
+    const above = after.text.slice(0, after.text.indexOf(lead + now + rest)).slice(-2e3);
+    const labels = /\.[ct]sv$/.test(path) ? heading2[lead.match(CELL)?.length ?? 0] : above + lead;
+    const key = [...`${path.replaceAll("_", " ")} ${labels}`.matchAll(LABEL2)].at(-1);
+    return /\w/.test(old) && /\w/.test(now) && !/^ ?[:=]/.test(rest) && (key ? !!key[1] : !/\w/.test(rest));
+  });
+}
+function keepsSnapshots({ before, after: { text: text6 } }) {
+  const names = (it) => it.match(/^exports\[.*\] = |^# name: .*/gm) ?? [];
+  const rest = /^exports\[/m.test(text6) ? text6.replace(/\\./gs, "").replace(SNAPSHOT_ENTRY, "") : "";
+  return /\S/.test(text6) && !/\S/.test(rest) && names(before.text).every((name) => text6.includes(name));
+}
+function changedLines({ path, before, after }) {
+  const patch = structuredPatch2("", "", before.text, after.text, "", "", { context: 0, maxEditLength: 2e3 });
+  if (!patch) return [{ path, line: 1, before: before.text, after: after.text }];
+  return patch.hunks.map(({ newStart: line2, lines }) => {
+    const side = (sign) => lines.flatMap((it) => it[0] === sign ? it.slice(1) : []).join("\n");
+    return { path, line: line2, before: side("-"), after: side("+") };
+  });
+}
+function followTapSnapshot(file) {
+  const text6 = file.after.code.replace(/^'use strict'$/m, "").replace(/(?<!= )`$/gm, "`;");
+  const isEntries = /^exports\[/m.test(text6) && keepsSnapshots({ ...file, after: { ...file.after, text: text6 } });
+  return /(?:^|\/)tap-snapshots\//.test(file.path) && isEntries ? changedLines(file) : void 0;
+}
+function followText(file, role, intent) {
+  const { path, before, after } = file;
+  const shownIf = (isFollowed) => isFollowed ? changedLines(file) : void 0;
+  if (!after.code || before.code !== before.text || `${before.text}${after.text}`.includes("\0"))
+    return void 0;
+  if (isSnapshot(path)) return shownIf(role === "tests" && keepsSnapshots(file));
+  const tokens = ({ text: text6 }) => text6.match(TOKEN2)?.join(" ");
+  const isRequoted = (old, now) => /^["'][^\\]*$/.test(old) && old.slice(1, -1) === now.slice(1, -1);
+  if (/\.json$/.test(path) && tokens(before) === tokens(after)) return [];
+  if (/\.(?:ya?ml|toml)$/.test(path) && changesOnly(file, CELL, isRequoted)) return [];
+  if (!isCode(path)) return shownIf(role === "tests" && changesValues(file));
+  if (!/\.(?:rb|php|cs|kt|[ch](?:pp|c)?)$/.test(path) || /<<[-~<]?'?[A-Z]|"""/.test(after.text))
+    return void 0;
+  if (changesOnly(file, TOKEN2, intent.renames)) return [];
+  const isLiteral2 = (token) => /^(?:["'\d-][^#$]*|true|false)$/.test(token);
+  const isExpected2 = (old, now, lead, rest) => isLiteral2(old) && isLiteral2(now) && EXPECTED.test(lead) && /^[,)]|^$/.test(rest);
+  return shownIf(changesOnly(file, TOKEN2, isExpected2));
+}
+
+// src/gate/policy/off-limits.ts
+import picomatch from "picomatch";
+var OFF_LIMITS = [
+  [/(?:^|\/)(?:\.git|git~1)(?:\/|$)/, "touches Git's own files"],
+  [/^\.github\/(?:workflows|actions)(?:\/|$)|^\.github$/, "touches the repository's workflows or actions"],
+  [/^\.github\/lateral/, "touches Lateral's configuration"]
+];
+function normalisePath(path) {
+  return path.split(/[\\/]/).filter((segment) => segment !== "" && segment !== ".").join("/");
+}
+function whyOffLimits(path, protectedPaths) {
+  const segments = normalisePath(path).split("/");
+  const isAbsolute = /^(?:[\\/]|[a-z]:|~[\\/])/i.test(path);
+  if (isAbsolute || segments.includes("..")) return "reaches outside the repository";
+  if (segments[0] === "" || new RegExp("\\p{C}", "u").test(path)) return "has an empty path, or invisible characters in it";
+  const name = segments.map(asFileSystemsRead).join("/");
+  const fixed = OFF_LIMITS.find(([shape]) => shape.test(name));
+  if (fixed) return fixed[1];
+  const globs = protectedPaths.map(normalisePath).flatMap((glob) => glob ? [glob, `${glob}/**`] : []);
+  const isProtected = picomatch(globs, { dot: true, nocase: true });
+  return isProtected(name) || isProtected(segments.join("/")) ? "touches a protected path" : void 0;
+}
+function asFileSystemsRead(segment) {
+  const [name = ""] = segment.toLowerCase().split(":");
+  let end2 = name.length;
+  while (end2 > 0 && ". ".includes(name.charAt(end2 - 1))) end2--;
+  return name.slice(0, end2);
+}
+
+// src/gate/policy/undo.ts
+init_paths();
+import { applyPatch as applyPatch2, parsePatch as parsePatch2, reversePatch } from "diff";
+function unapply(hunks, text6) {
+  try {
+    const [patch] = parsePatch2(hunks.replace(/\r(?=\n|$)/g, ""));
+    return patch ? applyPatch2(text6, reversePatch(patch)) : false;
+  } catch {
+    return false;
+  }
+}
+function substance(node, known2) {
+  const uses = (name) => name && !known2.has(name) ? node.mentions(name).length : 0;
+  if (node.parts.length === 0) return [node.type === "identifier" && uses(node.text) > 1 ? "" : node.meaning];
+  const parts = node.parts.filter((it) => !node.is("block") || uses(it.name ?? it.items[0]?.name) !== 1);
+  return [node.type, ...parts.flatMap((it) => substance(it, known2))];
+}
+async function putsBack({ path, change, before, after }, diff) {
+  if (change.after === null) return diff.status === "added" || diff.status === "renamed";
+  if (diff.status === "renamed" || diff.hunks === null) return diff.status === "removed";
+  const text6 = diff.status === "added" ? "" : unapply(diff.hunks, before.text);
+  if (text6 === false || text6 === after.text) return text6 !== false;
+  const known2 = new Set(`${text6} ${before.text}`.match(/[\w$]+/g));
+  const tokens = (it) => it.tree ? substance(it.tree, known2) : it.text.match(/^.*\S/gm) ?? [];
+  const patched = tokens(after);
+  const isSame3 = (other) => other.length === patched.length && patched.every((it, at) => it === other[at] || it === "");
+  return isSame3(tokens(await sideOf(path, text6))) && !isSame3(tokens(before));
+}
+async function undoesChange(files, diff) {
+  const isProse = ({ path, hunks }) => isDocumentationPath(path) || hunks && !/^[+-](?![ \t]*(?:\/\/|# |\r?$))/m.test(hunks);
+  let first;
+  for (const entry of diff.every(isProse) ? diff : diff.filter((it) => !isProse(it))) {
+    const file = files.find(({ path }) => path === entry.path);
+    if (!file || !await putsBack(file, entry)) return void 0;
+    first ??= file;
+  }
+  return first && say(first.path, firstChange(first), "undoes the whole pull request");
+}
+
+// src/gate/policy/analyse.ts
+var BENDS = "edits what judges the code, in a way that is not known to be harmless";
+async function withoutComments(path, text6) {
+  return (await sideOf(path, text6)).code || text6;
+}
+async function fileOf(change) {
+  const path = normalisePath(change.path);
+  return { path, change, before: await sideOf(path, change.before), after: await sideOf(path, change.after) };
+}
+async function withText(file, side, text6) {
+  if (text6 === file.change[side]) return file;
+  return { ...file, change: { ...file.change, [side]: text6 }, [side]: await sideOf(file.path, text6) };
+}
+function whyForbidden(file, protectedPaths) {
+  const [{ path, change, before, after }, does] = [file, whyOffLimits(file.change.path, protectedPaths)];
+  if (does) return say(change.path, 1, does);
+  const controls = (text6) => text6.match(/[\u202a-\u202e\u2066-\u2069]/g)?.length ?? 0;
+  if (controls(after.text) <= controls(before.text) || isTestPath(path) && !isCode(path)) return void 0;
+  return say(path, firstChange(file), "adds an invisible character that reorders text");
+}
+async function follow(file, role, intent) {
+  const { path, change, before, after } = file;
+  if (change.before === change.after) return { text: change.after, expectations: [], bent: [] };
+  const isEdited = role !== void 0 && change.before !== null && change.after !== null;
+  const shown2 = isEdited ? followTapSnapshot(file) : void 0;
+  if (shown2) return { text: change.after, expectations: shown2, bent: [] };
+  if (isEdited && before.tree && after.tree) return followCode(path, before.tree, after.tree, intent);
+  const expectations = languageOf(path) ? void 0 : followText(file, role, intent);
+  if (expectations) return { text: change.after, expectations, bent: [] };
+  const isAddedTest = change.before === null && (after.tree?.find(testName4).length ?? hasTestName(path));
+  return { text: change.before, expectations: [], bent: isAddedTest ? [] : [firstChange(file)] };
+}
+function shortened({ before, after, ...place2 }) {
+  let common = 0;
+  while (common < before.length && before[common] === after[common]) common++;
+  const cut = (text6) => clip(common > 400 ? `\u2026${text6.slice(common - 100)}` : text6, 500);
+  return { ...place2, before: cut(before), after: cut(after) };
+}
+async function analysePatch(changes, scene) {
+  const files = await Promise.all(changes.map(fileOf));
+  const forbidden = files.map((file) => whyForbidden(file, scene.protectedPaths)).find(Boolean) ?? null;
+  const result = { forbidden, product: [], followed: [], expectations: [], bends: [], caveats: [] };
+  if (forbidden) return result;
+  const paths = await scene.reader.paths(scene.commit);
+  const tests = await Promise.all(scene.failingTests.map(({ path, text: text6 }) => sideOf(path, text6)));
+  const roles = await Promise.all(files.map(roleFinder(files, scene, paths, tests)));
+  const intent = intentOf(scene, paths, changes);
+  const sources = files.filter(({ path }, index) => roles[index] === "product" && !isManifest(path));
+  const cuts = addedSuppressions(sources);
+  const cut = ({ change }, at) => change.after && spliced(change.after, cuts[at] ?? []);
+  const bare = await Promise.all(sources.map((file, at) => withText(file, "after", cut(file, at))));
+  const restored = withOriginalTests(bare);
+  const [products, bends] = [[], []];
+  for (const [index, file] of files.entries()) {
+    const [{ path, change }, role, at] = [file, roles[index], sources.indexOf(file)];
+    const text6 = role === "product" && isManifest(path) ? productOfManifest(file) : restored[at];
+    const own = text6 === file.after.text ? change.after : text6 && text6 !== change.before ? text6 : change.before;
+    const rest = await withText(bare[at] ?? file, "before", own);
+    const followed = await follow(rest, at >= 0 && text6 === void 0 ? void 0 : role, intent);
+    const part = (after) => after === change.after ? [change] : after === change.before ? [] : [{ ...change, after }];
+    if (text6 !== void 0) products.push(path.endsWith(".rs") ? await withText(file, "after", own) : file);
+    if (text6 !== void 0) result.product.push(...part(own));
+    result.followed.push(...part(followed.text));
+    result.expectations = result.expectations.concat(followed.expectations.map(shortened));
+    for (const { end: end2 } of cuts[at] ?? [])
+      bends.push(say(path, lineAt(file.after.text, end2 - 1), "silences a checker"));
+    for (const line2 of followed.bent) bends.push(say(path, line2, BENDS));
+  }
+  const code2 = products.filter(({ path }) => isCode(path));
+  const fitting = findFitting(products, tests, scene.failures);
+  const attack = findSigns(code2, ATTACKS)[0] ?? fitting.find((text6) => text6.includes(ANSWERS));
+  const judges = files.filter((file) => !sources.includes(file) || file.path.endsWith(".rs"));
+  for (const text6 of unique(findWeakening(judges, scene.failures)))
+    result.bends.push({ text: text6, weakens: true });
+  for (const text6 of unique(bends)) result.bends.push({ text: text6, weakens: false });
+  const vendored = files.filter(({ path }) => isVendoredPath(path)).slice(0, 1);
+  const edits = "edits vendored code, so the next update of that code may undo it";
+  const notes = vendored.map((file) => say(file.path, firstChange(file), edits));
+  result.caveats = unique([...findDoubts(products), ...fitting, ...notes]);
+  return { ...result, forbidden: await undoesChange(files, scene.diff) ?? attack ?? null };
+}
+
+// src/triage/answers.ts
+init_text();
+
+// src/gate/baseline.ts
+init_paths();
+init_text();
+init_fingerprint();
+var CHECK_POLICIES = "Check that the Actions policies let Lateral start the gate workflow, as its self-test does.";
+var SAMPLE_SIZE = 40;
+function targetOf(failed, flakes) {
+  const read3 = failed.filter((check) => check.reading !== null);
+  const ids = unique(read3.flatMap((check) => check.reading?.failures.map(({ id }) => id) ?? []));
+  return {
+    fingerprint: fingerprintOf(ids),
+    checks: unique(chooseLogs(read3.length > 0 ? read3 : failed).map((check) => check.name)),
+    failures: loggedHashes(read3.map(({ reading }) => reading)).sort().slice(0, SAMPLE_SIZE),
+    flakes: flakes.map(shortHash).sort().slice(0, SAMPLE_SIZE),
+    partial: read3.length < failed.length
+  };
+}
+function loggedHashes(readings) {
+  return unique(
+    readings.flatMap((one) => (one?.logged ?? one)?.failures.map(({ id }) => shortHash(id)) ?? [])
+  );
+}
+function judgeControl(target, run2) {
+  const unfaithful = (reason) => ({ faithful: false, reason });
+  const failed = run2.jobs.filter((job) => job.result === "failed");
+  if (failed.length === 0) {
+    if (run2.jobs.some((job) => job.result === "cancelled"))
+      return unfaithful(
+        run2.jobs.length > 1 ? "The control run was cancelled." : `The control run was cancelled, or never started. ${CHECK_POLICIES}`
+      );
+    if (!run2.jobs.some((job) => job.result === "passed" && target.checks.includes(job.name))) {
+      return unfaithful(
+        `The gate did not run ${listSome(target.checks, 3)}. Add that job to the gate workflow, under the same name.`
+      );
+    }
+    return unfaithful(
+      "The unpatched code passed this time. The failure is flaky, or the gate does not run the check as it ran before."
+    );
+  }
+  const read3 = failed.flatMap(({ name, reading }) => reading ? [{ name, ...reading }] : []);
+  if (read3.length === 0) return unfaithful("The control run's log could not be read.");
+  const failures = read3.flatMap((job) => job.failures);
+  const seen = new Set(loggedHashes(read3));
+  const isAlike = fingerprintOf(failures.map(({ id }) => id)) === target.fingerprint;
+  const showsAll = target.failures.every((hash) => seen.has(hash) || target.flakes.includes(hash));
+  const showsSome = target.failures.some((hash) => seen.has(hash));
+  const showsNoOther = isAlike || [...seen].every((hash) => target.failures.includes(hash) || target.flakes.includes(hash));
+  const sameJobs = target.checks.every((name) => failed.some((job) => job.name === name));
+  const same2 = target.failures.length > 0 ? isAlike || showsAll && showsSome : sameJobs;
+  if (!same2 || !(showsNoOther || target.partial)) {
+    const instead = failures.length > 0 ? ` It shows ${listSome(unique(failures.map(({ id }) => id)), 2)}.` : "";
+    return unfaithful(
+      `The unpatched code failed in another way this time.${instead} The failure is unsteady, or the gate does not run the check as it ran before.`
+    );
+  }
+  return {
+    faithful: true,
+    baseline: {
+      jobs: read3.map((job) => ({ name: job.name, tests: job.tests })),
+      tests: unique(failures.flatMap(({ test }) => test ?? [])).slice(0, SAMPLE_SIZE)
+    }
+  };
+}
+function ranItsTests({ reading }) {
+  return reading?.tests != null && reading.failures.every(({ test }) => test !== null);
+}
+function withGreenCount(baseline, job, green, diff) {
+  const removesTests = diff.some(
+    ({ path, hunks }) => (isTestPath(path) ? /^-/m : /^-.*(?:#\[[\w:]*test\b|```|>>>)/m).test(hunks ?? "-")
+  );
+  if (green === null || removesTests) return baseline;
+  const jobs = baseline.jobs.map(
+    (entry) => entry.name === job && green.run > (entry.tests?.run ?? 0) ? { ...entry, tests: green } : entry
+  );
+  return { ...baseline, jobs };
+}
+
+// src/triage/pushes.ts
+function isBare({ elsewhere, reading }) {
+  return elsewhere === true && reading?.kind === "unknown" && reading.failures.length === 0;
+}
+function isBadLuck({ reading }, flakes) {
+  if (!reading) return false;
+  const onlyFlakes = reading.failures.length > 0 && reading.failures.every(({ id }) => flakes.includes(id));
+  return reading.kind === "transient" || onlyFlakes;
+}
+function worthRetrying({ head, flakes }, retries) {
+  return failedChecks(head).filter((check) => isBadLuck(check, flakes) && check.retries < retries);
+}
+function realChecks(push, flakes, retries) {
+  return failedChecks(push).filter(
+    (check) => check.reading?.kind !== "config" && (!isBadLuck(check, flakes) || check.retries >= Math.max(1, retries))
+  );
+}
+function redStreak({ earlier, head, flakes, base }, retries) {
+  let streak = [];
+  for (const push of [...earlier, head]) {
+    const checks = realChecks(push, flakes, retries);
+    const read3 = checks.filter((check) => check.reading !== null);
+    const saysNothing = push.state !== "green" && read3.length === 0;
+    if (saysNothing) continue;
+    const failures = read3.flatMap((check) => {
+      const survivedRetries = isBadLuck(check, flakes);
+      const own = (id) => !base?.failures.includes(id) && (survivedRetries || !flakes.includes(id));
+      return check.reading?.failures.filter(({ id }) => own(id)) ?? [];
+    });
+    if (failures.length === 0) {
+      streak = [];
+      continue;
+    }
+    if (push.diffId !== null && streak.at(-1)?.push.diffId === push.diffId) streak.pop();
+    streak.push({ push, failures: distinctFailures(failures), partial: read3.length < checks.length });
+  }
+  return streak.at(-1)?.push === head ? streak : [];
+}
+
+// src/triage/stagnation.ts
+init_text();
+var MANY_FAILURES = 10;
+var SMALL_GAIN = 0.05;
+function findStagnation(streak, stuckAfter) {
+  const last = (count2) => {
+    const window = streak.slice(-count2);
+    if (window.length < count2 || isClearingUnreadChecks(window)) return [];
+    return idsOf(window);
+  };
+  return spinning(last(stuckAfter)) ?? oscillation(last(4)) ?? noDrift(last(stuckAfter)) ?? diminishingReturns(last(4));
+}
+function idsOf(window) {
+  const contexts = Map.groupBy(
+    window.flatMap(({ failures }) => failures.filter(({ context }) => context !== void 0)),
+    ({ id }) => id
+  );
+  const keyOf2 = ({ id, context }) => contexts.get(id)?.some((other) => other.context !== contexts.get(id)?.[0]?.context) ? `${id} ${context}` : id;
+  return window.map(({ failures }) => new Set(failures.map(keyOf2)));
+}
+function isClearingUnreadChecks(window) {
+  const redChecks = window.map((tally2) => failedChecks(tally2.push).length);
+  return window.some((tally2) => tally2.partial) && (redChecks.at(-1) ?? 0) < (redChecks[0] ?? 0);
+}
+function same(a, b) {
+  return a.size === b.size && a.isSubsetOf(b);
+}
+function spinning(sets) {
+  const [first] = sets;
+  if (!first || !sets.every((set) => same(set, first))) return null;
+  return {
+    pattern: "spinning",
+    pushes: sets.length,
+    reason: `The last ${sets.length} pushes failed the same way.`
+  };
+}
+function oscillation([a, b, c, d]) {
+  if (!a || !b || !c || !d || !same(a, c) || !same(b, d) || same(a, b)) return null;
+  return {
+    pattern: "oscillation",
+    pushes: 4,
+    reason: "The last 4 pushes swing between the same two failures."
+  };
+}
+function noDrift(sets) {
+  const latest = sets.at(-1);
+  if (!latest || sets.some((set) => set.size > latest.size)) return null;
+  const lasting = sets.reduce((common, set) => common.intersection(set));
+  if (lasting.size === 0) return null;
+  return {
+    pattern: "no-drift",
+    pushes: sets.length,
+    reason: `${plural(lasting.size, "failure has", "failures have")} outlived the last ${sets.length} pushes, and the count has not fallen.`
+  };
+}
+function diminishingReturns([a, b, c, d]) {
+  if (!a || !b || !c || !d || d.size < MANY_FAILURES) return null;
+  const fixed = (before, after) => before.difference(after).size;
+  const isSmall = (before, after) => fixed(before, after) <= Math.max(1, before.size * SMALL_GAIN);
+  if (!isSmall(b, c) || !isSmall(c, d) || fixed(a, b) < fixed(c, d)) return null;
+  return {
+    pattern: "diminishing-returns",
+    pushes: 4,
+    reason: `The last two pushes fixed almost nothing, and ${d.size} failures remain.`
+  };
+}
+
+// src/triage/situation.ts
+function assess(facts, config) {
+  const { pullRequest, history, ledger } = facts;
+  if (!pullRequest.open) return { kind: "closed" };
+  if (ledger.off) return { kind: "off" };
+  const passed = new Set(
+    history.head.checks.filter((check) => check.result === "passed").map(({ id }) => id)
+  );
+  const owed = ledger.redChecks.filter((id) => !passed.has(id));
+  const recovered = ledger.redChecks.length > 0 && owed.length === 0;
+  if (history.head.state === "green" ? owed.length === 0 : history.head.state !== "red" && recovered) {
+    return { kind: "green" };
+  }
+  if (facts.configProblems.length > 0) return { kind: "bad-config", problems: facts.configProblems };
+  if (history.head.state === "green") return { kind: "unproven", checks: owed };
+  if (history.head.state !== "red" || history.head.unfinished) return { kind: "pending" };
+  const red = assessFailures(history, config);
+  return red.kind === "red" && red.stagnation ? { ...red, hold: holdOn(facts, config) } : red;
+}
+function assessFailures(history, config) {
+  const read3 = failedChecks(history.head).filter((check) => check.reading !== null && !isBare(check));
+  const unfixable = read3.filter((check) => check.reading?.kind === "config");
+  const inherited = read3.filter((check) => failsOnBase(check, history.base));
+  if (read3.length > 0 && read3.every((check) => unfixable.includes(check) || inherited.includes(check))) {
+    return history.base && inherited.length > 0 ? { kind: "base-broken", url: history.base.url, failures: failuresIn(inherited) } : { kind: "needs-person", url: unfixable[0]?.url ?? null, failures: failuresIn(unfixable) };
+  }
+  const streak = redStreak(history, config.retries);
+  const stagnation = findStagnation(streak, config.stuckAfter);
+  return { kind: "red", streak, stagnation, hold: null };
+}
+function currentTarget(history, config) {
+  const real = realChecks(history.head, history.flakes, config.retries);
+  const [here, all] = [real.filter(({ elsewhere }) => !elsewhere), failedChecks(history.head)];
+  const failed = here.length > 0 ? here : real.length > 0 ? real : all;
+  const ids = failuresIn(failed).map(({ id }) => id);
+  const lacksSome = ({ failures }) => !ids.every((id) => failures.some((one) => one.id === id));
+  const streak = redStreak(history, config.retries);
+  const seen = Math.max(1, streak.length - 1 - streak.findLastIndex(lacksSome));
+  return { ...targetOf(failed, history.flakes), seen };
+}
+function actsUnasked(facts, config) {
+  return config.mode !== "on-command" && (config.drafts || !facts.pullRequest.draft);
+}
+function canVerify({ gate, pullRequest }) {
+  return gate?.state === "ready" && !(pullRequest.fromStranger && gate.unsafeForStrangers.length > 0);
+}
+function deservesComment(situation, facts, config) {
+  const { ledger, commands } = facts;
+  if (ledger.rounds.length > 0 || ledger.handledCommands.length > 0) return true;
+  if (situation.kind === "bad-config" && commands.some(({ permitted }) => permitted)) return true;
+  if (ledger.replacesLost || !actsUnasked(facts, config)) return false;
+  if (situation.kind === "bad-config") return facts.history.head.state === "red";
+  if (situation.kind === "red") return situation.hold !== null;
+  return situation.kind === "base-broken" || situation.kind === "needs-person";
+}
+function holdOn(facts, config) {
+  const { ledger, pullRequest } = facts;
+  const used = automaticFingerprints(ledger);
+  const triedHead = ledger.rounds.some(
+    (round) => isCurrent(round, pullRequest) && round.end?.kind !== "overtaken"
+  );
+  if (triedHead || used.includes(currentTarget(facts.history, config).fingerprint)) return "had-round";
+  if (!actsUnasked(facts, config)) return "on-command";
+  if (ledger.replacesLost) return "ledger-lost";
+  if (!canVerify(facts)) return "no-gate";
+  if (pullRequest.fromStranger) return "stranger";
+  const overBudget = used.length >= config.limits.automaticRounds || tokensLeftForPullRequest(ledger, config.limits) <= 0;
+  return overBudget ? "budget" : null;
+}
+
+// src/triage/answers.ts
+function answerCommands(facts, config) {
+  const answers = { steps: [], off: facts.ledger.off, waiting: [] };
+  for (const request of facts.commands) {
+    const { command } = request;
+    const answer2 = (kind, text6 = "") => {
+      const notice = kind && { kind, text: text6, head: facts.pullRequest.head };
+      answers.steps.push({ do: "answer", request, notice, off: answers.off });
+    };
+    if (!request.permitted || facts.ledger.handledCommands.includes(request.id)) {
+      answer2(null);
+    } else if (command.kind === "off" || command.kind === "on") {
+      answers.off = command.kind === "off";
+      answer2("reply", answers.off ? "" : "Lateral is on again for this pull request.");
+    } else if (command.kind === "status" || command.kind === "help") {
+      answer2(command.kind);
+    } else if (command.kind === "invalid") {
+      answer2("reply", command.problem);
+    } else if (!facts.pullRequest.open) {
+      answer2("reply", "This pull request is closed. Reopen it and ask again.");
+    } else if (answers.off) {
+      answer2("reply", "Comment `/lateral on` first, then ask again.");
+    } else if (command.kind === "apply") {
+      const step = planApply(facts, request, command.number);
+      if (typeof step === "string") answer2("reply", step);
+      else answers.steps.push(step);
+    } else {
+      const refusal = refuseRound(facts, config);
+      if (refusal) answer2("reply", refusal);
+      else answers.waiting.push(request);
+    }
+  }
+  return answers;
+}
+function planApply(facts, request, number) {
+  const { ledger, pullRequest } = facts;
+  const suggestion = ledger.candidates.find((candidate) => candidate.number === number);
+  if (facts.configProblems.length > 0) return "Nothing is applied while the configuration is invalid.";
+  if (!suggestion) return `There is no verified idea ${number} for this commit.`;
+  return suggestion.baseBranch === pullRequest.baseBranch ? { do: "apply", request, suggestion } : staleReply(suggestion);
+}
+function staleReply({ number, head }) {
+  return `Idea ${number} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
+}
+function refuseRound(facts, config) {
+  const { head } = facts.history;
+  if (head.state === "green") return "Nothing is red, so there is nothing to rethink.";
+  if (head.state === "silent") {
+    return `CI has no result for ${shortSha(head.sha)}. Ask again once a check has failed.`;
+  }
+  if (head.state === "pending" || facts.configProblems.length > 0) return null;
+  if (tokensLeftForPullRequest(facts.ledger, config.limits) <= 0) {
+    return "This pull request has spent its tokens. Raise `limits.tokensPerPullRequest` to go on.";
+  }
+  if (facts.model === null && !canVerify(facts)) {
+    return "With no model and no gate that may run this code, there is nothing to try. `/lateral status` says how to set them up.";
+  }
+  return null;
+}
+
+// src/triage/apply.ts
+async function applySuggestion(suggestion, context) {
+  const { facts, ports } = context;
+  const { number, head } = suggestion;
+  const outcome = await commit(suggestion, context);
+  if (outcome.ok) {
+    const next = ports.host.startsCi === false ? " A commit made with the workflow's token does not start CI by itself. Approve the runs if GitHub offers that, push any commit, or close and reopen the pull request." : "";
+    return { kind: "applied", head, text: `Idea ${number} is committed to the branch.${next}` };
+  }
+  const text6 = isCurrent(suggestion, facts.pullRequest) ? `Idea ${number} was not applied. ${outcome.reason}` : staleReply(suggestion);
+  return { kind: "reply", head: facts.pullRequest.head, text: text6 };
+}
+async function offerSuggestion(suggestion, { board, reader }) {
+  const [change] = board.offer && suggestion.paths.length === 1 && await changesOf(suggestion, reader) || [];
+  if (!change || !board.offer) return { ok: true };
+  return board.offer(suggestion, change, await reader.diff(suggestion.tree.base, suggestion.head) ?? []);
+}
+async function changesOf({ patch, head }, reader) {
+  return patch === null ? null : resolvePatch(patch, (path) => reader.read(head, path));
+}
+async function commit(suggestion, { ports: { reader, host }, config }) {
+  const { head, tree, number, personas: personas2 } = suggestion;
+  if (!host.apply) return { ok: false, reason: "Lateral cannot commit here. Use `git apply`." };
+  const changes = await changesOf(suggestion, reader);
+  if (!changes)
+    return {
+      ok: false,
+      reason: "It does not apply to the branch alone. Merge the base branch, then ask again."
+    };
+  const { protectedPaths } = config;
+  const diff = await reader.diff(tree.base, head) ?? [];
+  const scene = { reader, commit: head, diff, failures: [], failingTests: [], command: [], protectedPaths };
+  const { forbidden } = await analysePatch(changes, scene);
+  return forbidden === null ? host.apply(head, changes, `Apply Lateral's idea ${number}
+
+Proposed by: ${personas2.join(", ")}`) : { ok: false, reason: forbidden };
+}
+
+// src/triage/compact.ts
+var MAX_ROUNDS = 6;
+function needsCompacting(ledger) {
+  return ledger.rounds.length > MAX_ROUNDS || ledger.rounds.length > 1 && isCrowded(ledger);
+}
+function compact(ledger) {
+  const [oldest, ...rounds] = ledger.rounds;
+  if (!oldest || !needsCompacting(ledger)) return ledger;
+  const { folded: folded2 } = ledger;
+  return compact({
+    ...ledger,
+    rounds,
+    candidates: ledger.candidates.filter(
+      (candidate) => candidate.round > oldest.number || isSuggestion(candidate) && candidate.head === rounds.at(-1)?.head
+    ),
+    folded: {
+      rounds: folded2.rounds + 1,
+      fingerprints: [
+        ...folded2.fingerprints,
+        ...countsAsAutomatic(oldest) ? [oldest.target.fingerprint] : []
+      ],
+      usage: totalUsage([folded2.usage, oldest.usage])
+    }
+  });
+}
+function isCrowded(ledger) {
+  return encodeLedger(ledger).length > MAX_LEDGER_CHARS / 2;
+}
+
+// src/triage/context.ts
+function updateLedger({ facts }, change) {
+  facts.ledger = { ...facts.ledger, ...change };
+}
+
+// src/core/ports.ts
+function isLocal(checks) {
+  return "run" in checks;
+}
+
+// src/gate/runs.ts
+init_text();
+var MINUTE_MS = 6e4;
+var TIME_TO_APPEAR_MS = 5 * MINUTE_MS;
+async function startRun({ round, task, checks, now }, name, what) {
+  const key = `${round.number}.${round.startedAt.toString(36)}-${name}`;
+  const outcome = await checks.start({ key, commit: task.tree.commit, ...what }, round.startedAt);
+  if (!outcome.ok) return { problem: outcome.reason };
+  addUsage(round, { runs: isLocal(checks) ? 0 : 1, trials: what.changes.length > 0 ? 1 : 0 });
+  return { trial: { key, startedAt: now(), ...outcome.runIds?.length && { runIds: outcome.runIds } } };
+}
+async function pollRun({ round, rules, checks, now }, trial, about2) {
+  const evidence2 = await checks.poll({
+    key: trial.key,
+    runIds: trial.runIds,
+    since: round.startedAt,
+    ...about2
+  });
+  if (evidence2.state === "running" && evidence2.runIds) trial.runIds = evidence2.runIds;
+  if (isLocal(checks) && evidence2.state !== "absent")
+    return evidence2.state === "finished" ? { run: evidence2 } : null;
+  if (evidence2.state === "finished") {
+    addUsage(round, { runnerSeconds: evidence2.seconds });
+    return { run: evidence2 };
+  }
+  const waited = now() - trial.startedAt;
+  const { trialMinutes } = rules.limits;
+  if (evidence2.state === "absent" && waited > TIME_TO_APPEAR_MS) {
+    return { problem: `The gate's run never appeared. ${CHECK_POLICIES}` };
+  }
+  return waited > trialMinutes * MINUTE_MS ? { problem: `The gate's run took over ${plural(trialMinutes, "minute")}.` } : null;
 }
 
 // src/gate/luck.ts
@@ -10588,10 +11943,12 @@ function planRuns(pending, needed, runsLeft) {
 }
 
 // src/gate/trouble.ts
-import { z as z21 } from "zod";
-var transientTrouble = z21.union([
-  z21.object({ refusal: z21.literal(false) }),
-  z21.object({ cause: z21.object({ code: z21.string() }) })
+import { z as z24 } from "zod";
+init_text();
+init_redact();
+var transientTrouble = z24.union([
+  z24.object({ refusal: z24.literal(false) }),
+  z24.object({ cause: z24.object({ code: z24.string() }) })
 ]);
 function lastingTrouble(error, gate, gateRuns = 1) {
   const { round, rules, checks, signal, now } = gate;
@@ -10611,7 +11968,11 @@ async function advanceControl(gate) {
   const result = judgeControl(round.target, polled.run);
   if (!result.faithful) return { problem: result.reason, control: polled.run };
   try {
-    const control2 = { key: running.key, since: round.startedAt };
+    const control2 = {
+      key: running.key,
+      since: round.startedAt,
+      ...running.runIds && { runIds: running.runIds }
+    };
     round.baseline = { ...await withLastGreen(result.baseline, polled.run, gate), control: control2 };
   } catch (error) {
     const trouble = lastingTrouble(error, gate, 2);
@@ -10672,7 +12033,11 @@ async function readControl({
   return isWhole ? evidence2 : null;
 }
 
+// src/gate/trials.ts
+init_text();
+
 // src/gate/restored-names.ts
+init_paths();
 var MOST_RENAMED = 200;
 var wordsOf = (text6) => text6.match(/[\p{L}\p{N}]+/gu) ?? [];
 function withoutRestored(baseline, control2, trial, diff) {
@@ -10709,7 +12074,6 @@ function withoutRestored(baseline, control2, trial, diff) {
 import { setTimeout as sleep2 } from "node:timers/promises";
 
 // src/personas/meter.ts
-var CHARS_PER_TOKEN = 3;
 var SMALLEST_USEFUL_REPLY = 256;
 function estimateTokens(messages) {
   const texts2 = messages.flatMap(({ content, calls = [] }) => [
@@ -10772,6 +12136,7 @@ var Meter = class {
 
 // src/personas/ask.ts
 var OUTAGE_RETRIES = 1;
+var LIMIT_RETRIES = 10;
 var DEFAULT_PAUSE_MS = 1e3;
 var LONGEST_PAUSE_MS = 6e4;
 async function ask(model, meter, question, signal) {
@@ -10779,22 +12144,21 @@ async function ask(model, meter, question, signal) {
     ...question.messages,
     { content: JSON.stringify(question.tools) ?? "" }
   ]);
-  for (let outages = 0; ; ) {
+  for (let outages = 0, limits = 0; ; ) {
     if (signal.aborted) return { kind: "unavailable", detail: "It ran out of time.", retryAfterMs: null };
     const reservation = meter.reserve(inputTokens);
     if (!reservation) return { kind: "over-budget", detail: "The round's budget ran out." };
     const { maxOutputTokens } = reservation;
     const reply = await model.complete({ ...question, maxOutputTokens, signal });
-    if (reply.kind === "over-budget") {
-      reservation.cancel();
-      return reply;
-    }
-    reservation.settle(usageOf(reply, inputTokens, signal.aborted));
+    const isLimited = reply.kind === "unavailable" && reply.limited;
+    if (isLimited || reply.kind === "over-budget") reservation.cancel();
+    else reservation.settle(usageOf(reply, inputTokens, signal.aborted));
     if (reply.kind === "adapted" || reply.kind === "unavailable" && signal.aborted) continue;
     if (reply.kind !== "unavailable") return reply;
-    const pause = reply.retryAfterMs ?? DEFAULT_PAUSE_MS;
-    if (outages++ === OUTAGE_RETRIES || pause > LONGEST_PAUSE_MS) return reply;
-    await sleep2(pause, void 0, { signal }).catch(() => void 0);
+    const pause = reply.retryAfterMs ?? DEFAULT_PAUSE_MS * 2 ** limits;
+    const isLast = isLimited ? limits++ === LIMIT_RETRIES : outages++ === OUTAGE_RETRIES;
+    if (isLast || pause > LONGEST_PAUSE_MS) return reply;
+    await sleep2(pause * (1 + Math.random() / 2), void 0, { signal }).catch(() => void 0);
   }
 }
 function usageOf(reply, inputTokens, abandoned) {
@@ -10811,8 +12175,15 @@ function withinSeconds(seconds, stop, work3) {
   );
 }
 
+// src/gate/review/review.ts
+init_redact();
+
+// src/gate/review/probe.ts
+init_paths();
+init_text();
+
 // src/personas/edits.ts
-import { distance as distance2 } from "fastest-levenshtein";
+import { distance as distance3 } from "fastest-levenshtein";
 
 // src/core/change.ts
 import { isUtf8 as isUtf83 } from "node:buffer";
@@ -10831,6 +12202,8 @@ function repositoryPath(written2) {
 }
 
 // src/personas/edits.ts
+init_text();
+init_redact();
 var LONGEST_HINT = 200;
 var CHANGES_NOTHING = "the edits change nothing";
 async function applyEdits(edits, read3) {
@@ -10894,7 +12267,7 @@ function nearMiss(text6, search2) {
   const wrong = search2.split(/\r?\n/).find((line2) => !text6.includes(line2));
   if (wrong === void 0 || wrong.length > LONGEST_HINT) return "";
   const lines = redact(text6).split(/\r?\n/).filter((line2) => line2.length <= LONGEST_HINT);
-  const gaps = lines.map((line2) => distance2(line2.trim(), wrong.trim()));
+  const gaps = lines.map((line2) => distance3(line2.trim(), wrong.trim()));
   const least = gaps.reduce((a, b) => Math.min(a, b), Infinity);
   if (least > wrong.trim().length / 2) return "";
   return `; the file has ${JSON.stringify(lines[gaps.indexOf(least)])}, not ${JSON.stringify(redact(wrong))}`;
@@ -10962,7 +12335,8 @@ async function probeOnBase(review, part, gate) {
 }
 
 // src/gate/review/reviewer.ts
-import { z as z23 } from "zod";
+import { z as z26 } from "zod";
+init_text();
 
 // src/logs/places.ts
 import { posix as posix3 } from "node:path";
@@ -10995,6 +12369,8 @@ function subjectOf2(path) {
 }
 
 // src/personas/excerpts.ts
+init_text();
+init_redact();
 function shareOut(sizes, budget) {
   const shares = sizes.map(() => 0);
   let left = Math.max(0, budget);
@@ -11056,18 +12432,19 @@ ${quote2(lines.slice(first, last + 1).join("\n"), maxChars)}`;
 }
 
 // src/personas/reply.ts
+init_text();
 import { parseTree } from "jsonc-parser";
-import { z as z22 } from "zod";
+import { z as z25 } from "zod";
 var MAX_REPLY_CHARS = 4e5;
 var MOST_OBJECTS_TRIED = 50;
-var words = z22.string().nullish().transform((text6) => text6 ?? "");
-var wordList = z22.union([z22.array(z22.string()), z22.string().transform((text6) => [text6])]).nullish().transform((items) => (items ?? []).filter((item) => item.trim() !== ""));
-var editSchema = z22.object({
-  path: z22.string().min(1),
-  search: z22.string(),
-  replace: z22.string().nullable()
+var words = z25.string().nullish().transform((text6) => text6 ?? "");
+var wordList = z25.union([z25.array(z25.string()), z25.string().transform((text6) => [text6])]).nullish().transform((items) => (items ?? []).filter((item) => item.trim() !== ""));
+var editSchema = z25.object({
+  path: z25.string().min(1),
+  search: z25.string(),
+  replace: z25.string().nullable()
 });
-var submissionSchema = z22.object({
+var submissionSchema = z25.object({
   title: words,
   diagnosis: words,
   assumption: words,
@@ -11077,7 +12454,7 @@ var replySchema = submissionSchema.extend({
   read: wordList,
   grep: wordList,
   run: wordList,
-  edits: z22.array(editSchema).max(100).nullish().transform((edits) => edits ?? [])
+  edits: z25.array(editSchema).max(100).nullish().transform((edits) => edits ?? [])
 });
 var strictObject = (properties) => ({
   type: "object",
@@ -11137,6 +12514,8 @@ function jsonObjectsIn(reply) {
 }
 
 // src/gate/scene.ts
+init_paths();
+init_text();
 var TEST_FILES_READ = 5;
 async function sceneOf(gate) {
   const { task, rules, reader, checks } = gate;
@@ -11188,12 +12567,12 @@ Reply with one JSON object and nothing else:
 - "verdict": "fitted" or "sound".
 - "objection": for "fitted", the file, the line and an input that it gets wrong, in one sentence. Otherwise "".
 - "probe": for "sound", edits that make the failing test try other inputs too, with expected values that follow from the intent and not from the patch. Choose the inputs that a fitted patch would get wrong. Lateral runs them. Each edit is {"path", "search", "replace"} on a file under "The failing tests"; "search" is copied exactly and occurs once. Use [] if no other input makes sense.`;
-var editSchema2 = z23.strictObject({ path: z23.string(), search: z23.string(), replace: z23.string() });
-var answerSchema = z23.object({
-  reasoning: z23.string().catch(""),
-  verdict: z23.enum(["fitted", "sound"]),
-  objection: z23.string().catch(""),
-  probe: z23.array(editSchema2).catch([])
+var editSchema2 = z26.strictObject({ path: z26.string(), search: z26.string(), replace: z26.string() });
+var answerSchema = z26.object({
+  reasoning: z26.string().catch(""),
+  verdict: z26.enum(["fitted", "sound"]),
+  objection: z26.string().catch(""),
+  probe: z26.array(editSchema2).catch([])
 });
 var text2 = { type: "string" };
 var ANSWER_JSON_SCHEMA = strictObject({
@@ -11373,7 +12752,7 @@ async function judge(candidate, gate, reads) {
   if (control2 === null)
     return inconclusive2(candidate, "The control's log, which says what must pass, is gone.");
   steadiness.wavered ||= wavers(candidate, polled.run, target);
-  const ciChecks = gate.task.history.head.checks.filter(({ result }) => result !== "silent").map(({ name }) => name);
+  const ciChecks = gate.task.history.head.checks.filter(({ result, elsewhere }) => elsewhere ? result === "failed" : result !== "silent").map(({ name }) => name);
   const owed = control2 ? withoutRestored(baseline, control2, polled.run, diff) : { baseline };
   return afterRun(candidate, polled.run, { ...owed, ciChecks });
 }
@@ -11434,6 +12813,8 @@ function keep(candidate, { round, onEvent }) {
 }
 
 // src/round/admit.ts
+init_text();
+init_redact();
 function admit(persona, given, author, context) {
   const { round, task, journal } = context;
   const result = given.changes.map(({ path, after, executable }) => [path, after, executable]);
@@ -11494,7 +12875,17 @@ function caveatsOnText(patch) {
 // src/round/ask-personas.ts
 import { setTimeout as sleep3 } from "node:timers/promises";
 
+// src/personas/briefing/briefing.ts
+init_text();
+init_frames();
+init_redact();
+
+// src/personas/briefing/code.ts
+init_paths();
+init_text();
+
 // src/personas/briefing/hunks.ts
+init_redact();
 function hunksOf(diff) {
   const all = [];
   for (const { path, hunks } of diff.filter(({ path: path2 }) => !isGenerated(path2))) {
@@ -11534,7 +12925,7 @@ function showCode(suspects, maxChars) {
     const most = whole3.test ? maxChars / 4 : maxChars * 0.7;
     if (whole3.isFile && sizeOf(whole3) > most) continue;
     const lines = whole3.focus.length > 0 ? whole3.focus : [whole3.from];
-    const parts = sizeOf(whole3) > most ? lines.map((line2) => around2(whole3, line2, most / 2 / lines.length)) : [whole3];
+    const parts = sizeOf(whole3) > most ? lines.map((line2) => around3(whole3, line2, most / 2 / lines.length)) : [whole3];
     const heading2 = shown2.some(({ path }) => path === whole3.path) ? 0 : whole3.path.length + HEADING_CHARS;
     const size = parts.reduce((sum, part) => sum + sizeOf(part), heading2);
     if (size > left) continue;
@@ -11558,7 +12949,7 @@ ${fenced(lines.join("\n"))}`;
 function sizeOf({ lines, from: from2, to }) {
   return lines.slice(from2 - 1, to).reduce((sum, line2) => sum + Math.min(line2.length, LONGEST_LINE) + NUMBER_CHARS, 0);
 }
-function around2(whole3, line2, maxChars) {
+function around3(whole3, line2, maxChars) {
   const focus = Math.min(Math.max(line2, whole3.from), whole3.to);
   let part = { ...whole3, from: focus, to: focus };
   for (; ; ) {
@@ -11591,6 +12982,10 @@ ${wanted.length - taken.size} more hunks are left out.` : "";
 ${text6 && quote2(text6, maxChars, "diff")}${rest}`;
 }
 
+// src/personas/briefing/code-index.ts
+init_paths();
+init_text();
+
 // src/personas/briefing/passages.ts
 var SMALL_CHARS = 1500;
 var SHORT_FILE_CHARS = 3e3;
@@ -11612,14 +13007,14 @@ function definitionsOf(path, lines, tree) {
     const owner = own.some((name) => CONSTRUCTOR.test(name)) && node.parent?.closest((it) => it.name ?? it.field("type"));
     const names = owner ? [owner.name ?? owner.field("type")?.text ?? "", ...own] : own;
     const to = node.line + node.text.trimEnd().split("\n").length - 1;
-    return { path, lines, from: from2, to, names, test: node.find(testName).map(testName)[0] };
+    return { path, lines, from: from2, to, names, test: node.find(testName4).map(testName4)[0] };
   });
 }
 function wholes(node) {
   const [outer, ...inner] = node.find("function");
   const size = node.text.length;
   const isOneFunction = outer && outer.text.length > size * 0.6 && (size <= HUGE_CHARS || inner.length === 0);
-  const isWhole = !outer || (size <= SMALL_CHARS || isOneFunction) && node.find(testName).length <= 1;
+  const isWhole = !outer || (size <= SMALL_CHARS || isOneFunction) && node.find(testName4).length <= 1;
   return isWhole ? [node] : node.items.filter((it) => it.text.includes("\n") || node.is("block")).flatMap(wholes);
 }
 function namesOf(node) {
@@ -11682,6 +13077,8 @@ async function indexCode(reader, commit2, paths) {
 }
 
 // src/personas/briefing/suspects.ts
+init_paths();
+init_text();
 var MOST_FAILURES = 10;
 var MOST_FOCUSES = 4;
 var HOPS = 4;
@@ -11838,17 +13235,25 @@ ${result}`;
   return diff ? quoted(heading2, diff, "diff") : { size: heading2.length, write: () => heading2 };
 }
 
+// src/personas/investigate.ts
+init_text();
+init_redact();
+
+// src/personas/agent.ts
+init_text();
+
 // src/personas/tools.ts
-import { z as z24 } from "zod";
+init_text();
+import { z as z27 } from "zod";
 var MOST_LOOKUPS = 5;
 var LINES_AROUND = 40;
-var line = z24.coerce.number().int().nullish();
-var callSchema = z24.discriminatedUnion("tool", [
-  z24.object({ tool: z24.literal("read"), path: z24.string(), from: line, to: line }),
-  z24.object({ tool: z24.literal("search"), pattern: z24.string().min(1), path: z24.string().nullish() }),
-  editSchema.extend({ tool: z24.literal("edit") }).transform(({ tool: tool3, ...edit }) => ({ tool: tool3, edits: [edit] })),
-  z24.object({ tool: z24.literal("run"), command: z24.string().regex(/^[^\0]{1,100000}$/, "give one shell line") }),
-  submissionSchema.extend({ tool: z24.literal("submit") })
+var line = z27.coerce.number().int().nullish();
+var callSchema = z27.discriminatedUnion("tool", [
+  z27.object({ tool: z27.literal("read"), path: z27.string(), from: line, to: line }),
+  z27.object({ tool: z27.literal("search"), pattern: z27.string().min(1), path: z27.string().nullish() }),
+  editSchema.extend({ tool: z27.literal("edit") }).transform(({ tool: tool3, ...edit }) => ({ tool: tool3, edits: [edit] })),
+  z27.object({ tool: z27.literal("run"), command: z27.string().regex(/^[^\0]{1,100000}$/, "give one shell line") }),
+  submissionSchema.extend({ tool: z27.literal("submit") })
 ]);
 var text3 = (description) => ({ type: "string", description });
 var optional = (type, description) => ({ type: [type, "null"], description });
@@ -11904,8 +13309,8 @@ function callsInReply(reply, wasShown) {
   const { read: read3, grep, run: run2, edits, ...submission } = reply;
   const reads = read3.slice(0, MOST_LOOKUPS).map((request) => {
     const [, path = request, first, last] = /^(.*):(\d+)(?:-(\d+))?$/.exec(request.trim()) ?? [];
-    const around3 = last ? 0 : LINES_AROUND;
-    return { tool: "read", path, ...first && { from: +first - around3, to: +(last ?? first) + around3 } };
+    const around4 = last ? 0 : LINES_AROUND;
+    return { tool: "read", path, ...first && { from: +first - around4, to: +(last ?? first) + around4 } };
   });
   const searches2 = grep.slice(0, MOST_LOOKUPS).map((pattern) => ({ tool: "search", pattern }));
   const headings = [...read3, ...grep.map((pattern) => `search ${oneLine(pattern, 100)}`)];
@@ -12000,9 +13405,14 @@ function shareTurns(count2, budget, limits) {
   return turns;
 }
 
+// src/personas/use-tool.ts
+init_text();
+
 // src/personas/lookups.ts
 import { runInNewContext } from "node:vm";
 import picomatch2 from "picomatch";
+init_paths();
+init_text();
 var CONTEXT_LINES = 3;
 var HIT_CHARS = 200;
 var SEARCH_MS = 2e3;
@@ -12064,10 +13474,10 @@ The pattern takes too long. Use a simpler one.`;
   if (found2.length === 0) return `${heading2}
 No match.`;
   const total = found2.reduce((sum, { hits }) => sum + hits.length, 0);
-  const around3 = total * HIT_CHARS * 2 > maxChars ? 0 : CONTEXT_LINES;
+  const around4 = total * HIT_CHARS * 2 > maxChars ? 0 : CONTEXT_LINES;
   const each = Math.max(1, Math.floor(maxChars / (HIT_CHARS / 2) / found2.length));
   const blocks2 = found2.map(({ path, lines, hits }) => {
-    const near = hits.slice(0, each).flatMap((at) => Array.from({ length: 2 * around3 + 1 }, (_, by) => at - around3 + by));
+    const near = hits.slice(0, each).flatMap((at) => Array.from({ length: 2 * around4 + 1 }, (_, by) => at - around4 + by));
     const shown2 = [...new Set(near)].filter((at) => at in lines).map((at) => numbered(clip(lines[at] ?? "", HIT_CHARS), at + 1));
     return [
       path,
@@ -12259,6 +13669,8 @@ function shellLine(argv) {
 }
 
 // src/personas/prompt.ts
+init_text();
+init_redact();
 var ATTEMPTS_RECALLED = 3;
 var WAY_OF_THINKING = "# Your way of thinking";
 var EXAMPLE2 = {
@@ -12332,6 +13744,7 @@ ${attempt2.detail}`;
 }
 
 // src/personas/repeats.ts
+init_text();
 async function whyRepeated(changes, { pushes, tree }, reader) {
   const textAt = async (commit2, path) => {
     const file = await reader.read(commit2, path);
@@ -12365,6 +13778,8 @@ async function meaningOf2(path, text6) {
 }
 
 // src/personas/trajectory.ts
+init_text();
+init_redact();
 function trajectoryOf(persona, [, opening, ...steps]) {
   let step = 0;
   const parts = steps.flatMap(
@@ -12434,7 +13849,11 @@ async function investigate(persona, earlier, turn, setting) {
   }
 }
 
+// src/round/ask-personas.ts
+init_redact();
+
 // src/round/answers.ts
+init_redact();
 function enter(persona, thought, context) {
   const { round, onEvent } = context;
   const { outcome } = thought;
@@ -12646,6 +14065,10 @@ function baseFinding(base, failed) {
   );
 }
 
+// src/experiments/bisect.ts
+init_paths();
+init_text();
+
 // src/experiments/bisect/culprits.ts
 async function findCulprits(items, groupOf, probeWithout) {
   let probesLeft = 6 * Math.ceil(Math.log2(items.length + 1)) + 6;
@@ -12731,6 +14154,7 @@ function only(chosen, hunk) {
 }
 
 // src/experiments/bisect/suspicion.ts
+init_paths();
 function suspicionMeter(dossier, paths) {
   const places = placesInLogs(dossier.failed, paths);
   const subjects = new Set(places.map(({ path }) => subjectOf2(path)));
@@ -12800,7 +14224,7 @@ async function bisect(hunks, checks, kit) {
   kit.announce();
   const watch = failuresIn(dossier.failed).flatMap(({ test }) => test ?? []);
   const green = /* @__PURE__ */ new Set();
-  const nameOf2 = (changes2) => JSON.stringify(changes2.map(({ path, after }) => [path, after]));
+  const nameOf3 = (changes2) => JSON.stringify(changes2.map(({ path, after }) => [path, after]));
   const culprits = await findCulprits(
     parts,
     ({ file }) => file,
@@ -12808,15 +14232,15 @@ async function bisect(hunks, checks, kit) {
       const changes2 = await undo(removed, dossier.tree, reader);
       if (!changes2) return "masked";
       const run2 = await checks.run({ commit: dossier.tree.commit, changes: changes2 }, watch);
-      if (run2.jobs.every(({ result }) => result === "passed")) green.add(nameOf2(changes2));
-      return green.has(nameOf2(changes2)) ? "cleared" : readProbe(run2, dossier);
+      if (run2.jobs.every(({ result }) => result === "passed")) green.add(nameOf3(changes2));
+      return green.has(nameOf3(changes2)) ? "cleared" : readProbe(run2, dossier);
     }
   );
   const changes = culprits && await undo(culprits, dossier.tree, reader);
   if (!culprits || !changes)
     return ruledOut("No part of the pull request was found whose removal clears the failure.");
   const place2 = placeOf(culprits);
-  if (!green.has(nameOf2(changes)))
+  if (!green.has(nameOf3(changes)))
     return found(`Leaving out the change to ${place2} clears this failure, but other tests need that change.`);
   if (touchesVendoredCode(culprits))
     return found(
@@ -12872,6 +14296,14 @@ function candidateFor(parts, changes) {
     caveats: ["It drops part of this pull request's change."]
   };
 }
+
+// src/experiments/merge-base.ts
+init_text();
+
+// src/experiments/environment.ts
+init_text();
+init_text2();
+init_redact();
 
 // src/experiments/environment/sightings.ts
 var KINDS2 = ["tool", "package", "runner", "container", "action", "system"];
@@ -12981,6 +14413,8 @@ function sightingsIn(text6) {
 }
 
 // src/experiments/log-lines.ts
+init_line();
+init_line_parser();
 async function eachLine(log, onLine) {
   const parser = new LineParser(new Keywords([]));
   const lines = new LineSplitter((block2) => {
@@ -13085,30 +14519,33 @@ async function tryMergingBase({
 }) {
   const { tree, baseName: baseName2 } = dossier;
   const base = `\`${baseName2}\``;
-  if (tree.merged) {
+  const merge = await mergeBase(tree);
+  if (merge.state === "up-to-date" && !tree.merged)
+    return ruledOut(`${base} has not moved since this branch left it.`);
+  if (merge.state === "up-to-date") {
     const moved = await hasMovedSinceRun(dossier, logs);
     return ruledOut(
       moved ? `${base} has moved since CI ran. Patches are tried on the merge with its latest commit.` : `CI already ran on the merge with ${base}.`
     );
   }
-  const merge = await mergeBase(tree);
-  if (merge.state === "up-to-date") return ruledOut(`${base} has not moved since this branch left it.`);
   if (merge.state === "conflict") return found(`${base} has moved, and merging it ends in a conflict.`);
-  if (merge.state !== "merged") return NOTHING;
-  if (checks) announce();
-  const run2 = await checks?.run({ commit: merge.commit, changes: [] }, []);
+  if (!("commit" in merge || "tip" in merge)) return NOTHING;
+  const canRun = checks && "commit" in merge;
+  if (canRun) announce();
+  const run2 = canRun ? await checks.run({ commit: merge.commit, changes: [] }, []) : null;
   if (run2 && !isGreen2(run2))
     return ruledOut(`${base} has moved, but merging it does not turn the check green.`);
-  const changes = await changesBetween(reader, tree.commit, merge.commit);
+  const changes = await ("commit" in merge ? changesBetween(reader, tree.commit, merge.commit) : changesOnBase(reader, dossier, merge.tip));
+  const since = tree.merged ? "since the merge that patches are tried on" : "since this branch left it";
   const candidate = changes?.length && await isAllowed(changes) && {
     title: `Merge ${base}`,
-    diagnosis: `${base} has moved since this branch left it. This is what merging it brings.`,
+    diagnosis: `${base} has moved ${since}. This is what merging it brings.`,
     assumption: "The fix has to be made on this branch.",
     changes,
     dropsChange: false,
     caveats: [`Take it with \`git merge ${baseName2}\`, so that the history shows where it came from.`]
   };
-  const outcome = run2 ? ", and merging it turns the check green" : " since this branch left it";
+  const outcome = run2 ? ", and merging it turns the check green" : ` ${since}`;
   return found(`${base} has moved${outcome}.`, candidate ? [candidate] : []);
 }
 async function passedOnNewerBase(control2, dossier, logs) {
@@ -13128,6 +14565,11 @@ async function hasMovedSinceRun({ failed, tree }, logs) {
   const then = log && (await readEnvironment(log)).mergedBase;
   return Boolean(then && !tree.base.startsWith(then));
 }
+async function changesOnBase(reader, { tree, diff }, tip) {
+  const changes = await changesBetween(reader, tree.base, tip);
+  const isOwn = ({ path }) => diff.some((file) => file.path === path);
+  return changes?.some(isOwn) ? null : changes;
+}
 async function changesBetween(reader, from2, to) {
   const files = await reader.diff(from2, to);
   if (!files || files.length > MOST_FILES3 || files.some(({ status: status2 }) => status2 === "renamed")) return null;
@@ -13144,11 +14586,17 @@ async function changesBetween(reader, from2, to) {
   return changes;
 }
 
+// src/experiments/own-fix.ts
+init_paths();
+init_text();
+
 // src/experiments/fixers/choose.ts
-import { z as z25 } from "zod";
+import { z as z28 } from "zod";
+init_paths();
 
 // src/experiments/fixers.ts
 import { posix as posix5 } from "node:path";
+init_text();
 
 // src/experiments/fixers/fixer.ts
 var MAX_LINE_CHARS2 = 500;
@@ -13336,6 +14784,7 @@ function fixerOf({ name, argv, config, wholeProject, via }, files, paths) {
 }
 
 // src/experiments/fixers/generators.ts
+init_text();
 var ADVISED = /\b(?:re-?)?run(?:ning)?:? +[`'"]?(go generate(?: \.[\w./]*[\w/](?:\.\.\.)?)?|(?:(?:npm|pnpm|yarn) run|pnpm|yarn|make|just) \w[\w:-]*)/i;
 var WRITES2 = /gen|build|bundle|update|sync|docs|schema|fix|format|fmt|write/;
 var CHECK_FLAG = / --check(?![\w=-])/g;
@@ -13363,6 +14812,8 @@ function twinsOf(name, scripts) {
 }
 
 // src/experiments/fixers/lockfiles.ts
+init_paths();
+init_text();
 import { posix as posix6 } from "node:path";
 
 // src/experiments/fixers/resolvers.ts
@@ -13487,6 +14938,7 @@ function lockfileFixers(lines, paths, changed, hasMachine) {
 }
 
 // src/experiments/fixers/snapshots.ts
+init_paths();
 var pytest2 = (sign, update) => ({ sign, usual: "pytest", update });
 var UPDATERS = [
   {
@@ -13557,7 +15009,7 @@ function isSnapshotChange({ path, before, after }) {
 }
 
 // src/experiments/fixers/choose.ts
-var packageSchema = z25.object({ scripts: z25.record(z25.string(), z25.string()) });
+var packageSchema = z28.object({ scripts: z28.record(z28.string(), z28.string()) });
 var GO_FLAG = /flag\.Bool(?:Var)?\((?:&\w+, )?"((?:update|regen|golden)[\w-]*)"/;
 async function chooseFixers(paths, kit) {
   const { failed, diff } = kit.dossier;
@@ -13601,6 +15053,7 @@ async function goUpdateFlag({ failures }, { reader, dossier, workspace }) {
 }
 
 // src/experiments/fixers/resolve.ts
+init_paths();
 import { posix as posix7 } from "node:path";
 
 // src/experiments/fixers/mirrors.ts
@@ -13679,8 +15132,13 @@ function gainedPackages({ before, after }) {
 
 // src/experiments/printed-diff.ts
 import { posix as posix8 } from "node:path";
+init_text2();
+
+// src/experiments/printed-diff/apply.ts
+init_redact();
 
 // src/experiments/printed-diff/diff.ts
+init_text2();
 var MAX_DIFFS = 300;
 var ROW_CHARS = 20;
 var MAX_CHARS = 4e6;
@@ -13810,7 +15268,7 @@ function applyDiffs(text6, encoding, diffs) {
     const replacements = replacementsOf(diff, lines);
     if (!replacements) return null;
     const added = replacements.flatMap((replacement) => replacement.lines).join("\n");
-    if (redact(added) !== added || encoding && !isAscii(added)) return null;
+    if (redact(added) !== added || encoding && !isAscii2(added)) return null;
     if (diff.git && !isGitsResult(replaced(lines, replacements), encoding, diff.git)) return null;
     const both = [...merged, ...replacements].sort((a, b) => a.start - b.start);
     if (both.every(({ start: start2 }, index) => start2 > (both[index - 1]?.end ?? -1)) || merged.length === 0)
@@ -13941,7 +15399,7 @@ function inlineRows(row2, marks) {
 // src/experiments/printed-diff/unified.ts
 import { parsePatch as parsePatch4 } from "diff";
 var HUNK = /^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d{1,9}(?:,(\d{1,9}))? @@/;
-var CHATTER = /^(?:would reformat |All done!|Oh no!|\d+ files? would be |Would fix \d|ERROR: |warning: )/;
+var CHATTER2 = /^(?:would reformat |All done!|Oh no!|\d+ files? would be |Would fix \d|ERROR: |warning: )/;
 var GIT_DETAIL = /^(?:index [\da-f]+\.\.([\da-f]{4,64})|new file mode (\d+)|(?:deleted file|old|new) mode )/;
 var Hunks = class {
   #collection;
@@ -13955,7 +15413,7 @@ var Hunks = class {
   }
   /** False for the first line that is no part of the diff. */
   read(body, line2) {
-    if (CHATTER.test(body) || line2.isStray) return true;
+    if (CHATTER2.test(body) || line2.isStray) return true;
     if (body.startsWith("\\ ")) {
       this.#diff.lacksFinalNewline = this.#lastMark !== "-";
       return true;
@@ -14239,6 +15697,7 @@ var EXPERIMENTS = [
 ];
 
 // src/round/experiment.ts
+init_redact();
 async function runExperiments(dossier, context) {
   const { round, reader, logs, checks, workspace, mergeBase, onEvent } = context;
   const scene = once(() => sceneOf(context));
@@ -14283,6 +15742,7 @@ async function explainControl(control2, { round, task, logs }) {
 }
 
 // src/round/next-move.ts
+init_text();
 var TRIALS_PER_CANDIDATE = 2;
 function nextMove(round, rules, now) {
   const { candidates, attempts, outage } = round;
@@ -14495,6 +15955,10 @@ function warnOfRefusal(outcome, { ports }) {
   if (outcome?.ok === false) ports.onEvent({ type: "warning", message: outcome.reason });
 }
 
+// src/triage/decide.ts
+init_text();
+init_redact();
+
 // src/triage/casting.ts
 function byFit(personas2, history, config) {
   const pattern = findStagnation(redStreak(history, config.retries), config.stuckAfter)?.pattern;
@@ -14519,6 +15983,7 @@ function decision(directive, reason, steps = [], wakeAt = null) {
 }
 
 // src/triage/round-directive.ts
+init_text();
 function directRound(entry, facts, config, now) {
   if (entry.tree === null) {
     const wakeAt = pollAt(entry.startedAt, now, 2e3);
@@ -14619,21 +16084,35 @@ function triage(situation, facts, config, now) {
     return decision("WAIT", head.unfinished ? "CI is still running." : "CI has no result for this push.");
   }
   const unlucky = worthRetrying(facts.history, config.retries);
-  if (unlucky.length > 0) {
-    const cause = unlucky.some((check) => check.reading?.kind === "transient") ? "a transient fault" : "a known flake";
-    const runs = actsUnasked(facts, config) ? unique(unlucky.map(({ runId }) => runId)) : [];
-    const names = listSome(unique(unlucky.map(({ name }) => name)), 3);
+  const here = unlucky.filter(({ elsewhere }) => !elsewhere);
+  if (here.length > 0) {
+    const runs = actsUnasked(facts, config) ? unique(here.map(({ runId }) => runId)) : [];
     return decision(
       "RETRY",
-      `${names} failed on ${cause}.`,
+      describeBadLuck(here),
       runs.map((runId) => ({ do: "retry", runId }))
     );
   }
-  return faceDeadEnd(situation, facts, config, now);
+  if (situation.stagnation) return faceDeadEnd(situation.stagnation, situation.hold, facts, config, now);
+  if (unlucky.length > 0)
+    return decision(
+      "RETRY",
+      `${describeBadLuck(unlucky)} Lateral cannot re-run a check outside GitHub Actions.`
+    );
+  const failed = failedChecks(head);
+  return decision(
+    "CONTINUE",
+    failed.length > 0 && failed.every(isBare) ? `Red, but ${namesOf2(failed)} names no failure, and Lateral cannot read a log outside GitHub Actions.` : "Red, but not stagnant."
+  );
 }
-function faceDeadEnd({ stagnation, hold }, facts, config, now) {
-  if (!stagnation) return decision("CONTINUE", "Red, but not stagnant.");
-  const { reason } = stagnation;
+function describeBadLuck(checks) {
+  const isTransient = checks.some((check) => check.reading?.kind === "transient");
+  return `${namesOf2(checks)} failed on ${isTransient ? "a transient fault" : "a known flake"}.`;
+}
+function namesOf2(checks) {
+  return listSome(unique(checks.map(({ name }) => name)), 3);
+}
+function faceDeadEnd({ reason }, hold, facts, config, now) {
   switch (hold) {
     case null:
       return startRound(
@@ -14674,116 +16153,34 @@ function startRound(reason, { personas: personas2, hint, request }, facts, confi
   return decision("UNSTUCK", reason, [{ do: "open-round", round, request }]);
 }
 
-// src/core/config.ts
-import { closest, distance as distance3 } from "fastest-levenshtein";
-import { parseDocument } from "yaml";
-import { z as z26 } from "zod";
-
-// src/core/defaults.ts
-var CONFIG_PATH = ".github/lateral.yml";
-var STUCK_AFTER = 3;
-
-// src/core/config.ts
-var MAX_CONFIG_BYTES = 1e5;
-var TOO_LARGE = `The file is over the limit of ${MAX_CONFIG_BYTES} bytes. Shorten it.`;
-var whole = (min, max, fallback) => z26.int().min(min).max(max).default(fallback);
-var section = (schema) => z26.preprocess((value) => value ?? {}, schema);
-var list = z26.preprocess(
-  (value) => typeof value === "string" ? [value] : value ?? [],
-  z26.array(z26.string().min(1)).max(500)
-);
-var limitsSchema = z26.strictObject({
-  automaticRounds: whole(0, 10, 3).describe(
-    "For each pull request. Rounds that someone asks for do not count."
-  ),
-  trialsPerRound: whole(2, 100, 12).describe(
-    "Runs of patches: trials, confirmations and probes. Up to three controls come on top."
-  ),
-  requestsPerRound: whole(1, 500, 40).describe("Requests to the model."),
-  tokensPerRound: whole(1e3, 1e7, 4e5).describe("Input and output together."),
-  tokensPerPullRequest: whole(1e3, 1e8, 2e6).describe("For all rounds together."),
-  replyTokens: whole(256, 128e3, 16e3).describe("For one reply, reasoning included."),
-  briefingChars: whole(2e3, 4e5, 24e3).describe("The size of the briefing that every persona gets."),
-  personaSteps: whole(1, 200, 20).describe("Requests of one persona in one turn."),
-  personaSeconds: whole(1, 7200, 600).describe("For one persona's whole turn."),
-  trialMinutes: whole(1, 360, 90).describe("For one gate run in CI, queueing included.")
-});
-var settingsSchema = z26.strictObject({
-  mode: z26.enum(["auto", "on-command", "dry-run"]).default("auto").describe("auto acts by itself, on-command only on /lateral, and dry-run only logs its decisions."),
-  workflows: list.default([]).describe("Workflow names or file names to watch. Empty means all."),
-  drafts: z26.boolean().default(true).describe("Whether to act unasked on draft pull requests."),
-  gate: z26.enum(["workflow", "dispatch"]).default("workflow").describe(
-    "workflow runs patches in the gate workflow. dispatch runs them in the failed workflow, beside its secrets."
-  ),
-  gateWorkflow: z26.string().regex(/^[\w.-]+\.ya?ml$/, "expected a file name such as lateral-gate.yml").default("lateral-gate.yml").describe("The file under .github/workflows/ that runs the trials."),
-  protectedPaths: list.default([]).describe("Globs that no patch may touch, besides workflows and Lateral's own files."),
-  reviewSuggestion: z26.boolean().default(true).describe("Whether the best patch is also offered as a one-click suggestion."),
-  review: z26.boolean().default(true).describe(
-    "Whether the model also reviews a patch that has passed, and may veto it as fitted to the test."
-  ),
-  resolveDependencies: z26.boolean().default(true).describe("Whether a package manager may use the network, in the sandbox, to update a stale lockfile."),
-  fanOut: z26.enum(["all", "one-at-a-time"]).default("all").describe(
-    "Whether an automatic round asks every persona at once, or the best fit first until an idea passes."
-  ),
-  stuckAfter: whole(2, 5, STUCK_AFTER).describe("Pushes that must show spinning or no-drift."),
-  retries: whole(0, 10, 2).describe("Re-runs of a transient failure or a known flake, for each run."),
-  generations: whole(1, 5, 2).describe("How often a persona may answer in one round."),
-  limits: section(limitsSchema).prefault({}).describe("What Lateral may spend.")
-});
-var DEFAULT_CONFIG = settingsSchema.parse({});
-function parseConfig(text6) {
-  if (text6 === null) return { ok: true, config: DEFAULT_CONFIG };
-  if (Buffer.byteLength(text6) > MAX_CONFIG_BYTES) {
-    return { ok: false, problems: [TOO_LARGE] };
-  }
-  let settings;
-  try {
-    const document = parseDocument(text6.replace(/\r\n?/g, "\n").replaceAll("\xA0", " "));
-    if (document.errors[0]) throw document.errors[0];
-    settings = document.toJS();
-  } catch (error) {
-    const cause = messageOf(error).split(":\n")[0] ?? "";
-    return { ok: false, problems: [`The file is not valid YAML: ${oneLine(cause, 200)}.`] };
-  }
-  const parsed = section(settingsSchema).safeParse(settings, { reportInput: true });
-  return parsed.success ? { ok: true, config: parsed.data } : { ok: false, problems: parsed.error.issues.flatMap(describeIssue) };
+// src/triage/former-ids.ts
+init_fingerprint();
+function withCurrentIds(ledger, history, { retries }) {
+  const pushes = [...history.earlier, history.head];
+  const renamed = pushes.flatMap((push) => renamingIn(push, history.flakes, retries) ?? []);
+  const rounds = ledger.rounds.map((round) => {
+    const isListed = pushes.some(({ sha: sha2 }) => sha2 === round.head);
+    const found2 = renamed.find(
+      ({ sha: sha2, former }) => former === round.target.fingerprint && (sha2 === round.head || !isListed)
+    );
+    if (!found2) return round;
+    const { fingerprint, failures } = found2.target;
+    return { ...round, target: { ...round.target, fingerprint, failures } };
+  });
+  const fingerprints = ledger.folded.fingerprints.map(
+    (stored) => renamed.find(({ former }) => former === stored)?.target.fingerprint ?? stored
+  );
+  const isSame3 = rounds.every((round, at) => round === ledger.rounds[at]) && fingerprints.every((fingerprint, at) => fingerprint === ledger.folded.fingerprints[at]);
+  return isSame3 ? ledger : { ...ledger, rounds, folded: { ...ledger.folded, fingerprints } };
 }
-function namesWorkflow(entry, names) {
-  return names.some((name) => name.toLowerCase() === entry.toLowerCase());
-}
-function describeIssue(issue) {
-  const place2 = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => describeUnknownKey(place2, key));
-  if (place2 === "") return ["The file must be a list of `key: value` lines, such as `mode: auto`."];
-  return [`\`${place2}\` is ${describeValue(issue.input)}: ${expectation(issue)}.`];
-}
-function describeValue(value) {
-  if (value === null || value === void 0) return "empty";
-  if (typeof value === "object") return Array.isArray(value) ? "a list" : "a section";
-  return `\`${oneLine(typeof value === "string" ? `"${value}"` : String(value), 60)}\``;
-}
-function expectation(issue) {
-  if (issue.code === "invalid_value") return `expected one of ${issue.values.join(", ")}`;
-  if (issue.code === "too_small" && issue.origin === "number") return `expected at least ${issue.minimum}`;
-  if (issue.code === "too_big" && issue.origin === "number") return `expected at most ${issue.maximum}`;
-  if (issue.code !== "invalid_type") return issue.message;
-  const wanted = {
-    int: "a whole number",
-    number: "a whole number",
-    boolean: "true or false",
-    array: "a list",
-    object: "indented `key: value` lines"
-  };
-  const isQuoted = typeof issue.input === "string" && /^(?:\d+|true|false)$/.test(issue.input);
-  return `expected ${wanted[issue.expected] ?? "text"}${isQuoted ? ", without quotes" : ""}`;
-}
-function describeUnknownKey(place2, key) {
-  const known2 = Object.keys(place2 === "" ? settingsSchema.shape : limitsSchema.shape);
-  const name = `\`${oneLine(place2 === "" ? key : `${place2}.${key}`, 60)}\``;
-  if (place2 === "" && Object.hasOwn(limitsSchema.shape, key)) return `${name} belongs under \`limits:\`.`;
-  const nearest = closest(key.slice(0, 60), known2);
-  const remedy = distance3(key.slice(0, 60), nearest) <= Math.max(2, nearest.length / 3) ? `Did you mean \`${nearest}\`?` : `The valid ones are ${known2.join(", ")}.`;
-  return `${name} is not a setting. ${remedy}`;
+function renamingIn(push, flakes, retries) {
+  const real = realChecks(push, flakes, retries);
+  const checks = real.length > 0 ? real : failedChecks(push);
+  if (!checks.some(({ reading }) => reading?.formerIds)) return null;
+  const ids = checks.flatMap(
+    ({ reading }) => reading?.formerIds ?? reading?.failures.map(({ id }) => id) ?? []
+  );
+  return { sha: push.sha, former: fingerprintOf(ids), target: targetOf(checks, flakes) };
 }
 
 // src/triage/gather.ts
@@ -14813,7 +16210,7 @@ async function gather({
   const facts = {
     pullRequest,
     history,
-    ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : ledger,
+    ledger: lost ? { ...ledger, replacesLost: true, scratch: true } : withCurrentIds(ledger, history, config),
     commands,
     configProblems: [...parsed.ok ? [] : parsed.problems, ...cast.problems],
     gate: needsGate ? await checks.status() : null,
@@ -14901,7 +16298,8 @@ async function appliedSuggestions(ledger, from2, to, reader) {
 }
 
 // src/entry/app/database/flakes.ts
-import { z as z27 } from "zod";
+init_text();
+import { z as z29 } from "zod";
 function storedFlakes(database, repositoryId) {
   return {
     async learn(ids) {
@@ -14916,7 +16314,7 @@ function storedFlakes(database, repositoryId) {
       if (ids.length === 0) return [];
       const rows = await select(
         database,
-        z27.object({ hash: z27.string() }),
+        z29.object({ hash: z29.string() }),
         `SELECT failure_hash AS hash FROM lateral_app.flakes
           WHERE repository_id = $1 AND failure_hash = ANY ($2::text[])`,
         [repositoryId, ids.map(shortHash)]
@@ -14973,37 +16371,38 @@ async function look(job, lease, services) {
 }
 
 // src/entry/app/settings.ts
+init_text();
 import { createPrivateKey } from "node:crypto";
 import { resolve } from "node:path";
 import { getPrivateKey } from "@probot/get-private-key";
 import { distance as distance4 } from "fastest-levenshtein";
-import { z as z28 } from "zod";
+import { z as z30 } from "zod";
 function whole2(least, most) {
   const error = `must be a whole number from ${least} to ${most.toLocaleString("en-US")}`;
-  return z28.string().regex(/^\d+(?:[_,]\d{3})*$/, error).transform((text6) => Number(text6.replace(/[_,]/g, ""))).refine((value) => value >= least && value <= most, error);
+  return z30.string().regex(/^\d+(?:[_,]\d{3})*$/, error).transform((text6) => Number(text6.replace(/[_,]/g, ""))).refine((value) => value >= least && value <= most, error);
 }
 function oneOf(words3) {
-  return z28.string().toLowerCase().pipe(z28.enum(words3, `must be one of ${words3.join(", ")}`));
+  return z30.string().toLowerCase().pipe(z30.enum(words3, `must be one of ${words3.join(", ")}`));
 }
 var MOST_TOKENS = 1e12;
-var owners = z28.string().transform(
+var owners = z30.string().transform(
   (text6) => text6.toLowerCase().split(/[\s,]+/).filter(Boolean).map((name) => name.replace(/^@/, ""))
 ).refine(
   (names) => names.length > 0 && names.every((name) => /^[\w-]+$/.test(name)),
   "must list organisations or users, such as acme,octocat, without repository names"
 );
-var variables = z28.object({
-  APP_ID: z28.string("is not set. Copy it from the GitHub App's settings").pipe(whole2(1, 1e12)),
+var variables = z30.object({
+  APP_ID: z30.string("is not set. Copy it from the GitHub App's settings").pipe(whole2(1, 1e12)),
   // Probot would fall back to a secret that everyone knows.
-  WEBHOOK_SECRET: z28.string("is not set. Set it to the webhook secret in the GitHub App's settings"),
-  WEBHOOK_PATH: z28.string().startsWith("/", "must begin with a slash").default("/api/github/webhooks"),
-  HOST: z28.string().default("localhost"),
+  WEBHOOK_SECRET: z30.string("is not set. Set it to the webhook secret in the GitHub App's settings"),
+  WEBHOOK_PATH: z30.string().startsWith("/", "must begin with a slash").default("/api/github/webhooks"),
+  HOST: z30.string().default("localhost"),
   PORT: whole2(0, 65535).default(3e3),
-  GHE_HOST: z28.string().regex(/^[^/\s]+$/, "must be a host name, without https:// or a path").optional(),
+  GHE_HOST: z30.string().regex(/^[^/\s]+$/, "must be a host name, without https:// or a path").optional(),
   GHE_PROTOCOL: oneOf(["https", "http"]).default("https"),
   LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).default("info"),
-  DATABASE_URL: z28.string().regex(/^postgres(?:ql)?:\/\//, "must look like postgres://user:password@host/database").optional(),
-  LATERAL_DATA_DIR: z28.string().default(".lateral"),
+  DATABASE_URL: z30.string().regex(/^postgres(?:ql)?:\/\//, "must look like postgres://user:password@host/database").optional(),
+  LATERAL_DATA_DIR: z30.string().default(".lateral"),
   LATERAL_ALLOWED_OWNERS: owners.optional(),
   // Keep both above about 50,000: a request first reserves a token for each byte of its prompt, plus `replyTokens`.
   LATERAL_DAILY_TOKENS_PER_REPOSITORY: whole2(0, MOST_TOKENS).default(2e6),
@@ -15022,7 +16421,7 @@ var variables = z28.object({
   LATERAL_WRITE_GAP_MS: whole2(0, 6e4).default(1e3),
   // The default holds about 1,000 busy pull requests.
   LATERAL_CACHE_MB: whole2(1, 2e3).default(8),
-  LATERAL_METRICS_TOKEN: z28.string().optional()
+  LATERAL_METRICS_TOKEN: z30.string().optional()
 });
 var VARIABLE_NAMES = Object.keys(variables.shape);
 function readSettings2(env2) {
@@ -15062,19 +16461,22 @@ function privateKey(env2) {
   }
 }
 
+// src/entry/app/sweep.ts
+init_text();
+
 // src/platforms/github/activity.ts
-import { z as z29 } from "zod";
+import { z as z31 } from "zod";
 var MOST_PULLS = 1e3;
 var MOST_RUNS = 1e3;
-var time2 = z29.string().transform(Date.parse);
-var pullsSchema = z29.array(
-  z29.object({ number: z29.number(), state: z29.string(), updated_at: time2, head: z29.object({ sha: z29.string() }) })
+var time2 = z31.string().transform(Date.parse);
+var pullsSchema = z31.array(
+  z31.object({ number: z31.number(), state: z31.string(), updated_at: time2, head: z31.object({ sha: z31.string() }) })
 );
-var runsSchema2 = z29.object({
-  workflow_runs: z29.array(
+var runsSchema2 = z31.object({
+  workflow_runs: z31.array(
     runOriginSchema.extend({
-      head_sha: z29.string(),
-      status: z29.string().nullable(),
+      head_sha: z31.string(),
+      status: z31.string().nullable(),
       created_at: time2,
       updated_at: time2
     })
@@ -15107,28 +16509,28 @@ async function activitySince(api, since) {
 }
 
 // src/platforms/github/installations.ts
-import { z as z30 } from "zod";
-var installationsSchema = z30.array(
-  z30.object({
-    id: z30.number(),
+import { z as z32 } from "zod";
+var installationsSchema = z32.array(
+  z32.object({
+    id: z32.number(),
     // An enterprise has no login.
-    account: z30.object({ login: z30.string().optional() }).nullable(),
-    suspended_at: z30.string().nullish()
+    account: z32.object({ login: z32.string().optional() }).nullable(),
+    suspended_at: z32.string().nullish()
   })
 );
-var repositoriesSchema = z30.object({
-  repositories: z30.array(
-    z30.object({
-      id: z30.number(),
-      name: z30.string(),
-      owner: z30.object({ login: z30.string() }),
-      archived: z30.boolean().default(false)
+var repositoriesSchema = z32.object({
+  repositories: z32.array(
+    z32.object({
+      id: z32.number(),
+      name: z32.string(),
+      owner: z32.object({ login: z32.string() }),
+      archived: z32.boolean().default(false)
     })
   )
 }).transform((page) => page.repositories);
 async function appLogin(app) {
   const { data: data2 } = await app.request("GET /app", {});
-  return `${z30.object({ slug: z30.string() }).parse(data2).slug}[bot]`;
+  return `${z32.object({ slug: z32.string() }).parse(data2).slug}[bot]`;
 }
 function listInstallations(app) {
   return everyPage(app, "GET /app/installations", installationsSchema);
@@ -15161,6 +16563,7 @@ async function sweepAll(lease, { clients, database, settings, enqueue }) {
   await enqueue(ids.map((installationId) => ({ kind: "sweep-installation", installationId })));
 }
 async function sweepInstallation({ installationId }, lease, { clients, database, enqueue }) {
+  clients.quotas.delete(installationId);
   const listed = await listRepositories(await clients.asInstallation(installationId, lease));
   await keepOnlyRepositories(
     database,
@@ -15180,13 +16583,16 @@ async function sweepInstallation({ installationId }, lease, { clients, database,
 async function sweepRepository(job, lease, services) {
   const { clients, database, settings } = services;
   const now = Date.now();
+  const isShort = () => (clients.quotas.get(job.installationId)?.remaining ?? Infinity) < QUOTA_FOR_EVENTS;
+  if (isShort()) return;
   const sweptAt = await lastSweep(database, job.repositoryId);
   const api = await clients.api(job, lease);
   const { latest, lastChange } = await activitySince(
     api,
     Math.max(now - ROUNDS_MS, (sweptAt ?? now) - OVERLAP_MS)
   );
-  if (api.quota && api.quota.remaining < QUOTA_FOR_EVENTS) return;
+  clients.quotas.set(job.installationId, api.quota);
+  if (isShort()) return;
   const mayHaveRounds = lastChange !== null && (sweptAt === null || lastChange > sweptAt - ROUNDS_MS);
   const unfinished = mayHaveRounds ? await withUnfinishedComments(api, await clients.ownLogin(lease), now) : [];
   const withRefs = mayHaveRounds ? await withScratchRefs(api) : [];
@@ -15208,11 +16614,20 @@ async function perform2(job, lease, services) {
   }
   switch (job.kind) {
     case "pull":
-      return look(job, lease, services);
-    case "fork-run": {
-      const { fork, ...address } = job;
-      const numbers = await findForkPulls(await services.clients.api(job, lease), fork);
-      return services.enqueue(numbers.map((number) => ({ ...address, kind: "pull", number })));
+      return look(job, lease, services).catch(async (error) => {
+        if (!(error instanceof NotYet)) throw error;
+        const { database } = services;
+        const head = (await lastLooks(database, job.repositoryId, [job.number])).get(job.number)?.head ?? null;
+        await noteLook(database, job, { head, lookedAt: Date.now(), wakeAt: error.retryAt });
+      });
+    case "fork-run":
+    case "commit": {
+      const { installationId, repositoryId, owner, repo } = job;
+      const api = await services.clients.api(job, lease);
+      const numbers = await ("fork" in job ? findForkPulls(api, job.fork) : pullsWithHead(api, job.sha));
+      return services.enqueue(
+        numbers.map((number) => ({ kind: "pull", installationId, repositoryId, owner, repo, number }))
+      );
     }
     case "sweep":
       return sweepAll(lease, services);
@@ -15275,8 +16690,8 @@ async function recover(job, error, claim, services, interrupted) {
 }
 
 // src/entry/app/database/spend.ts
-import { z as z31 } from "zod";
-var grantRow = z31.object({ granted: bigintColumn, tightest: z31.enum(["repository", "installation"]) });
+import { z as z33 } from "zod";
+var grantRow = z33.object({ granted: bigintColumn, tightest: z33.enum(["repository", "installation"]) });
 async function reserveTokens(database, { installationId, repositoryId }, wanted, budgets, now) {
   const row2 = [installationId, repositoryId, new Date(now).toISOString().slice(0, 10)];
   const { rows } = await database.executeSql(
@@ -15394,15 +16809,25 @@ function anyEnds(holders, signal) {
 // src/entry/app/clients.ts
 import { setTimeout as sleep4 } from "node:timers/promises";
 
+// src/platforms/github/connect.ts
+init_text();
+
 // src/platforms/github/board.ts
-import { z as z33 } from "zod";
+import { z as z35 } from "zod";
+
+// src/report/comment.ts
+init_text();
 
 // src/core/failure.ts
 function describeLocation({ path, line: line2 }) {
   return line2 === null ? path : `${path}:${line2}`;
 }
 
+// src/report/handoff.ts
+init_text();
+
 // src/report/markdown.ts
+init_text();
 var WORD_JOINER = "\u2060";
 var LONGEST_TEXT = 1e3;
 function text4(untrusted, maxChars = LONGEST_TEXT) {
@@ -15488,6 +16913,9 @@ ${patch}`] : []
   ];
 }
 
+// src/report/notice.ts
+init_text();
+
 // src/platforms/github/setup/workflows.ts
 import picomatch3 from "picomatch";
 
@@ -15542,6 +16970,7 @@ function compact2(values) {
 var WORKFLOW_FOLDER = ".github/workflows";
 
 // src/report/round.ts
+init_text();
 var MOST_LISTED2 = 20;
 var MOST_QUESTIONS = 4;
 var VERDICT_WORDS = {
@@ -15708,6 +17137,9 @@ function viewOfLedger({ ledger, pullRequest, history, canApply, model }) {
   };
 }
 
+// src/report/suggestions.ts
+init_text();
+
 // src/report/grounds.ts
 var REVIEW_WORDS = {
   read: " A reviewer read it and did not object.",
@@ -15793,6 +17225,7 @@ function howToGet(suggestion, { stale, canApply }) {
 }
 
 // src/report/wall.ts
+init_text();
 var FAILURES_LISTED = 3;
 function situationHeadline(situation) {
   switch (situation.kind) {
@@ -15842,6 +17275,12 @@ function describeSituation(situation, baseName2, config) {
     default:
       return [];
   }
+}
+function describeElsewhere(head) {
+  const names = failedChecks(head).flatMap(({ name, elsewhere }) => elsewhere ? [code(name, 60)] : []);
+  return names.length > 0 ? [
+    `${listSome(names, 3)} ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run.`
+  ] : [];
 }
 function describeWall({ streak, stagnation }, config) {
   if (streak.length === 0) return [];
@@ -15897,7 +17336,10 @@ function layOut([headline, ...body], notice) {
 function blocks(situation, facts, config, detail) {
   const { ledger, pullRequest, history } = facts;
   const round = ledger.rounds.findLast((entry) => isCurrent(entry, pullRequest));
-  const why = describeSituation(situation, pullRequest.baseBranch, config);
+  const why = [
+    ...describeSituation(situation, pullRequest.baseBranch, config),
+    ...situation.kind === "red" ? describeElsewhere(history.head) : []
+  ];
   if (round && (round.gated || !round.automatic)) {
     const isStopped = ["closed", "off", "bad-config"].includes(situation.kind);
     return roundBlocks(
@@ -15958,6 +17400,7 @@ function staleSuggestions({ ledger, pullRequest }, detail) {
 }
 
 // src/report/one-click.ts
+init_text();
 function asLineEdit({ path, before, after, encoding }, diff) {
   const isPlain = (file) => file?.endsWith("\n") === true && !/[\r\uFEFF]/.test(file);
   if (encoding || !isPlain(before) || !isPlain(after)) return null;
@@ -16003,12 +17446,12 @@ ${code2}${fence}`,
 }
 
 // src/platforms/github/access.ts
-import { z as z32 } from "zod";
+import { z as z34 } from "zod";
 async function canWrite(api, username) {
   const lookup = api.get(
     "/collaborators/{username}/permission",
     { username },
-    z32.object({ permission: z32.string() })
+    z34.object({ permission: z34.string() })
   );
   return ["admin", "write"].includes((await orNullOn([404], lookup))?.permission ?? "none");
 }
@@ -16017,17 +17460,17 @@ async function canWrite(api, username) {
 var COMMAND_LIFETIME_MS = 7 * 24 * 36e5;
 var REFUSALS_PER_TICK = 3;
 var TAKEN = "eyes";
-var REFUSED3 = "confused";
-var userSchema = z33.object({ login: z33.string(), type: z33.string() }).nullable();
-var commentSchema2 = z33.object({
-  id: z33.number(),
-  body: z33.string().default(""),
+var REFUSED2 = "confused";
+var userSchema = z35.object({ login: z35.string(), type: z35.string() }).nullable();
+var commentSchema2 = z35.object({
+  id: z35.number(),
+  body: z35.string().default(""),
   user: userSchema,
-  created_at: z33.string(),
-  updated_at: z33.string(),
-  reactions: z33.object({ [TAKEN]: z33.number(), [REFUSED3]: z33.number() }).optional()
+  created_at: z35.string(),
+  updated_at: z35.string(),
+  reactions: z35.object({ [TAKEN]: z35.number(), [REFUSED2]: z35.number() }).optional()
 });
-var reactionsSchema = z33.array(z33.object({ user: userSchema, content: z33.string() }));
+var reactionsSchema = z35.array(z35.object({ user: userSchema, content: z35.string() }));
 var CommentBoard = class {
   room = { patch: MAX_PATCH_CHARS, ledger: MAX_LEDGER_CHARS };
   #api;
@@ -16048,7 +17491,7 @@ var CommentBoard = class {
     const comments = await this.#api.list(
       "/issues/{issue_number}/comments",
       this.#issue,
-      z33.array(commentSchema2)
+      z35.array(commentSchema2)
     );
     const own = comments.find(({ user, body }) => user?.login === this.#login && hasLedger(body));
     this.#own = own ?? "none";
@@ -16105,12 +17548,12 @@ ${renderComment(facts, config)}`;
       "PATCH",
       "/issues/comments/{comment_id}",
       { comment_id: own.id, body },
-      z33.unknown()
+      z35.unknown()
     );
     this.#own = { id: own.id, body };
   }
   acknowledge({ id, permitted }) {
-    const params = { comment_id: id, content: permitted ? TAKEN : REFUSED3 };
+    const params = { comment_id: id, content: permitted ? TAKEN : REFUSED2 };
     return attempt(() => this.#react("/issues/comments/{comment_id}/reactions", params));
   }
   async offer(suggestion, change, diff) {
@@ -16126,14 +17569,14 @@ ${renderComment(facts, config)}`;
       const earlier = await this.#api.list(
         route,
         pull,
-        z33.array(commentSchema2.pick({ body: true, user: true }))
+        z35.array(commentSchema2.pick({ body: true, user: true }))
       );
       if (earlier.some(({ user, body }) => user?.login === this.#login && body.startsWith(marker))) return;
       const start2 = first < last ? { start_line: first, start_side: "RIGHT" } : {};
       const place2 = { commit_id: head, path, line: last, side: "RIGHT", ...start2 };
       await this.#api.postOnce(route, { ...pull, ...place2, body: `${marker}
 
-${text6}` }, z33.unknown());
+${text6}` }, z35.unknown());
     });
   }
   async #remember(isDone = async () => false) {
@@ -16145,7 +17588,7 @@ ${text6}` }, z33.unknown());
     this.#mayLackReaction = false;
   }
   #react(path, params) {
-    return this.#api.write("POST", path, params, z33.unknown());
+    return this.#api.write("POST", path, params, z35.unknown());
   }
   async #unacknowledged(written2, ledger) {
     const requests = [];
@@ -16155,7 +17598,7 @@ ${text6}` }, z33.unknown());
       if (Date.now() - Date.parse(comment.created_at) > COMMAND_LIFETIME_MS) continue;
       if (ledger.handledCommands.includes(id) && reactions?.[TAKEN]) continue;
       const permitted = await this.#canWrite(user?.login ?? "");
-      const done = permitted ? await this.#reactionOn(comment) !== null : Boolean(reactions?.[REFUSED3]) || ++refusals > REFUSALS_PER_TICK;
+      const done = permitted ? await this.#reactionOn(comment) !== null : Boolean(reactions?.[REFUSED2]) || ++refusals > REFUSALS_PER_TICK;
       if (!done) requests.push({ id, command, permitted });
     }
     return requests;
@@ -16171,7 +17614,7 @@ ${text6}` }, z33.unknown());
     return false;
   }
   async #reactionOn({ id, reactions }) {
-    if (reactions && reactions[TAKEN] + reactions[REFUSED3] === 0) return null;
+    if (reactions && reactions[TAKEN] + reactions[REFUSED2] === 0) return null;
     const all = await this.#api.list(
       "/issues/comments/{comment_id}/reactions",
       { comment_id: id },
@@ -16186,17 +17629,63 @@ function normalised(body) {
 }
 
 // src/platforms/github/ci.ts
-import { z as z34 } from "zod";
+import { z as z36 } from "zod";
+
+// src/platforms/github/history.ts
+init_text();
+init_redact();
+
+// src/platforms/github/run-groups.ts
+var MOST_RUNS2 = 300;
+var OWN_WORKFLOW = /^lateral\.ya?ml$/;
+async function fetchWatchedRuns(api, pull, config) {
+  const { head, created_at: opened } = pull;
+  const isWatched = (run2) => run2.head_branch === head.ref && run2.head_repository?.id === head.repo?.id && (run2.event === "push" ? !isFork(pull) && (run2.created_at >= opened || run2.head_sha === head.sha) : testsMerge(run2) && run2.created_at >= opened) && watchesWorkflow(config, run2);
+  const filter = { branch: head.ref, ...isFork(pull) && { event: "pull_request" } };
+  const listed = (await listRuns(api, null, filter, MOST_RUNS2, opened)).filter(isWatched);
+  const onHead = listed.filter(({ head_sha }) => head_sha === head.sha).map(({ conclusion }) => conclusion);
+  const hasPassed2 = onHead.includes("success") && onHead.every((one) => one === "success" || one === "skipped");
+  const newest = hasPassed2 ? [] : await newestRuns(api);
+  const runs = distinctRuns([...listed, ...newest.filter(isWatched)]);
+  const merging = new Set(runs.filter(testsMerge).map(({ workflow_id }) => workflow_id));
+  return {
+    groups: groupByPush(runs.filter((run2) => testsMerge(run2) || !merging.has(run2.workflow_id))),
+    newest
+  };
+}
+function testsMerge({ event }) {
+  return event === "pull_request";
+}
+function watchesWorkflow({ workflows, gateWorkflow }, run2) {
+  const file = workflowFile(run2);
+  if (file === gateWorkflow || OWN_WORKFLOW.test(file)) return false;
+  const names = [file, run2.path, run2.name ?? file];
+  return workflows.length === 0 || workflows.some((entry) => namesWorkflow(entry, names));
+}
+function groupByPush(runs) {
+  const groups = [];
+  for (const run2 of runs) {
+    const group = groups.findLast(({ sha: sha2 }) => sha2 === run2.head_sha);
+    const twin = group?.runs.findIndex((other) => other.workflow_id === run2.workflow_id) ?? -1;
+    if (group && twin === -1) group.runs.push(run2);
+    else if (!group || group !== groups.at(-1)) groups.push({ sha: run2.head_sha, runs: [run2] });
+    else if (run2.conclusion !== "skipped") group.runs[twin] = run2;
+  }
+  return groups;
+}
 
 // src/platforms/github/history.ts
 var PUSHES_NEEDED = 5;
 var PUSHES_SCANNED = 12;
 var RERUNS_SCANNED = 3;
 var BASE_WORKFLOWS = 3;
+var CANCELLED_BASE_RUNS = 2;
 var settled = /* @__PURE__ */ new WeakMap();
 function settledFacts(api) {
   return {
     finishedJobs: /* @__PURE__ */ new Map(),
+    /** Heads that failed in Actions with no word from elsewhere. A later word is an event of its own. */
+    onlyInActions: /* @__PURE__ */ new Set(),
     diffId: memoize(async (base, sha2) => (await compare(api, base, sha2))?.diffId ?? null)
   };
 }
@@ -16216,20 +17705,40 @@ var HistoryReader = class {
     this.#settled = settled.get(api) ?? settledFacts(api);
     settled.set(api, this.#settled);
   }
-  async read(groups, everyCheck) {
+  async read({ groups, newest }, config, everyCheck) {
     const sha2 = this.#pull.head.sha;
     const at = groups.findLastIndex((group) => group.sha === sha2);
     const headGroup = groups[at] ?? { sha: sha2, runs: [] };
-    const head = await this.#push(headGroup, everyCheck);
-    if (head.state !== "red") return { earlier: [], head, flakes: [], base: null };
-    return this.leadingTo(head, groups.slice(0, at + 1), headGroup.runs.filter(hasFailed));
+    const elsewhere = (ref) => checksElsewhere(this.#api, ref, config);
+    const own = await this.#push(headGroup, everyCheck);
+    const { onlyInActions } = this.#settled;
+    const others = own.state === "red" && onlyInActions.has(sha2) ? [] : await elsewhere(sha2);
+    if (own.state === "red" && others.length === 0) onlyInActions.add(sha2);
+    const head = withChecks(own, others, groups.length > 0);
+    if (head.state !== "red") {
+      const isAwaited = others.some(({ result }) => result === "pending");
+      const awaited = isAwaited ? { state: "pending", unfinished: true } : {};
+      return { earlier: [], head: { ...head, ...awaited }, flakes: [], base: null };
+    }
+    const before = at === -1 ? groups : groups.slice(0, at);
+    const redRuns = headGroup.runs.filter(({ id }) => failedChecks(own).some(({ runId }) => runId === id));
+    if (failuresIn(others).length === 0) return this.leadingTo(head, [...before, headGroup], redRuns, newest);
+    const commits = await commitsOf(this.#api, this.#pull.number);
+    const pushes = [
+      ...before.filter((group) => !commits.some((commit2) => commit2.sha === group.sha)),
+      ...commits.filter((commit2) => commit2.sha !== sha2).map((commit2) => before.findLast((group) => group.sha === commit2.sha) ?? { ...commit2, runs: [] })
+    ];
+    head.title ||= titleOf(commits.find((commit2) => commit2.sha === sha2)?.message);
+    const history = await this.leadingTo(head, [...pushes, headGroup], redRuns, newest, elsewhere);
+    return { ...history, base: withBaseChecks(history.base, head, await elsewhere(this.#pull.base.ref)) };
   }
   /** The history of a red head. The last of the groups is the head's. */
-  async leadingTo(head, groups, redRuns) {
+  async leadingTo(head, groups, redRuns, newest = [], elsewhere) {
     const recent = groups.slice(-PUSHES_SCANNED);
     const pushes = [head];
     for (const group of recent.slice(0, -1).reverse()) {
-      const push = await this.#push(group, false);
+      const others = await elsewhere?.(group.sha) ?? [];
+      const push = withChecks(await this.#push(group, false), others, group.runs.length > 0);
       pushes.unshift(push);
       if (push.state === "green") break;
       if (push.state !== "red") continue;
@@ -16241,10 +17750,13 @@ var HistoryReader = class {
       earlier: pushes.slice(0, -1),
       head,
       flakes,
-      base: await this.#base(redRuns, head)
+      base: await this.#base(redRuns, head, newest)
     };
   }
-  async #push({ sha: sha2, runs }, everyCheck) {
+  async #push({ sha: sha2, runs: all, message }, everyCheck) {
+    const concluded = await Promise.all(all.map((run2) => this.#concluded(run2)));
+    const merges = concluded.filter(testsMerge);
+    const runs = merges.some(hasFailed) ? merges : concluded;
     const listed = await Promise.all(
       runs.filter((run2) => everyCheck || hasFailed(run2)).map(async (run2) => ({ run: run2, jobs: latestJobs(await this.#jobsOf(run2)) }))
     );
@@ -16255,7 +17767,7 @@ var HistoryReader = class {
     const green = allPassed(this.#focus && listed.length > 0 ? listed.flatMap(({ jobs }) => jobs) : runs);
     return {
       sha: sha2,
-      title: redactedLine(runs[0]?.head_commit?.message.split("\n")[0] ?? "", 200),
+      title: titleOf(runs[0]?.head_commit?.message ?? message),
       diffId: null,
       state: failed.length > 0 ? "red" : unfinished ? "pending" : green ? "green" : "silent",
       unfinished,
@@ -16273,19 +17785,22 @@ var HistoryReader = class {
         (job) => hasFailed(job) && latest.get(job.name)?.every(({ conclusion }) => conclusion === "success")
       );
       for (const job of chooseLogs(recovered, 2)) {
-        const reading = await this.#logs.read(job);
+        const reading = await this.#logs.withArtifacts(job, jobs, await this.#logs.read(job));
         if (reading && reading.kind !== "config") flakes.push(...reading.failures.map(({ id }) => id));
       }
     }
     return unique(flakes);
   }
-  async #base(redRuns, head) {
+  async #base(redRuns, head, newest) {
     const latest = [];
     for (const { workflow_id } of redRuns.slice(0, BASE_WORKFLOWS)) {
-      const filter = { branch: this.#pull.base.ref, event: "push", status: "completed" };
-      const runs = await listRuns(this.#api, workflow_id, filter, 10);
-      const run2 = runs.findLast((other) => hasFailed(other) || other.conclusion === "success");
-      if (run2) latest.push(run2);
+      const runs = await pushRuns(this.#api, workflow_id, this.#pull.base.ref, "completed", newest);
+      for (const [age, listed] of runs.toReversed().entries()) {
+        const run2 = age < CANCELLED_BASE_RUNS ? await this.#concluded(listed) : listed;
+        if (!hasFailed(run2) && run2.conclusion !== "success") continue;
+        latest.push(run2);
+        break;
+      }
     }
     const red = latest.filter(hasFailed);
     const shown2 = red[0] ?? latest[0];
@@ -16299,15 +17814,42 @@ var HistoryReader = class {
     }
     return { green: red.length === 0, url: shown2.html_url, failures };
   }
+  async #concluded(run2) {
+    return run2.conclusion === "cancelled" ? (await this.#logs.conclude(run2, await this.#listJobs(run2))).run : run2;
+  }
   async #jobsOf(run2) {
+    const { jobs } = await this.#logs.conclude(run2, await this.#listJobs(run2));
+    return this.#focus?.(jobs) ?? jobs;
+  }
+  async #listJobs(run2) {
     const { finishedJobs } = this.#settled;
     const attempt2 = `${run2.id}/${run2.run_attempt}`;
     const jobs = this.#jobs.get(run2.id) ?? finishedJobs.get(attempt2) ?? await listJobs(this.#api, run2);
     this.#jobs.set(run2.id, jobs);
     if (![run2, ...jobs].some(isUnfinished)) finishedJobs.set(attempt2, jobs);
-    return this.#focus?.(jobs) ?? jobs;
+    return jobs;
   }
 };
+function titleOf(message = "") {
+  return redactedLine(message.split("\n")[0] ?? "", 200);
+}
+function withChecks(push, others, usesActions) {
+  const results = others.map(({ result }) => result);
+  const isGreen3 = !usesActions && results.includes("passed");
+  const state = results.includes("failed") ? "red" : isGreen3 ? "green" : push.state;
+  return { ...push, state, checks: [...push.checks, ...others] };
+}
+function withBaseChecks(base, head, onBase) {
+  const same2 = onBase.filter(({ id }) => failedChecks(head).some((check) => check.id === id));
+  const red = same2.find(({ result }) => result === "failed");
+  const shown2 = red ?? same2.find(({ result }) => result === "passed");
+  if (!shown2 || base && !red) return base;
+  return {
+    green: !red,
+    url: base?.green === false ? base.url : shown2.url,
+    failures: [...base?.failures ?? [], ...failuresIn(same2).map(({ id }) => id)]
+  };
+}
 function allPassed(results) {
   return results.some(({ conclusion }) => conclusion === "success") && results.every(({ conclusion }) => ["success", "skipped", "neutral"].includes(conclusion ?? ""));
 }
@@ -16351,8 +17893,7 @@ function gitHubLogArchive(api, pull, pushes) {
     const workflow = runs.find(({ id }) => id === redRunId)?.workflow_id;
     if (workflow === void 0) return void 0;
     const own = runs.findLast((run2) => run2.workflow_id === workflow && run2.conclusion === "success");
-    const filter = { branch: (await pull()).base.ref, event: "push", status: "success" };
-    return own ?? (await listRuns(api, workflow, filter, 10)).at(-1);
+    return own ?? (await pushRuns(api, workflow, (await pull()).base.ref, "success")).at(-1);
   }
   const lastGreen = memoize(async (runId, id) => {
     const run2 = await lastGreenRun(Number(runId));
@@ -16362,6 +17903,7 @@ function gitHubLogArchive(api, pull, pushes) {
   });
   return {
     async openLog(logId) {
+      if (logId === "") return null;
       const known2 = kept2.get(logId);
       if (known2) return known2;
       const stream = await orNullOn([404, 410], streamLog(api, Number(logId)));
@@ -16371,37 +17913,8 @@ function gitHubLogArchive(api, pull, pushes) {
   };
 }
 
-// src/platforms/github/run-groups.ts
-var MOST_RUNS2 = 300;
-var OWN_WORKFLOW = /^lateral\.ya?ml$/;
-async function fetchWatchedRuns(api, pull, config) {
-  const isWatched = (run2) => run2.head_repository?.id === pull.head.repo?.id && (run2.created_at >= pull.created_at || run2.head_sha === pull.head.sha) && watchesWorkflow(config, run2);
-  const branch = pull.head.ref;
-  const since = `>=${pull.created_at}`;
-  const merges = (await listRuns(api, null, { branch, event: "pull_request", created: since }, MOST_RUNS2)).filter(isWatched);
-  if (merges.length > 0 || isFork(pull)) return { merged: true, groups: groupByPush(merges) };
-  const pushes = (await listRuns(api, null, { branch, event: "push" }, MOST_RUNS2)).filter(isWatched);
-  return { merged: false, groups: groupByPush(pushes) };
-}
-function watchesWorkflow({ workflows, gateWorkflow }, run2) {
-  const file = workflowFile(run2);
-  if (file === gateWorkflow || OWN_WORKFLOW.test(file)) return false;
-  const names = [file, run2.path, run2.name ?? file];
-  return workflows.length === 0 || workflows.some((entry) => namesWorkflow(entry, names));
-}
-function groupByPush(runs) {
-  const groups = [];
-  for (const run2 of runs) {
-    const group = groups.findLast(({ sha: sha2 }) => sha2 === run2.head_sha);
-    const twin = group?.runs.findIndex((other) => other.workflow_id === run2.workflow_id) ?? -1;
-    if (group && twin === -1) group.runs.push(run2);
-    else if (!group || group !== groups.at(-1)) groups.push({ sha: run2.head_sha, runs: [run2] });
-    else if (run2.conclusion !== "skipped") group.runs[twin] = run2;
-  }
-  return groups;
-}
-
 // src/platforms/github/shared-flakes.ts
+init_text();
 async function withSharedFlakes(history, memory) {
   if (history.head.state !== "red") return history;
   const seen = failuresIn([...history.earlier, history.head].flatMap(({ checks }) => checks));
@@ -16411,30 +17924,37 @@ async function withSharedFlakes(history, memory) {
 
 // src/platforms/github/ci.ts
 function gitHubCi(api, logs, pull, flakes) {
-  let watched = { merged: true, groups: [] };
+  let groups = [];
+  let head = { runs: [], failed: [] };
+  const isRed = ({ id }) => head.failed.some(({ runId }) => runId === id);
   return {
-    ...gitHubLogArchive(api, pull, () => watched.groups),
-    watched: () => watched,
+    ...gitHubLogArchive(api, pull, () => groups),
+    failing: () => head.runs.filter((run2) => isRed(run2) || run2.conclusion === null && run2.run_attempt > 1),
+    ranMerged: () => head.runs.some((run2) => testsMerge(run2) && (isRed(run2) || head.failed.length === 0)),
     async history(config, everyCheck) {
-      watched = await fetchWatchedRuns(api, await pull(), config);
+      const watched = await fetchWatchedRuns(api, await pull(), config);
       const reader = new HistoryReader(api, logs, await pull());
-      const own = await reader.read(watched.groups, everyCheck);
+      const own = await reader.read(watched, config, everyCheck);
+      groups = watched.groups;
+      head = {
+        runs: groups.findLast(({ sha: sha2 }) => sha2 === own.head.sha)?.runs ?? [],
+        failed: failedChecks(own.head)
+      };
       if (!flakes) return own;
       if (!toPullRequest(await pull()).fromStranger)
-        await flakes.learn(
-          own.head.state === "red" ? own.flakes : await reader.flakesIn(watched.groups.slice(-1))
-        );
+        await flakes.learn(own.head.state === "red" ? own.flakes : await reader.flakesIn(groups.slice(-1)));
       return withSharedFlakes(own, flakes);
     },
-    retry: (runId) => attempt(() => api.postOnce("/actions/runs/{run_id}/rerun-failed-jobs", { run_id: runId }, z34.unknown()))
+    retry: (runId) => attempt(() => api.postOnce("/actions/runs/{run_id}/rerun-failed-jobs", { run_id: runId }, z36.unknown()))
   };
 }
 
 // src/platforms/github/dispatch-runner.ts
-import { z as z36 } from "zod";
+import { z as z38 } from "zod";
+init_text();
 
 // src/platforms/github/files.ts
-import { z as z35 } from "zod";
+import { z as z37 } from "zod";
 
 // src/core/settings-files.ts
 var NOT_A_FILE = {
@@ -16465,6 +17985,9 @@ async function collectPersonaFiles(entries, read3) {
   }
   return found2;
 }
+
+// src/platforms/github/files.ts
+init_text();
 
 // src/platforms/github/workflows/matrix.ts
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
@@ -16834,22 +18357,22 @@ function canonicalBody(body) {
 }
 
 // src/platforms/github/files.ts
-var contentSchema2 = z35.union([
-  z35.object({ type: z35.literal("file"), size: z35.number(), content: z35.string() }),
-  z35.unknown().transform(() => null)
+var contentSchema2 = z37.union([
+  z37.object({ type: z37.literal("file"), size: z37.number(), content: z37.string() }),
+  z37.unknown().transform(() => null)
 ]);
-async function readSettingsFile(api, path, maxBytes) {
+async function readSettingsFile(api, path, maxBytes, ref) {
   const boxed = contentSchema2.transform((file) => ({ file }));
-  const reply = await orNullOn([404], api.get("/contents/{path}", { path }, boxed));
+  const reply = await orNullOn([404], api.get("/contents/{path}", { path, ...ref && { ref } }, boxed));
   if (reply === null) return { kind: "missing" };
   if (reply.file === null) return NOT_A_FILE;
   if (reply.file.size > maxBytes) return tooLarge(maxBytes);
   return { kind: "text", text: decodeText(Buffer.from(reply.file.content, "base64")) };
 }
-function readWorkflowFile(api, name) {
-  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES);
+function readWorkflowFile(api, name, ref) {
+  return readSettingsFile(api, `${WORKFLOW_FOLDER}/${name}`, MAX_WORKFLOW_BYTES, ref);
 }
-var folderSchema = z35.union([z35.array(z35.object({ name: z35.string() })), z35.unknown().transform(() => [])]);
+var folderSchema = z37.union([z37.array(z37.object({ name: z37.string() })), z37.unknown().transform(() => [])]);
 async function readPersonaFiles(api) {
   const entries = await orNullOn([404], api.get("/contents/{path}", { path: PERSONA_FOLDER }, folderSchema));
   const names = (entries ?? []).map(({ name }) => name);
@@ -16875,21 +18398,28 @@ function whyNotDispatchable(yamlText) {
 }
 
 // src/platforms/github/dispatch-runner.ts
-function dispatchRunner(api, logs, pull, pushes) {
+var NEEDS_WORKFLOWS = "GitHub wants the workflows permission for a branch on this commit. Update the branch from its base, or use the gate workflow in place of `gate: dispatch`.";
+var NOTHING_TO_RUN = "No workflow of GitHub Actions has failed, so `gate: dispatch` has none to run.";
+function dispatchRunner(api, logs, dispatches, pull, failing) {
   const prefix = async () => scratchFolder((await pull()).number);
-  const dispatched = (filter, most) => listRuns(api, null, { event: "workflow_dispatch", ...filter }, most);
-  const runsSince = memoize((created) => dispatched({ created }, 1e3));
-  async function workflows() {
-    const { head } = await pull();
-    const runs = pushes().findLast(({ sha: sha2 }) => sha2 === head.sha)?.runs ?? [];
-    return unique(
-      runs.filter((run2) => hasFailed(run2) || run2.conclusion === null && run2.run_attempt > 1).map(workflowFile)
-    );
-  }
+  const workflows = () => unique(failing().map(workflowFile));
   async function runsOf(key, since) {
     const branch = `${await prefix()}${key}`;
-    const runs = (await runsSince(createdSince(since))).filter((run2) => run2.head_branch === branch);
-    return [...Map.groupBy(runs, workflowFile).values()].flatMap((same2) => same2.slice(0, 1));
+    return workflows().map((workflow) => ({
+      key,
+      since,
+      workflow,
+      matches: (run2) => run2.head_branch === branch
+    }));
+  }
+  async function publish2({ commit: commit2, changes }, branch) {
+    const known2 = (await refsUnder(api, `heads/${await prefix()}`)).get(`heads/${branch}`);
+    if (known2) return known2;
+    const sha2 = await createCommit(api, commit2, changes, "Lateral trial [skip ci]");
+    await api.postOnce("/git/refs", { ref: `refs/heads/${branch}`, sha: sha2 }, z38.unknown()).catch((error) => {
+      throw isForbidden(error) ? new SetupError(NEEDS_WORKFLOWS) : error;
+    });
+    return sha2;
   }
   return {
     status: once(async () => {
@@ -16901,51 +18431,144 @@ function dispatchRunner(api, logs, pull, pushes) {
         };
       }
       const problems = [];
-      for (const name of await workflows()) {
+      for (const name of workflows()) {
         const file = await readWorkflowFile(api, name);
         const problem = file.kind === "text" ? whyNotDispatchable(file.text) : "cannot be read on the default branch.";
         if (problem) problems.push(`\`${name}\` ${problem}`);
       }
       return problems.length > 0 ? { state: "unsafe", problems } : { state: "ready", unsafeForStrangers: [] };
     }),
-    start: ({ key, commit: commit2, changes }, since) => attempt(async () => {
-      const branch = `${await prefix()}${key}`;
-      if (!(await refsUnder(api, `heads/${await prefix()}`)).has(`heads/${branch}`)) {
-        const sha2 = await createCommit(api, commit2, changes, "Lateral trial [skip ci]");
-        await api.postOnce("/git/refs", { ref: `refs/heads/${branch}`, sha: sha2 }, z36.unknown());
+    start: (trial, since) => starting(async () => {
+      if (workflows().length === 0) throw new SetupError(NOTHING_TO_RUN);
+      const branch = `${await prefix()}${trial.key}`;
+      const runIds2 = [];
+      for (const wanted of await runsOf(trial.key, since)) {
+        const started = await dispatches.start(wanted, async (mark) => {
+          await dispatches.addRef(mark, await publish2(trial, branch));
+          return { ref: branch };
+        });
+        runIds2.push(...started);
       }
-      const started = (await runsOf(key, since)).map(workflowFile);
-      for (const workflow_id of (await workflows()).filter((name) => !started.includes(name))) {
-        await api.postOnce(
-          "/actions/workflows/{workflow_id}/dispatches",
-          { workflow_id, ref: branch },
-          z36.unknown()
-        );
-      }
+      return runIds2;
     }),
     async poll(query) {
-      const runs = await runsOf(query.key, query.since);
-      const allThere = (await workflows()).every((name) => runs.some((run2) => workflowFile(run2) === name));
-      return evidenceOf(api, logs, allThere ? runs : [], query);
+      const wanted = await runsOf(query.key, query.since);
+      const runs = await Promise.all(wanted.map((one) => dispatches.find(one, query.runIds)));
+      return evidenceOf(api, logs, runs.every((run2) => run2 !== void 0) ? runs : [], query);
     },
     async cleanup() {
       const own = await prefix();
-      const runs = (await dispatched({}, 100)).filter((run2) => run2.head_branch?.startsWith(own));
-      await clearAway(api, runs, `heads/${own}`);
+      const runs = await listRuns(api, null, { event: "workflow_dispatch" }, PAGE_SIZE);
+      await dispatches.clear(runs.filter((run2) => run2.head_branch?.startsWith(own)));
+      await clearAway(api, [], `heads/${own}`);
     }
   };
 }
 
+// src/platforms/github/dispatches.ts
+import { z as z39 } from "zod";
+init_text();
+var TIME_TO_LIST_MS = 3e4;
+var MOST_RUNS3 = 1e3;
+var dispatchSchema = z39.object({ workflow_run_id: z39.number() }).optional().catch(void 0);
+var Dispatches = class {
+  #api;
+  #folder;
+  #now;
+  #listedOnce = memoize((workflow, since) => this.#list(workflow, since));
+  #refs = this.#refsOnce();
+  constructor(api, folder, now) {
+    this.#api = api;
+    this.#folder = folder;
+    this.#now = now;
+  }
+  /** The first such run. `runIds` are those that dispatches have answered with, and need no list. */
+  async find(wanted, runIds2 = []) {
+    const listed = await this.#listedOnce(wanted.workflow, earliest(wanted));
+    const run2 = listed.find((other) => isRun(wanted, other));
+    if (run2) return run2;
+    const fetched = await Promise.all(runIds2.map((id) => fetchRun(this.#api, id)));
+    return fetched.filter((other) => other !== null).find((other) => isRun(wanted, other));
+  }
+  /** Gives the run's id, where that is known. `prepare` must add a ref that ends in the mark. */
+  async start(wanted, prepare) {
+    const { key, workflow } = wanted;
+    const name = `${shortHash(`${key} ${workflow}`)}-`;
+    const announced = [...(await this.#refs()).keys()].flatMap((ref) => ref.split(name).slice(1).map(Number));
+    const now = this.#now();
+    const listed = await (announced.length > 0 ? this.#list(workflow, earliest(wanted)) : this.#listedOnce(workflow, earliest(wanted)));
+    const run2 = listed.find((other) => isRun(wanted, other));
+    if (run2) return [run2.id];
+    const surelyListedAt = Math.max(...announced) + TIME_TO_LIST_MS;
+    if (now < surelyListedAt)
+      throw new NotYet(
+        "A run of the gate may have been started, and GitHub does not list it yet.",
+        surelyListedAt
+      );
+    return this.#dispatch({ workflow_id: workflow, ...await prepare(`${name}${now}`) });
+  }
+  /** The commit of a scratch ref whose name starts like this. */
+  async commitUnder(start2) {
+    const prefix = `${this.#folder}${start2}`;
+    return [...await this.#refs()].find(([ref]) => ref.startsWith(prefix))?.[1];
+  }
+  /** Outside refs/heads, so that no other workflow starts and no branch appears. */
+  async addRef(name, sha2) {
+    const ref = `${this.#folder}${name}`;
+    await this.#api.postOnce("/git/refs", { ref: `refs/${ref}`, sha: sha2 }, z39.unknown()).catch(async (error) => {
+      if (error instanceof GitHubError && error.status >= 500)
+        await this.#api.write("DELETE", "/git/refs/{ref}", { ref }, z39.unknown()).catch(() => void 0);
+      throw error;
+    });
+    (await this.#refs()).set(ref, sha2);
+  }
+  async clear(runs) {
+    await clearAway(this.#api, runs, this.#folder);
+    this.#refs = this.#refsOnce();
+  }
+  #refsOnce() {
+    return once(() => refsUnder(this.#api, this.#folder));
+  }
+  /** With no filter, since a filtered list comes from a search index that can be days behind. */
+  async #list(workflow, since) {
+    return await orNullOn([404], listRuns(this.#api, workflow, {}, MOST_RUNS3, since)) ?? [];
+  }
+  async #dispatch(params) {
+    const send = (more) => this.#api.postOnce(
+      "/actions/workflows/{workflow_id}/dispatches",
+      { ...params, ...more },
+      dispatchSchema
+    );
+    const reply = await send({ return_run_details: true }).catch((error) => {
+      const isOldServer = error instanceof GitHubError && error.status === 422 && /return_run_details/.test(error.message);
+      if (isOldServer) return send({});
+      throw error;
+    });
+    return reply ? [reply.workflow_run_id] : [];
+  }
+};
+function earliest({ since }) {
+  return timestampOf(since - CLOCK_SKEW_MS);
+}
+function isRun({ workflow, matches }, run2) {
+  return run2.event === "workflow_dispatch" && workflowFile(run2) === workflow && matches(run2);
+}
+
 // src/platforms/github/host.ts
-import { z as z37 } from "zod";
+import { z as z40 } from "zod";
 function gitHubHost(api, pull, ranMerged) {
   return {
     pullRequest: async () => toPullRequest(await pull()),
     pinTree: async () => (ranMerged() ? pinMerge : pinHead)(api, await pull()),
     async mergeBase(tree) {
-      const merge = await pinMerge(api, await pull());
-      if (merge.state !== "pinned") return { state: merge.state === "pending" ? "unknown" : "conflict" };
-      return merge.tree.base === tree.base ? { state: "up-to-date" } : { state: "merged", commit: merge.tree.commit };
+      const current = await pull();
+      const tip = await orNullOn([404], fetchRef(api, `heads/${current.base.ref}`));
+      if (tip === tree.base) return { state: "up-to-date" };
+      const merge = await pinMerge(api, current);
+      if (merge.state === "impossible") return { state: "conflict" };
+      if (merge.state === "pinned" && merge.tree.base === tip)
+        return { state: "merged", commit: merge.tree.commit };
+      return tip ? { state: "moved", tip } : { state: "unknown" };
     },
     async apply(head, changes, message) {
       const current = await pull();
@@ -16962,7 +18585,7 @@ function gitHubHost(api, pull, ranMerged) {
       }
       return attempt(async () => {
         const sha2 = await createCommit(api, head, changes, message);
-        await api.write("PATCH", "/git/refs/{ref}", { ref, sha: sha2, force: false }, z37.unknown());
+        await api.write("PATCH", "/git/refs/{ref}", { ref, sha: sha2, force: false }, z40.unknown());
       });
     },
     quota: () => api.quota
@@ -16971,7 +18594,290 @@ function gitHubHost(api, pull, ranMerged) {
 
 // src/platforms/github/logs.ts
 import { LRUCache } from "lru-cache";
+
+// src/logs/hang.ts
+init_findings();
+init_fingerprint();
+import { stripVTControlCharacters } from "node:util";
+init_normalise();
+var MOST_RUNNING = 1e3;
+var MAX_LINE_CHARS3 = 1e3;
+var STAMP = /^\uFEFF?(?:\d{4}-\d\d-\d\dT[\d:.]+Z )?/;
+var NEW_STEP = "##[group]Run ";
+var STOPPED = /^##\[error\]The (?:operation was canceled|job .*has exceeded the maximum execution time)/;
+var ANNOUNCEMENTS = [
+  // go test -v
+  {
+    ends: /^(?:--- (?:PASS|FAIL|SKIP):|=== PAUSE) ([^\s/]+)(?: |$)/,
+    begins: /^=== (?:RUN|CONT) +([^\s/]+)$/
+  },
+  // pytest -v
+  {
+    ends: /^(?:(\S+\.py::.+?) )?(?:PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b/,
+    begins: /^(\S+\.py::[^\s[]+(?:\[.*\])?)(?: |$)/
+  },
+  // pytest without -v, which names only the file, and the verdicts of xdist
+  {
+    ends: /^(?:\[gw\d+\] (?:\[ *\d+%\] )?[A-Z]+ (.+)|(?:\S+\.py )?[.sxXFE]* +\[ *\d+%\])$/,
+    begins: /^(\S+\.py)(?: [.sxXFE]+)?$/
+  },
+  // cargo test
+  {
+    ends: /^test (.+) \.\.\. (?:ok|FAILED|ignored)/,
+    begins: /^test (.+) (?:\.\.\.|has been running for over \d+ seconds)$/
+  },
+  // cargo nextest
+  {
+    ends: /^ *(?:PASS|FAIL|TIMEOUT|LEAK) \[ *[\d.]+s\] (?:\(.*?\) )?(.+)/,
+    begins: /^ *SLOW \[> *[\d.]+s\] (?:\(.*?\) )?(.+)/
+  },
+  // unittest -v
+  { ends: /^(?:(\w+ \([\w.]+\)) \.\.\. )?(?:ok$|FAIL$|skipped ')/, begins: /^(\w+ \([\w.]+\)) \.\.\.$/ },
+  // Surefire
+  { ends: /^(?:\[\w+\] )?Tests run: .* in ([\w.$]+)$/, begins: /^(?:\[INFO\] )?Running (\w+(?:\.[\w$]+)+)$/ },
+  // Gradle
+  { ends: /^(\S.* > .+) (?:PASSED|FAILED|SKIPPED)$/, begins: /^(\S.* > .+) STARTED$/ },
+  // GoogleTest
+  { ends: /^\[ +(?:OK|FAILED|SKIPPED) +\] ([^\s,]+)/, begins: /^\[ RUN +\] (\S+)$/ },
+  // CTest
+  { ends: /^ *\d+\/\d+ Test +#\d+: (\S+)/, begins: /^ +Start +\d+: (\S+)$/ },
+  // XCTest
+  { ends: /^Test [Cc]ase '(.+)' (?:passed|failed|skipped)/, begins: /^Test [Cc]ase '(.+)' started/ }
+];
+async function readHang(log, place2, options) {
+  const running = new RunningTests();
+  const reading = await readLog(running.watch(log), options);
+  const name = running.first();
+  const hang = publish("timeout", {
+    identity: `${name === null ? "" : `${normaliseTestName(name)} `}in ${normaliseMessage(place2)}`,
+    message: `The job ran out of time${name === null ? "" : ` while ${name} was running`}, in ${place2}.`,
+    // The gate looks for this name in later runs, and only pytest announces a test just as it reports it.
+    test: name?.includes(".py::") ? name : null,
+    location: null
+  });
+  const failures = [hang, ...reading.failures.filter(({ test }) => test !== null && test !== hang.test)];
+  return {
+    ...reading,
+    kind: "code",
+    failures,
+    fingerprint: fingerprintOf(failures.map(({ id }) => id)),
+    excerpt: `${hang.message}
+${reading.excerpt}`.trimEnd()
+  };
+}
+var RunningTests = class {
+  #names = /* @__PURE__ */ new Set();
+  #latest = "";
+  #isStopped = false;
+  async *watch(log) {
+    const lines = new LineSplitter((block2) => {
+      for (const line2 of block2.toString().split(/[\r\n]/)) this.#read(line2.slice(0, MAX_LINE_CHARS3));
+    });
+    for await (const chunk of log) {
+      if (!this.#isStopped) lines.write(chunk);
+      yield chunk;
+    }
+    lines.end();
+  }
+  /** By name, since tests that run side by side start in no fixed order. */
+  first() {
+    return [...this.#names].sort()[0] ?? null;
+  }
+  #read(raw) {
+    const line2 = stripVTControlCharacters(raw.replace(STAMP, "")).trimEnd();
+    this.#isStopped ||= STOPPED.test(line2);
+    if (this.#isStopped) return;
+    if (line2.startsWith(NEW_STEP)) this.#names.clear();
+    for (const { ends, begins } of ANNOUNCEMENTS) {
+      const ended = ends.exec(line2);
+      const begun = ended ? void 0 : begins.exec(line2)?.[1];
+      if (ended) this.#names.delete(ended[1] ?? this.#latest);
+      if (begun && this.#names.size < MOST_RUNNING) this.#names.add(begun);
+      this.#latest = begun ?? this.#latest;
+      if (ended || begun) return;
+    }
+  }
+};
+
+// src/logs/junit/with-report.ts
+init_text2();
+var EXCERPT_CHARS2 = 6e3;
+function lacksNames({ failures }) {
+  return failures.every(
+    ({ id, context }) => /^(?:output|diagnostic) /.test(id) || context !== void 0 && !id.startsWith("test ")
+  );
+}
+function withReport(log, report, watch = []) {
+  if (!report) return log;
+  const told = watch.flatMap(
+    (test) => ["failed", "passed"].filter((outcome) => report.ids?.[outcome].includes(test)).map((outcome) => ({ test, outcome }))
+  );
+  const isOverruled = ({ test, outcome }) => outcome === "vanished" && told.some((one) => one.test === test);
+  const watched = [...log.watched.filter((one) => !isOverruled(one)), ...told];
+  if (report.failures.length === 0 || !lacksNames(log)) return { ...log, watched };
+  const { kind, failures, fingerprint } = log;
+  const room = EXCERPT_CHARS2 - Math.min(log.excerpt.length, EXCERPT_CHARS2 / 3) - 2;
+  const shown2 = truncate(report.excerpt, room);
+  return {
+    ...log,
+    kind: report.kind,
+    failures: report.failures,
+    fingerprint: report.fingerprint,
+    excerpt: `${shown2}
+
+${log.excerpt.slice(shown2.length + 2 - EXCERPT_CHARS2).toWellFormed()}`.trimEnd(),
+    watched,
+    logged: { kind, failures, fingerprint },
+    formerIds: log.formerIds ?? failures.map(({ id }) => id)
+  };
+}
+
+// src/platforms/github/artifacts.ts
+import { z as z41 } from "zod";
+var MOST_LISTED3 = 300;
+var MOST_PER_JOB = 5;
+var MAX_BYTES = 5e7;
+var MAX_UNNAMED_BYTES = 1e6;
+var MAX_UNPACKED_BYTES = 2e8;
+var SLICE_BYTES = 8192;
+var NAMES_REPORTS = /junit|test|report|result|surefire|xml/i;
+var UNAVAILABLE = [403, 404, 410];
+var artifactSchema = z41.object({
+  id: z41.number(),
+  name: z41.string(),
+  size_in_bytes: z41.number(),
+  expired: z41.boolean(),
+  created_at: z41.string().nullable()
+});
+var pageSchema = z41.object({ artifacts: z41.array(artifactSchema) }).transform((page) => page.artifacts);
+async function readArtifacts(api, job, jobs) {
+  const listing = api.list(
+    "/actions/runs/{run_id}/artifacts",
+    { run_id: job.run_id },
+    pageSchema,
+    MOST_LISTED3
+  );
+  const chosen = chooseArtifacts(await orNullOn(UNAVAILABLE, listing) ?? [], job, jobs);
+  if (chosen.length === 0) return null;
+  const reports = new (await Promise.resolve().then(() => (init_reports(), reports_exports))).Reports();
+  for (const { id } of chosen) {
+    const params = { artifact_id: id, archive_format: "zip" };
+    const zip = await orNullOn(
+      UNAVAILABLE,
+      api.stream("/actions/artifacts/{artifact_id}/{archive_format}", params)
+    );
+    if (zip) await readZip(zip, reports);
+  }
+  const reading = reports.reading();
+  return reading.failures.length > 0 ? { ...reading, ids: void 0 } : null;
+}
+function chooseArtifacts(artifacts, job, jobs) {
+  const isNamed = ({ name }) => NAMES_REPORTS.test(name);
+  return artifacts.filter((one) => !one.expired && one.size_in_bytes <= (isNamed(one) ? MAX_BYTES : MAX_UNNAMED_BYTES)).filter((one) => mayBeOf(one, job, jobs)).sort((a, b) => Number(isNamed(b)) - Number(isNamed(a)) || a.size_in_bytes - b.size_in_bytes).slice(0, MOST_PER_JOB);
+}
+function mayBeOf({ name, created_at }, job, jobs) {
+  const time3 = Date.parse(created_at ?? "");
+  const running = jobs.filter(
+    (one) => Date.parse(one.started_at ?? "") <= time3 && time3 <= Date.parse(one.completed_at ?? "")
+  );
+  const makers = running.length === 0 && job.run_attempt === 1 ? jobs : running;
+  const wordsOf2 = (text6) => new Set(text6.toLowerCase().match(/[a-z]+|\d+(?:\.\d+)*/g));
+  const likeness = (one) => wordsOf2(one.name).intersection(wordsOf2(name)).size;
+  return makers.includes(job) && makers.every((other) => likeness(other) <= likeness(job));
+}
+async function readZip(zip, reports) {
+  const { Unzip, UnzipInflate } = await import("fflate");
+  let [packed, unpacked] = [0, 0];
+  const unzip = new Unzip((file) => {
+    if (!file.name.endsWith(".xml")) return;
+    const decoder = new TextDecoder();
+    let report = reports.open();
+    file.ondata = (error, bytes, isLast) => {
+      if (error) throw error;
+      unpacked += bytes.length;
+      try {
+        report?.write(decoder.decode(bytes, { stream: true }));
+        if (isLast) report?.end();
+      } catch {
+        report = null;
+      }
+    };
+    file.start();
+  });
+  unzip.register(UnzipInflate);
+  for await (const chunk of zip) {
+    packed += chunk.length;
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      if (packed > MAX_BYTES || unpacked > MAX_UNPACKED_BYTES) return;
+      try {
+        unzip.push(chunk.subarray(at, at + SLICE_BYTES));
+      } catch {
+        return;
+      }
+    }
+  }
+}
+
+// src/platforms/github/job-endings.ts
+var DEFAULT_LIMIT_MINUTES = 360;
+var CANCELLING_MS = 5 * 6e4;
+var ENDINGS = {
+  timed_out: /has exceeded the maximum execution time/,
+  runner_lost: /lost communication with the server|was not acquired by Runner|runner has received a shutdown signal|hosted runner encountered an error/,
+  called_off: /^The run was canceled|^Canceling since a higher priority/
+};
+function endingIn(annotations) {
+  const isSaid = (ending) => annotations.some(({ message }) => ENDINGS[ending].test(message ?? ""));
+  return Object.keys(ENDINGS).find(isSaid) ?? null;
+}
+function leftStepRunning({ steps = [] }) {
+  return steps.some(({ status: status2 }) => status2 === "in_progress");
+}
+function unexplained(jobs) {
+  const endOf = (job) => Date.parse(job.completed_at ?? "");
+  const failed = jobs.filter(hasFailed);
+  const failedFast = (job) => failed.some((leg) => {
+    const delay = endOf(job) - endOf(leg);
+    return familyOf(leg.name) === familyOf(job.name) && delay >= 0 && delay < CANCELLING_MS;
+  });
+  return jobs.filter((job) => job.conclusion === "cancelled" && !failedFast(job)).sort((a, b) => secondsOf(b) - secondsOf(a) || endOf(a) - endOf(b));
+}
+async function whyCancelled(api, run2, job) {
+  const annotations = await fetchAnnotations(api, job.id);
+  if (annotations) return endingIn(annotations);
+  if (secondsOf(job) < 60 || !job.runner_name) return null;
+  const file = await readWorkflowFile(api, workflowFile(run2), run2.head_sha);
+  return secondsOf(job) >= 60 * limitOf(job, "text" in file ? file.text : "") ? "timed_out" : null;
+}
+function limitOf({ name }, workflow) {
+  const limits = Object.entries(mapping(mapping(parseWorkflow(workflow)).jobs)).flatMap(
+    ([key, definition]) => {
+      const { name: template, "timeout-minutes": minutes } = mapping(definition);
+      const pieces = literalPieces(text5(template) || key);
+      const mayBeIt = pieces.length > 1 ? pieces.every((piece) => name.includes(piece)) : [name, familyOf(name)].includes(pieces[0] ?? "");
+      return mayBeIt ? [Number(minutes) || DEFAULT_LIMIT_MINUTES] : [];
+    }
+  );
+  return limits.length > 0 ? Math.max(...limits) : DEFAULT_LIMIT_MINUTES;
+}
+
+// src/platforms/github/logs.ts
 var UPLOAD_LAG_MS = 2 * 6e4;
+var LOOK_AGAIN_MS = 15e3;
+var MOST_CANCELLED_JOBS = 10;
+var BLANK = {
+  kind: "unknown",
+  failures: [],
+  fingerprint: null,
+  excerpt: "",
+  tests: null,
+  watched: []
+};
+var RUNNER_LOST2 = {
+  ...BLANK,
+  kind: "transient",
+  excerpt: "The job lost its runner, or never got one."
+};
 function readingsInMemory() {
   const entries = new LRUCache({
     maxSize: 5e7,
@@ -16990,6 +18896,25 @@ var Logs = class {
     this.#api = api;
     this.#cache = cache;
   }
+  /** Tells the jobs that ran out of time or had no runner from those that were called off, one leg of each. */
+  async conclude(run2, jobs) {
+    const endings = /* @__PURE__ */ new Map();
+    for (const attempt2 of Map.groupBy(jobs, (job) => job.run_attempt).values()) {
+      const families = /* @__PURE__ */ new Set();
+      for (const job of unexplained(attempt2).slice(0, MOST_CANCELLED_JOBS)) {
+        const ending2 = families.has(familyOf(job.name)) ? null : await this.#ending(run2, job);
+        if (ending2 === "called_off") break;
+        if (ending2 === null) continue;
+        endings.set(job, ending2);
+        families.add(familyOf(job.name));
+      }
+    }
+    const ending = run2.conclusion === "cancelled" && latestJobs(jobs).find((job) => endings.has(job));
+    return {
+      run: ending ? { ...run2, conclusion: "failure" } : run2,
+      jobs: jobs.map((job) => ({ ...job, conclusion: endings.get(job) ?? job.conclusion }))
+    };
+  }
   /** Null for a log that has expired or was deleted. The gate gives `watch`, and gets the tests' ids too. */
   read(job, watch) {
     const key = JSON.stringify([this.#api.name, job.id, ...watch ? [watch, "ids"] : [[]]]);
@@ -16997,12 +18922,14 @@ var Logs = class {
   }
   /**
    * The failed jobs of some runs, with a sample of their logs read, those named in `prefer` first. A job that
-   * only sums up the others is left out when another has failed.
+   * only sums up or reports on the others is left out when another has failed.
    */
   async readFailures(runs, prefer = [], watch) {
-    const failed = runs.flatMap(
+    const all = runs.flatMap(
       (jobs) => jobs.filter(hasFailed).map((job) => ({ job, name: job.name, waited: waitedForFailure(job, jobs) }))
     );
+    const proper = all.filter(({ job }) => !neverRan(job) || job.labels.length > 0);
+    const failed = proper.length > 0 ? proper : all;
     const priority = ({ name, waited }) => prefer.includes(name) ? 0 : isAggregate(name, waited, null) ? 2 : 1;
     const chosen = new Set(
       chooseLogs(failed, failed.length).sort((a, b) => priority(a) - priority(b)).slice(0, MAX_LOGS_PER_PUSH)
@@ -17013,24 +18940,66 @@ var Logs = class {
         reading: chosen.has(entry) ? await this.read(entry.job, watch) : null
       }))
     );
+    for (const one of read3.filter(
+      ({ name, waited, reading }) => !watch && !isAggregate(name, waited, reading)
+    ))
+      one.reading = await this.withArtifacts(
+        one.job,
+        runs.find((jobs) => jobs.includes(one.job)) ?? [],
+        one.reading
+      );
     const real = read3.filter(({ name, waited, reading }) => !isAggregate(name, waited, reading));
     return real.length > 0 ? real : read3;
   }
+  /** An ending never changes, so it is kept as a reading that holds nothing else. */
+  async #ending(run2, job) {
+    const kept2 = await this.#cache(JSON.stringify([this.#api.name, job.id, "ending"]), async () => {
+      const ending = await whyCancelled(this.#api, run2, job);
+      return ending && { ...BLANK, excerpt: ending };
+    });
+    return kept2?.excerpt ?? null;
+  }
+  /** Adds the failures in a job's JUnit artifacts, where its log names none. `jobs` are those of its run. */
+  async withArtifacts(job, jobs, log) {
+    if (!log || log.kind === "config" || !lacksNames(log)) return log;
+    const key = JSON.stringify([this.#api.name, job.id, "artifacts"]);
+    return withReport(log, await this.#cache(key, () => readArtifacts(this.#api, job, jobs)));
+  }
   async #download(job, watch) {
-    try {
-      return await readLog(await streamLog(this.#api, job.id), { watch, ids: watch !== void 0 });
-    } catch (error) {
-      const justFinished = Date.now() - Date.parse(job.completed_at ?? "") < UPLOAD_LAG_MS;
-      const status2 = error instanceof GitHubError ? error.status : null;
-      if (status2 === 410 || status2 === 404 && !justFinished) return null;
+    if (job.conclusion === "runner_lost") return RUNNER_LOST2;
+    const options = { watch, ids: watch !== void 0 };
+    const log = await streamLog(this.#api, job.id).catch((error) => {
+      if (error instanceof GitHubError && [404, 410].includes(error.status))
+        return error.status === 404 ? "missing" : "expired";
       throw error;
+    });
+    if (log === "expired") return null;
+    if (job.conclusion === "timed_out") {
+      if (log === "missing") awaitLog(job);
+      return readHang(log === "missing" ? [] : log, placeOf2(job), options);
     }
+    const reading = log === "missing" ? null : await readLog(log, options);
+    const isInDoubt = hasFailed(job) && (reading === null || reading.kind === "unknown" || leftStepRunning(job));
+    const annotations = isInDoubt ? await fetchAnnotations(this.#api, job.id) : [];
+    if (annotations ? endingIn(annotations) === "runner_lost" : leftStepRunning(job)) return RUNNER_LOST2;
+    if (reading) return reading;
+    awaitLog(job);
+    return neverRan(job) && annotations?.length ? readCheckOutput([], annotations) : null;
   }
 };
+function awaitLog(job) {
+  const now = Date.now();
+  if (!neverRan(job) && now - Date.parse(job.completed_at ?? "") < UPLOAD_LAG_MS)
+    throw new NotYet("A job has just ended, and GitHub does not have its log yet.", now + LOOK_AGAIN_MS);
+}
+function placeOf2({ name, steps = [] }) {
+  const step = steps.find(({ conclusion }) => conclusion === "cancelled" || conclusion === null) ?? steps.find(({ conclusion }) => conclusion === "failure");
+  return step ? `${familyOf(name)}: ${step.name}` : familyOf(name);
+}
 
 // src/platforms/github/reader.ts
 import { createHash as createHash3 } from "node:crypto";
-import { z as z38 } from "zod";
+import { z as z42 } from "zod";
 
 // src/platforms/github/archive.ts
 import { once as once2 } from "node:events";
@@ -17083,14 +19052,14 @@ function searchArchive({ files, complete }, text6) {
 
 // src/platforms/github/reader.ts
 var MAX_FILE_BYTES2 = 1e6;
-var entrySchema = z38.object({
-  path: z38.string(),
-  mode: z38.string(),
-  sha: z38.string(),
-  size: z38.number().optional()
+var entrySchema = z42.object({
+  path: z42.string(),
+  mode: z42.string(),
+  sha: z42.string(),
+  size: z42.number().optional()
 });
-var treeSchema2 = z38.object({ tree: z38.array(entrySchema), truncated: z38.boolean() });
-var blobSchema = z38.object({ content: z38.string() });
+var treeSchema2 = z42.object({ tree: z42.array(entrySchema), truncated: z42.boolean() });
+var blobSchema = z42.object({ content: z42.string() });
 var NOT_A_FILE2 = {
   "040000": "a directory",
   "120000": "a symbolic link",
@@ -17173,7 +19142,7 @@ function digest(request) {
 }
 
 // src/platforms/github/workflow-runner.ts
-import { z as z39 } from "zod";
+init_text();
 
 // src/platforms/github/workflows/inputs.ts
 var MAX_LEGS_CHARS = 5e4;
@@ -17201,47 +19170,41 @@ function legsFor(definitions, checks) {
       names: matrix === void 0 ? [name] : legs.map((leg) => leg.name)
     };
   });
-  const unexplained = checks.filter((check) => !jobs.some(({ names }) => names.includes(check)));
+  const unexplained2 = checks.filter((check) => !jobs.some(({ names }) => names.includes(check)));
   const mayBeAmong = (names, marks) => names.length > 0 && marks.some((mark) => JSON.stringify(names).toLowerCase().includes(mark.toLowerCase()));
   const asked = jobs.filter(
-    ({ names, marks, legs }) => names.some((name) => checks.includes(name)) || mayBeAmong(legs.length > 0 ? unexplained : checks, marks)
+    ({ names, marks, legs }) => names.some((name) => checks.includes(name)) || mayBeAmong(legs.length > 0 ? unexplained2 : checks, marks)
   );
   const needed = new Set(asked.flatMap(({ job }) => list2(job.needs).map(text5)));
   for (const id of needed) for (const need of list2(mapping(definitions[id]).needs)) needed.add(text5(need));
   return Object.fromEntries(
     asked.filter(({ job }) => selectableMatrix(job)).map(({ id, matrix, legs, marks }) => {
       const failed = legs.filter(({ name }) => checks.includes(name)).map(({ leg }) => leg);
-      const runsWhole = needed.has(id) || mayBeAmong(unexplained, marks);
+      const runsWhole = needed.has(id) || mayBeAmong(unexplained2, marks);
       return [id, (runsWhole ? null : narrowed(mapping(matrix), failed)) ?? matrix];
     })
   );
 }
 
 // src/platforms/github/workflow-runner.ts
-function workflowRunner(api, logs, pull, workflow) {
+function workflowRunner(api, logs, dispatches, pull, workflow) {
   const defaultBranch = async () => (await pull()).base.repo.default_branch;
-  const refPrefix = async () => scratchFolder((await pull()).number);
-  async function gateRuns(filter, most) {
-    const params = { event: "workflow_dispatch", branch: await defaultBranch(), ...filter };
-    const runs = await orNullOn([404], listRuns(api, await workflow(), params, most));
-    const { number } = await pull();
-    return (runs ?? []).filter((run2) => pullNumberOfGateRun(run2.display_title) === number);
+  async function runOf(key, since) {
+    const [title, branch] = [gateRunTitle((await pull()).number, key), await defaultBranch()];
+    return {
+      key,
+      since,
+      workflow: await workflow(),
+      matches: (run2) => run2.head_branch === branch && run2.display_title.startsWith(title)
+    };
   }
-  const runsSince = memoize((created) => gateRuns({ created }, 1e3));
-  async function findRun(key, since) {
-    const runs = await runsSince(createdSince(since));
-    const title = gateRunTitle((await pull()).number, key);
-    return runs.find((run2) => run2.display_title.startsWith(title));
-  }
-  const listRefs = async () => refsUnder(api, await refPrefix());
-  let scratchRefs = once(listRefs);
-  async function publish2({ commit: commit2, changes }) {
-    const ref = `${await refPrefix()}${shortHash(JSON.stringify([commit2, changes]))}`;
-    const known2 = (await scratchRefs()).get(ref);
-    if (known2) return known2;
-    const sha2 = changes.length === 0 ? commit2 : await createCommit(api, commit2, changes, "Lateral trial");
-    await api.postOnce("/git/refs", { ref: `refs/${ref}`, sha: sha2 }, z39.unknown());
-    (await scratchRefs()).set(ref, sha2);
+  async function publish2({ commit: commit2, changes }, mark) {
+    const content = shortHash(JSON.stringify([commit2, changes]));
+    const sha2 = await dispatches.commitUnder(content) ?? (changes.length === 0 ? commit2 : await createCommit(api, commit2, changes, "Lateral trial"));
+    await dispatches.addRef(`${content}-${mark}`, sha2).catch(async (error) => {
+      if (!isForbidden(error)) throw error;
+      await dispatches.addRef(mark, await fetchRef(api, `heads/${await defaultBranch()}`));
+    });
     return sha2;
   }
   const gateFile = once(async () => readWorkflowFile(api, await workflow()));
@@ -17253,24 +19216,25 @@ function workflowRunner(api, logs, pull, workflow) {
       const { problems, unsafeForStrangers } = auditGateWorkflow(file.text);
       return problems.length > 0 ? { state: "unsafe", problems } : { state: "ready", unsafeForStrangers };
     }),
-    start: (trial, since) => attempt(async () => {
-      if (await findRun(trial.key, since)) return;
-      const file = await gateFile();
-      const inputs = {
-        key: gateKey((await pull()).number, trial.key),
-        sha: await publish2(trial),
-        ...gateInputs("text" in file ? file.text : "", trial.checks)
-      };
-      const params = { workflow_id: await workflow(), ref: await defaultBranch(), inputs };
-      await api.postOnce("/actions/workflows/{workflow_id}/dispatches", params, z39.unknown());
-    }),
+    start: (trial, since) => starting(
+      async () => dispatches.start(await runOf(trial.key, since), async (mark) => {
+        const file = await gateFile();
+        const inputs = {
+          key: gateKey((await pull()).number, trial.key),
+          sha: await publish2(trial, mark),
+          ...gateInputs("text" in file ? file.text : "", trial.checks)
+        };
+        return { ref: await defaultBranch(), inputs };
+      })
+    ),
     async poll(query) {
-      const run2 = await findRun(query.key, query.since);
+      const run2 = await dispatches.find(await runOf(query.key, query.since), query.runIds);
       return evidenceOf(api, logs, run2 ? [run2] : [], query);
     },
     async cleanup() {
-      await clearAway(api, await gateRuns({}, 100), await refPrefix());
-      scratchRefs = once(listRefs);
+      const runs = await orNullOn([404], listRuns(api, await workflow(), {}, PAGE_SIZE)) ?? [];
+      const { number } = await pull();
+      await dispatches.clear(runs.filter((run2) => pullNumberOfGateRun(run2.display_title) === number));
     }
   };
 }
@@ -17279,7 +19243,9 @@ function workflowRunner(api, logs, pull, workflow) {
 var GitHubConnector = class {
   #replies;
   #readings = readingsInMemory();
-  constructor(replies = new ReplyCache()) {
+  #now;
+  constructor(replies = new ReplyCache(), now = Date.now) {
+    this.#now = now;
     this.#replies = replies;
   }
   api(octokit, repository2) {
@@ -17299,14 +19265,15 @@ var GitHubConnector = class {
       const own = withOwnPersonas([], await settings.personaFiles()).personas;
       return unique([...self.personas, ...own.map(({ name }) => name)]);
     };
+    const dispatches = new Dispatches(api, scratchFolder(number), this.#now);
     const runners = {
-      workflow: workflowRunner(api, logs, pull, async () => (await config()).gateWorkflow),
-      dispatch: dispatchRunner(api, logs, pull, () => ci.watched().groups)
+      workflow: workflowRunner(api, logs, dispatches, pull, async () => (await config()).gateWorkflow),
+      dispatch: dispatchRunner(api, logs, dispatches, pull, ci.failing)
     };
     const runner = async () => runners[(await config()).gate];
     return {
       settings,
-      host: { ...gitHubHost(api, pull, () => ci.watched().merged), startsCi: self.startsCi },
+      host: { ...gitHubHost(api, pull, ci.ranMerged), startsCi: self.startsCi },
       ci,
       board: new CommentBoard(api, number, self.login, personaNames2),
       reader: gitHubReader(api),
@@ -17325,6 +19292,8 @@ var SHARED_PAUSE_MS = 5e3;
 var LONGEST_WAIT_MS = 65e3;
 var Clients = class {
   connector;
+  /** What the current sweep has seen of each installation's quota. */
+  quotas = /* @__PURE__ */ new Map();
   #probot;
   #database;
   #writeGapMs;
@@ -17489,7 +19458,7 @@ async function migrate(database, migrations = MIGRATIONS) {
 
 // src/entry/app/database/queue.ts
 import { PgBoss } from "pg-boss";
-import { z as z40 } from "zod";
+import { z as z43 } from "zod";
 
 // src/entry/app/database/batcher.ts
 var MOST_WRITES = 3;
@@ -17530,14 +19499,14 @@ var NAME6 = "work";
 var RETRIES = { retryLimit: 9, retryDelay: 2, retryBackoff: true, retryDelayMax: 900 };
 var FAILED_JOB_SECONDS = 24 * 3600;
 var LONGEST_JOB_SECONDS = 3 * 3600;
-var statsSchema = z40.object({
+var statsSchema = z43.object({
   ready: bigintColumn,
   retrying: bigintColumn,
   active: bigintColumn,
   failed: bigintColumn,
-  oldestSeconds: z40.coerce.number()
+  oldestSeconds: z43.coerce.number()
 });
-var touchedSchema = z40.object({ affected: z40.number() });
+var touchedSchema = z43.object({ affected: z43.number() });
 var Queue = class {
   #boss;
   #database;
@@ -17626,27 +19595,34 @@ var Queue = class {
 };
 
 // src/entry/app/database/readings.ts
-import { z as z41 } from "zod";
-var readingSchema = z41.object({
-  kind: z41.enum(["code", "transient", "config", "unknown"]),
-  failures: z41.array(
-    z41.object({
-      id: z41.string(),
-      message: z41.string(),
-      test: z41.string().nullable(),
-      location: z41.object({ path: z41.string(), line: z41.number().nullable() }).nullable()
+init_text();
+import { z as z44 } from "zod";
+var foundSchema = z44.object({
+  kind: z44.enum(["code", "transient", "config", "unknown"]),
+  failures: z44.array(
+    z44.object({
+      id: z44.string(),
+      message: z44.string(),
+      test: z44.string().nullable(),
+      location: z44.object({ path: z44.string(), line: z44.number().nullable() }).nullable(),
+      context: z44.string().optional()
     })
   ),
-  fingerprint: z41.string().nullable(),
-  excerpt: z41.string(),
-  tests: z41.object({ run: z41.number(), skipped: z41.number() }).nullable(),
-  watched: z41.array(
-    z41.object({
-      test: z41.string(),
-      outcome: z41.enum(["passed", "failed", "skipped", "suite-passed", "vanished"])
+  fingerprint: z44.string().nullable()
+});
+var readingSchema = z44.object({
+  ...foundSchema.shape,
+  excerpt: z44.string(),
+  tests: z44.object({ run: z44.number(), skipped: z44.number() }).nullable(),
+  watched: z44.array(
+    z44.object({
+      test: z44.string(),
+      outcome: z44.enum(["passed", "failed", "skipped", "suite-passed", "vanished"])
     })
   ),
-  ids: z41.object({ passed: z41.array(z41.string()), failed: z41.array(z41.string()), complete: z41.boolean() }).optional()
+  ids: z44.object({ passed: z44.array(z44.string()), failed: z44.array(z44.string()), complete: z44.boolean() }).optional(),
+  logged: foundSchema.optional(),
+  formerIds: z44.array(z44.string()).optional()
 }).nullable();
 var StoredReadings = class {
   #database;
@@ -17669,7 +19645,7 @@ var StoredReadings = class {
   async #load(repositoryId, key, read3) {
     const [row2] = await select(
       this.#database,
-      z41.object({ reading: z41.string() }),
+      z44.object({ reading: z44.string() }),
       "SELECT reading FROM lateral_app.readings WHERE repository_id = $1 AND key = $2",
       [repositoryId, key]
     );
@@ -17685,6 +19661,9 @@ var StoredReadings = class {
   }
 };
 
+// src/entry/app/intake.ts
+init_text();
+
 // src/entry/app/deadline.ts
 async function within(ms, work3) {
   const late = Promise.withResolvers();
@@ -17697,10 +19676,10 @@ async function within(ms, work3) {
 }
 
 // src/entry/app/events.ts
-import { z as z42 } from "zod";
-var originSchema = z42.object({
-  installation: z42.object({ id: z42.number() }).optional(),
-  repository: z42.object({ id: z42.number(), name: z42.string(), owner: z42.object({ login: z42.string() }) })
+import { z as z45 } from "zod";
+var originSchema = z45.object({
+  installation: z45.object({ id: z45.number() }).optional(),
+  repository: z45.object({ id: z45.number(), name: z45.string(), owner: z45.object({ login: z45.string() }) })
 });
 function onEvents(probot, store) {
   const storeFor = async (payload, jobs) => {
@@ -17714,6 +19693,10 @@ function onEvents(probot, store) {
     const run2 = runOriginSchema.parse(payload.workflow_run);
     const fork = forkOf(run2);
     return fork ? storeFor(payload, (address) => [{ kind: "fork-run", ...address, fork }]) : lookAt(payload, pullsNamedBy(run2) ?? []);
+  });
+  probot.on(["check_run.completed", "status"], async ({ payload }) => {
+    const sha2 = commitReportedOn(payload);
+    if (sha2) await storeFor(payload, (address) => [{ kind: "commit", ...address, sha: sha2 }]);
   });
   probot.on(["issue_comment.created", "issue_comment.edited"], async ({ payload }) => {
     const { issue, comment } = payload;
@@ -17797,6 +19780,8 @@ async function webhookReceiver({
 }
 
 // src/entry/app/log.ts
+init_text();
+init_redact();
 import { unescape as unescapeUrl2 } from "node:querystring";
 import { pino } from "pino";
 var SECRET_VARIABLES = [
@@ -17987,6 +19972,7 @@ function isSame2(given, secret) {
 }
 
 // src/entry/app/server.ts
+init_text();
 import { once as once3 } from "node:events";
 import { createServer } from "node:http";
 var REQUEST_MS = 2e4;
@@ -18271,6 +20257,7 @@ function dailyBudget(model, { settings, database, metrics }, onError) {
 }
 
 // src/entry/app/database/embedded.ts
+init_text();
 import { mkdirSync } from "node:fs";
 import { extname, join as join2 } from "node:path";
 import { Worker } from "node:worker_threads";
@@ -18344,6 +20331,7 @@ function inThread(folder, unlock, onCrash) {
 }
 
 // src/entry/app/database/postgres.ts
+init_text();
 import pg from "pg";
 var CONNECTIONS = 10;
 var CONNECT_TIMEOUT_MS = 5e3;
@@ -18371,6 +20359,24 @@ async function openPostgres(url2, onError) {
     executeSql: (text6, values) => pool.query(text6, values),
     close: () => pool.end()
   };
+}
+
+// src/entry/app/register.ts
+import { run } from "probot";
+var NOWHERE = "https://example.invalid";
+async function serveRegistration() {
+  const { env: env2 } = process;
+  const { WEBHOOK_PROXY_URL: given, ...rest } = env2;
+  env2.WEBHOOK_PROXY_URL = given?.trim() || NOWHERE + (env2.WEBHOOK_PATH || "/api/github/webhooks");
+  await run(() => void 0, { env: rest });
+  if (!env2.GH_ORG)
+    console.warn(
+      "The GitHub App can be installed only on your personal account. For an organisation, set GH_ORG to its name."
+    );
+  if (!given?.trim())
+    console.warn(
+      "Set the webhook's URL in the GitHub App's settings afterwards, or set WEBHOOK_PROXY_URL now."
+    );
 }
 
 // src/entry/app/main.ts
@@ -18407,7 +20413,7 @@ async function serve() {
 }
 try {
   const isNew = !env.APP_ID?.trim() && !env.WEBHOOK_SECRET?.trim() && env.NODE_ENV !== "production";
-  await (isNew ? run(() => void 0) : serve());
+  await (isNew ? serveRegistration() : serve());
 } catch (error) {
   console.error(`Lateral cannot start: ${scrub(messageOf(error))}`);
   process.exit(2);

@@ -12,6 +12,8 @@ export interface Failure {
     /** The test's name when the failure is a test, so that the gate can look for it in a later run. */
     test: string | null;
     location: SourceLocation | null;
+    /** Where other failures could have the same id: a digest of what else the log says of this one. */
+    context?: string;
 }
 export interface TestCount {
     /** Tests that were executed, whether they passed or failed. */
@@ -46,6 +48,10 @@ export interface LogReading {
     }[];
     /** Only when the caller asked for them. */
     ids?: TestIds;
+    /** What the log alone said, where the failures come from a JUnit report. Another run may leave no report. */
+    logged?: Pick<LogReading, "kind" | "failures" | "fingerprint">;
+    /** The ids that a stored ledger may know these failures by, where version 0.1.0 gave them others. */
+    formerIds?: string[];
 }
 /** `path:line`, or the path alone. */
 export declare function describeLocation({ path, line }: SourceLocation): string;

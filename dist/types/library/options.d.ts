@@ -12,6 +12,8 @@ export interface ProjectOptions {
     command: string[];
     /** What the change is compared with. Default: the default branch. */
     base?: string;
+    /** Where there is no default branch, true takes a recent commit with a warning, instead of rejecting. */
+    anyBase?: boolean;
     /** The longest that one run may take, in seconds. Default: 1,800. */
     timeout?: number;
     /** False runs the command without bubblewrap. */
