@@ -239,7 +239,8 @@ func TestTotal(t *testing.T) {\n\tif *update { os.WriteFile("testdata/total.gold
         "a_test.go": goTest,
         "testdata/total.golden": "old\n",
       },
-      "true",
+      // Fills the build cache. A sandbox cannot, so each trial would compile the standard library anew.
+      "go test ./...",
       { "a.go": 'package shop\n\nconst Total = "new\\n"\n' },
       "go test -v ./...",
       "testdata/total.golden",
