@@ -23,7 +23,7 @@ import {
 import type { RoundView } from "./round-view.ts";
 import { viewOfLedger } from "./round-view.ts";
 import { describeBest, describeSuggestions } from "./suggestions.ts";
-import { describeElsewhere, describeHold, describeSituation, situationHeadline } from "./wall.ts";
+import { describeHold, describeSituation, describeUnread, situationHeadline } from "./wall.ts";
 
 /** How much is shown. When room is short, everything else goes before a verified diff does. */
 interface Detail {
@@ -71,7 +71,7 @@ function blocks(situation: Situation, facts: Facts, config: Config, detail: Deta
   const round = ledger.rounds.findLast((entry) => isCurrent(entry, pullRequest));
   const why = [
     ...describeSituation(situation, pullRequest.baseBranch, config),
-    ...(situation.kind === "red" ? describeElsewhere(history.head) : []),
+    ...(situation.kind === "red" ? describeUnread(history.head) : []),
   ];
   if (round && (round.gated || !round.automatic)) {
     const isStopped = ["closed", "off", "bad-config"].includes(situation.kind);

@@ -1,6 +1,6 @@
 import { CONFIG_PATH, type Config } from "../core/config.ts";
 import type { Failure } from "../core/failure.ts";
-import { failedChecks, type Push } from "../core/history.ts";
+import { type Check, failedChecks, type Push } from "../core/history.ts";
 import { PERSONA_FOLDER } from "../core/persona.ts";
 import { listSome, shortSha } from "../core/text.ts";
 import type { Tally } from "../triage/pushes.ts";
@@ -64,14 +64,22 @@ export function describeSituation(situation: Situation, baseName: string, config
   }
 }
 
-/** What Lateral cannot do about the failed checks of other CI systems. */
-export function describeElsewhere(head: Push): string[] {
-  const names = failedChecks(head).flatMap(({ name, elsewhere }) => (elsewhere ? [code(name, 60)] : []));
-  return names.length > 0
-    ? [
-        `${listSome(names, 3)} ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run.`,
-      ]
-    : [];
+/** What Lateral could not read of the failed checks. */
+export function describeUnread(head: Push): string[] {
+  const about = (applies: (check: Check) => boolean | undefined, words: string): string[] => {
+    const names = failedChecks(head).flatMap((check) => (applies(check) ? [code(check.name, 60)] : []));
+    return names.length > 0 ? [`${listSome(names, 3)} ${words}`] : [];
+  };
+  return [
+    ...about(
+      ({ elsewhere }) => elsewhere,
+      "ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run.",
+    ),
+    ...about(
+      ({ reading }) => reading?.reportCutOff,
+      "uploaded a JUnit report that was cut off, so it was not read. Check that the test runner finishes.",
+    ),
+  ];
 }
 
 function describeWall({ streak, stagnation }: RedSituation, config: Config): string[] {

@@ -3,8 +3,11 @@ import { chooseArtifacts } from "../../src/platforms/github/artifacts.ts";
 import { GitHubConnector } from "../../src/platforms/github/connect.ts";
 import { Logs, readingsInMemory } from "../../src/platforms/github/logs.ts";
 import { listJobs } from "../../src/platforms/github/runs.ts";
+import { PASSING } from "../action/scripted-ci.ts";
+import { GATE_PATH } from "../e2e/scene.ts";
 import { uploadArtifact } from "../stand-in/routes/artifacts.ts";
 import { at, CI_PATH, scene, workflowRunning } from "../stand-in/scene.ts";
+import { tickScene } from "./scene.ts";
 
 const report = (name: string): string =>
   `<testsuite><testcase classname="Cart" name="${name}"><failure message="no"/></testcase></testsuite>`;
@@ -36,6 +39,24 @@ test("a job whose log names no test gets its failures from the reports that it u
   await idsOf();
   expect(github.requests).toHaveLength(requests);
   expect(await idsOf([])).toEqual([]);
+});
+
+test.each([
+  ["a report that was cut off", report("cut").slice(0, -3), true],
+  ["a whole report", report("whole"), false],
+  ["other XML that was cut off", "<project><name>", false],
+])("the comment tells only of what it could not read, given %s", async (_, xml, isTold) => {
+  const output = "FAIL: the cart differs from the invoice\n::error::Process completed with exit code 1.";
+  const onMain = [PASSING];
+  const scene = await tickScene({
+    scriptJob: () => onMain.pop() ?? { conclusion: "failure", output },
+    files: { [GATE_PATH]: null },
+  });
+  await scene.pushThrice();
+  for (const run of scene.repo.runs) uploadArtifact(run, run.jobs[0], "test-results", { "junit.xml": xml });
+  await scene.settle();
+  expect(scene.comment()).toContain("dead end");
+  expect(scene.comment().includes("uploaded a JUnit report that was cut off")).toBe(isTold);
 });
 
 test("an artifact belongs to a job that was running and is named in it, within the size limits", () => {

@@ -12,8 +12,7 @@ const OUTCOMES = new Map<string, TestOutcome>([
   ["error", "failed"],
   ["skipped", "skipped"],
 ]);
-export const CUT_OFF: string =
-  "is a JUnit report that was cut off. Let the test runner finish, or copy the whole file.";
+const CUT_OFF = "is a JUnit report that was cut off. Let the test runner finish, or copy the whole file.";
 
 type Attributes = Record<string, string | undefined>;
 
@@ -62,8 +61,12 @@ export class ReportParser {
       collecting.text = detach(collecting.text.slice(0, MAX_TEXT_CHARS));
   }
 
+  get isWhole(): boolean {
+    return this.#hasBegun && this.#open.length === 0;
+  }
+
   end(): void {
-    if (!this.#hasBegun || this.#open.length > 0) throw new NotALogError(CUT_OFF);
+    if (!this.isWhole) throw new NotALogError(CUT_OFF);
   }
 
   #enter(tag: string, attributes: Attributes): void {

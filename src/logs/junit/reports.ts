@@ -1,12 +1,11 @@
 import type { LogReading, TestIds, TestOutcome } from "../../core/failure.ts";
-import { messageOf } from "../../core/text.ts";
 import { CappedMap } from "../capped-map.ts";
 import { MAX_FAILURES, publicName } from "../findings.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { TestEvidence } from "../test-evidence.ts";
 import { truncate } from "../text.ts";
 import { type FailedCase, failedCase, isNoTest, nameOf } from "./failed-case.ts";
-import { CUT_OFF, ReportParser, type TestCase } from "./parser.ts";
+import { ReportParser, type TestCase } from "./parser.ts";
 
 /** An excerpt shows a few failures well, rather than a line of each. */
 const MOST_SHOWN = 8;
@@ -28,6 +27,7 @@ export class Reports {
   readonly #budget: number;
   readonly #evidence = new TestEvidence([], true);
   readonly #failed = new CappedMap<FailedCase>(MAX_FAILURES);
+  #isCutOff = false;
 
   constructor(excerptChars = 6000) {
     this.#budget = Math.max(0, excerptChars);
@@ -50,6 +50,7 @@ export class Reports {
     return {
       write: (text) => parser.write(text),
       end: () => {
+        this.#isCutOff ||= !parser.isWhole;
         parser.end();
         for (const [test, outcome] of outcomes) this.#evidence.outcome(test, outcome);
         this.#evidence.count(count);
@@ -83,6 +84,7 @@ export class Reports {
       tests,
       watched,
       ids: { ...ids, complete: (tests?.run ?? 0) + (tests?.skipped ?? 0) < MOST_NAMES },
+      ...(this.#isCutOff && { reportCutOff: true }),
     };
   }
 }
@@ -93,9 +95,9 @@ export async function readReports(
   onCutOff?: () => void,
 ): Promise<ReportReading | null> {
   const reports = new Reports();
-  for (const file of files)
-    await reports.read(file).catch((error: unknown) => messageOf(error) === CUT_OFF && onCutOff?.());
+  for (const file of files) await reports.read(file).catch(() => {});
   const reading = reports.reading();
+  if (reading.reportCutOff) onCutOff?.();
   const { run = 0, skipped = 0 } = reading.tests ?? {};
   return run + skipped + reading.failures.length > 0 ? reading : null;
 }

@@ -26,7 +26,7 @@ const artifactSchema = z.object({
 const pageSchema = z.object({ artifacts: z.array(artifactSchema) }).transform((page) => page.artifacts);
 type Artifact = z.infer<typeof artifactSchema>;
 
-/** What the JUnit reports say that a job uploaded; null if they show no failure. `jobs` are those of its run. */
+/** What the JUnit reports say that a job uploaded; null if they say nothing. `jobs` are those of its run. */
 export async function readArtifacts(api: Api, job: Job, jobs: Job[]): Promise<LogReading | null> {
   const listing = api.list(
     "/actions/runs/{run_id}/artifacts",
@@ -46,7 +46,7 @@ export async function readArtifacts(api: Api, job: Job, jobs: Job[]): Promise<Lo
     if (zip) await readZip(zip, reports);
   }
   const reading = reports.reading();
-  return reading.failures.length > 0 ? { ...reading, ids: undefined } : null;
+  return reading.failures.length > 0 || reading.reportCutOff ? { ...reading, ids: undefined } : null;
 }
 
 export function chooseArtifacts(artifacts: Artifact[], job: Job, jobs: Job[]): Artifact[] {

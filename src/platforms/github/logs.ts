@@ -138,7 +138,8 @@ export class Logs {
   async withArtifacts(job: Job, jobs: Job[], log: LogReading | null): Promise<LogReading | null> {
     if (!log || log.kind === "config" || !lacksNames(log)) return log;
     const key = JSON.stringify([this.#api.name, job.id, "artifacts"]);
-    return withReport(log, await this.#cache(key, () => readArtifacts(this.#api, job, jobs)));
+    const report = await this.#cache(key, () => readArtifacts(this.#api, job, jobs));
+    return { ...withReport(log, report), ...(report?.reportCutOff && { reportCutOff: true }) };
   }
 
   async #download(job: Job, watch: string[] | undefined): Promise<LogReading | null> {

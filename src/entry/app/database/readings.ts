@@ -34,6 +34,7 @@ const readingSchema: z.ZodType<LogReading | null> = z
       .optional(),
     logged: foundSchema.optional(),
     formerIds: z.array(z.string()).optional(),
+    reportCutOff: z.boolean().optional(),
   })
   .nullable();
 
