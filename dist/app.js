@@ -1499,8 +1499,11 @@ var init_parser = __esm({
         if (collecting.text.length > 4 * MAX_TEXT_CHARS)
           collecting.text = detach(collecting.text.slice(0, MAX_TEXT_CHARS));
       }
+      get isWhole() {
+        return this.#hasBegun && this.#open.length === 0;
+      }
       end() {
-        if (!this.#hasBegun || this.#open.length > 0) throw new NotALogError(CUT_OFF);
+        if (!this.isWhole) throw new NotALogError(CUT_OFF);
       }
       #enter(tag, attributes) {
         const depth = this.#open.length;
@@ -1554,9 +1557,10 @@ __export(reports_exports, {
 });
 async function readReports(files, onCutOff) {
   const reports = new Reports();
-  for (const file of files)
-    await reports.read(file).catch((error) => messageOf(error) === CUT_OFF && onCutOff?.());
+  for (const file of files) await reports.read(file).catch(() => {
+  });
   const reading = reports.reading();
+  if (reading.reportCutOff) onCutOff?.();
   const { run: run2 = 0, skipped = 0 } = reading.tests ?? {};
   return run2 + skipped + reading.failures.length > 0 ? reading : null;
 }
@@ -1572,7 +1576,6 @@ var MOST_SHOWN, MOST_NAMES, Reports;
 var init_reports = __esm({
   "src/logs/junit/reports.ts"() {
     "use strict";
-    init_text();
     init_capped_map();
     init_findings();
     init_fingerprint();
@@ -1586,6 +1589,7 @@ var init_reports = __esm({
       #budget;
       #evidence = new TestEvidence([], true);
       #failed = new CappedMap(MAX_FAILURES);
+      #isCutOff = false;
       constructor(excerptChars = 6e3) {
         this.#budget = Math.max(0, excerptChars);
       }
@@ -1606,6 +1610,7 @@ var init_reports = __esm({
         return {
           write: (text6) => parser.write(text6),
           end: () => {
+            this.#isCutOff ||= !parser.isWhole;
             parser.end();
             for (const [test, outcome] of outcomes) this.#evidence.outcome(test, outcome);
             this.#evidence.count(count2);
@@ -1635,7 +1640,8 @@ var init_reports = __esm({
           excerpt: share > 0 ? blocks2.map(({ shown: shown2 }) => truncate(shown2, share)).join("\n\n") : "",
           tests,
           watched,
-          ids: { ...ids, complete: (tests?.run ?? 0) + (tests?.skipped ?? 0) < MOST_NAMES }
+          ids: { ...ids, complete: (tests?.run ?? 0) + (tests?.skipped ?? 0) < MOST_NAMES },
+          ...this.#isCutOff && { reportCutOff: true }
         };
       }
     };
@@ -17276,11 +17282,21 @@ function describeSituation(situation, baseName2, config) {
       return [];
   }
 }
-function describeElsewhere(head) {
-  const names = failedChecks(head).flatMap(({ name, elsewhere }) => elsewhere ? [code(name, 60)] : []);
-  return names.length > 0 ? [
-    `${listSome(names, 3)} ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run.`
-  ] : [];
+function describeUnread(head) {
+  const about2 = (applies, words3) => {
+    const names = failedChecks(head).flatMap((check) => applies(check) ? [code(check.name, 60)] : []);
+    return names.length > 0 ? [`${listSome(names, 3)} ${words3}`] : [];
+  };
+  return [
+    ...about2(
+      ({ elsewhere }) => elsewhere,
+      "ran outside GitHub Actions, where Lateral can neither read a log nor start a re-run."
+    ),
+    ...about2(
+      ({ reading }) => reading?.reportCutOff,
+      "uploaded a JUnit report that was cut off, so it was not read. Check that the test runner finishes."
+    )
+  ];
 }
 function describeWall({ streak, stagnation }, config) {
   if (streak.length === 0) return [];
@@ -17338,7 +17354,7 @@ function blocks(situation, facts, config, detail) {
   const round = ledger.rounds.findLast((entry) => isCurrent(entry, pullRequest));
   const why = [
     ...describeSituation(situation, pullRequest.baseBranch, config),
-    ...situation.kind === "red" ? describeElsewhere(history.head) : []
+    ...situation.kind === "red" ? describeUnread(history.head) : []
   ];
   if (round && (round.gated || !round.automatic)) {
     const isStopped = ["closed", "off", "bad-config"].includes(situation.kind);
@@ -18769,7 +18785,7 @@ async function readArtifacts(api, job, jobs) {
     if (zip) await readZip(zip, reports);
   }
   const reading = reports.reading();
-  return reading.failures.length > 0 ? { ...reading, ids: void 0 } : null;
+  return reading.failures.length > 0 || reading.reportCutOff ? { ...reading, ids: void 0 } : null;
 }
 function chooseArtifacts(artifacts, job, jobs) {
   const isNamed = ({ name }) => NAMES_REPORTS.test(name);
@@ -18963,7 +18979,8 @@ var Logs = class {
   async withArtifacts(job, jobs, log) {
     if (!log || log.kind === "config" || !lacksNames(log)) return log;
     const key = JSON.stringify([this.#api.name, job.id, "artifacts"]);
-    return withReport(log, await this.#cache(key, () => readArtifacts(this.#api, job, jobs)));
+    const report = await this.#cache(key, () => readArtifacts(this.#api, job, jobs));
+    return { ...withReport(log, report), ...report?.reportCutOff && { reportCutOff: true } };
   }
   async #download(job, watch) {
     if (job.conclusion === "runner_lost") return RUNNER_LOST2;
@@ -19622,7 +19639,8 @@ var readingSchema = z44.object({
   ),
   ids: z44.object({ passed: z44.array(z44.string()), failed: z44.array(z44.string()), complete: z44.boolean() }).optional(),
   logged: foundSchema.optional(),
-  formerIds: z44.array(z44.string()).optional()
+  formerIds: z44.array(z44.string()).optional(),
+  reportCutOff: z44.boolean().optional()
 }).nullable();
 var StoredReadings = class {
   #database;

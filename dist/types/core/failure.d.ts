@@ -52,6 +52,8 @@ export interface LogReading {
     logged?: Pick<LogReading, "kind" | "failures" | "fingerprint">;
     /** The ids that a stored ledger may know these failures by, where version 0.1.0 gave them others. */
     formerIds?: string[];
+    /** A JUnit report was cut off, so it was not read. */
+    reportCutOff?: boolean;
 }
 /** `path:line`, or the path alone. */
 export declare function describeLocation({ path, line }: SourceLocation): string;
