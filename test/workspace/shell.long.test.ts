@@ -168,12 +168,13 @@ describe.skipIf(lacks("bubblewrap"))("limits", () => {
     expect(trial).toMatchObject({ result: "failed", stoppedBecause: expect.stringContaining(reason) });
   });
 
-  test("memory that forked processes share counts once", async (context) => {
+  test("memory that forked processes share counts once, also while they end", async (context) => {
     using repo = new GitRepo({ a: "" });
     const run = shellOf(
       await openOn(context, "bubblewrap", repo, "true", { limits: { memoryBytes: 200 * MB } }),
     );
-    const line = "big=$(head -c 20M /dev/zero | tr '\\0' x); for n in {1..20}; do (sleep 2; :) & done; wait";
+    const wave = "for n in {1..30}; do (sleep 0.1; :) & done; wait";
+    const line = `big=$(head -c 20M /dev/zero | tr '\\0' x); for wave in {1..25}; do ${wave}; done`;
     expect((await run(line)).ending).toBe("exited with 0");
   });
 

@@ -53,13 +53,18 @@ function excessIn(root: string, inMemory: string[], limits: Limits): string | nu
   const statuses = folders.map((folder) => read(`${folder}/status`));
   const files = sum(inMemory.map((path) => bytesHeldBy(root + path)));
   const resident = statuses.map((status) => KB * total(status, RESIDENT));
-  const shareOf = (folder: string, at: number): number =>
-    KB * total(read(`${folder}/smaps_rollup`), PROPORTIONAL) || (resident[at] ?? 0);
   const memoryBytes =
     files + sum(files + sum(resident) > limits.memoryBytes ? folders.map(shareOf) : resident);
   const writers = Number.isFinite(limits.writtenBytes) ? folders : [];
   const writtenBytes = sum(writers.map((folder) => total(read(`${folder}/io`), WRITTEN)));
   return excess({ processes, threads: total(statuses.join(""), THREADS), memoryBytes, writtenBytes }, limits);
+}
+
+/** The status is read anew, so that a process which has ended meanwhile counts for nothing. */
+function shareOf(folder: string): number {
+  return (
+    KB * (total(read(`${folder}/smaps_rollup`), PROPORTIONAL) || total(read(`${folder}/status`), RESIDENT))
+  );
 }
 
 /** An empty file takes the kernel's memory too. */
