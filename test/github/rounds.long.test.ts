@@ -39,7 +39,10 @@ test("a trial whose runner was lost is inconclusive", async () => {
   const scene = await tickScene({ model, scriptJob });
   await scene.pushThrice();
   await scene.settle();
-  expect(verdictOn(scene, "hacker")).toMatchObject({ kind: "inconclusive", reason: /infrastructure/ });
+  expect(verdictOn(scene, "hacker")).toMatchObject({
+    kind: "inconclusive",
+    reason: expect.stringMatching(/infrastructure/),
+  });
 });
 
 test.each([
