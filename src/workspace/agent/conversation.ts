@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync 
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { AgentRun } from "../../core/agent.ts";
+import { failureKindSchema, failureSchema } from "../../core/failure-schema.ts";
 import { FULL_SHA, shortHash } from "../../core/text.ts";
 import { namesIn, orNull, statOf } from "../files.ts";
 import { stateFolder } from "../state.ts";
@@ -13,13 +14,6 @@ const RUN_FILE = /^\d{13}-\d+\.json$/;
 /** A parallel call may have written a run's files, but not yet the run. */
 const GRACE_MS = 2_000;
 
-const failureSchema = z.object({
-  id: z.string(),
-  message: z.string(),
-  test: z.nullable(z.string()),
-  context: z.optional(z.string()),
-  location: z.nullable(z.object({ path: z.string(), line: z.nullable(z.number()) })),
-});
 const runSchema = z.object({
   command: z.string(),
   folder: z.string(),
@@ -31,9 +25,7 @@ const runSchema = z.object({
   changed: z.array(z.string()),
   passed: z.boolean(),
   total: z.nullable(z.number()),
-  reading: z.nullable(
-    z.object({ kind: z.enum(["code", "transient", "config", "unknown"]), failures: z.array(failureSchema) }),
-  ),
+  reading: z.nullable(z.object({ kind: failureKindSchema, failures: z.array(failureSchema) })),
 });
 
 /**

@@ -1,20 +1,13 @@
 import { z } from "zod";
 import type { LogReading } from "../../../core/failure.ts";
+import { failureKindSchema, failureSchema } from "../../../core/failure-schema.ts";
 import { shortHash } from "../../../core/text.ts";
 import type { ReadingCache } from "../../../platforms/github/logs.ts";
 import { type Database, select } from "./database.ts";
 
 const foundSchema = z.object({
-  kind: z.enum(["code", "transient", "config", "unknown"]),
-  failures: z.array(
-    z.object({
-      id: z.string(),
-      message: z.string(),
-      test: z.string().nullable(),
-      location: z.object({ path: z.string(), line: z.number().nullable() }).nullable(),
-      context: z.string().optional(),
-    }),
-  ),
+  kind: failureKindSchema,
+  failures: z.array(failureSchema),
   fingerprint: z.string().nullable(),
 });
 
