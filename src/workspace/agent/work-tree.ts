@@ -42,9 +42,10 @@ export async function seeTree(root: string): Promise<SeenTree> {
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
   const records = await git(root, ["status", ...flags, "--ignore-submodules=dirty"]);
   const head = /^# branch\.oid (\w+)$/.exec(records[0] ?? "")?.[1] ?? null;
+  const state = stateFolder();
   const listed = records.flatMap((record) => {
     const [, mode, committed, untracked, path] = ENTRY.exec(record) ?? [];
-    if (path === undefined || isWithin(stateFolder(), join(root, path))) return [];
+    if (path === undefined || isWithin(state, join(root, path))) return [];
     return untracked && isByProduct(path) ? [] : [{ path, mode, committed, isNew: untracked }];
   });
   if (listed.length > MOST_FILES)

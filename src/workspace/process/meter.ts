@@ -50,14 +50,13 @@ function excessIn(root: string, inMemory: string[], limits: Limits): string | nu
   const processes = folders.length;
   if (processes > limits.processes) return excess({ processes }, limits);
 
-  const statuses = folders.map((folder) => read(`${folder}/status`));
+  const statuses = folders.map((folder) => read(`${folder}/status`)).join("");
   const files = sum(inMemory.map((path) => bytesHeldBy(root + path)));
-  const resident = statuses.map((status) => KB * total(status, RESIDENT));
-  const memoryBytes =
-    files + sum(files + sum(resident) > limits.memoryBytes ? folders.map(shareOf) : resident);
+  const resident = KB * total(statuses, RESIDENT);
+  const memoryBytes = files + (files + resident > limits.memoryBytes ? sum(folders.map(shareOf)) : resident);
   const writers = Number.isFinite(limits.writtenBytes) ? folders : [];
   const writtenBytes = sum(writers.map((folder) => total(read(`${folder}/io`), WRITTEN)));
-  return excess({ processes, threads: total(statuses.join(""), THREADS), memoryBytes, writtenBytes }, limits);
+  return excess({ processes, threads: total(statuses, THREADS), memoryBytes, writtenBytes }, limits);
 }
 
 /** The status is read anew, so that a process which has ended meanwhile counts for nothing. */
