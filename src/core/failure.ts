@@ -40,6 +40,9 @@ export interface TestIds {
   complete: boolean;
 }
 
+/** How long an excerpt may be, unless the caller says otherwise. */
+export const EXCERPT_CHARS = 6000;
+
 /** What one log says. Every string in it is already redacted. */
 export interface LogReading {
   kind: FailureKind;

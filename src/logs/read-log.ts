@@ -1,4 +1,4 @@
-import type { LogReading, LogStream } from "../core/failure.ts";
+import { EXCERPT_CHARS, type LogReading, type LogStream } from "../core/failure.ts";
 import { PrivateKeyMask } from "../redact/private-keys.ts";
 import { type GreenLog, GreenLogBuilder } from "./excerpt/green-log.ts";
 import { OUTSIDE_KEYWORDS } from "./generic/cause.ts";
@@ -55,7 +55,7 @@ const searches: Partial<Record<Wanted, Search>> = {};
 export async function readLog(
   chunks: LogStream,
   {
-    excerptChars = 6000,
+    excerptChars = EXCERPT_CHARS,
     watch = [],
     ids = false,
     green,

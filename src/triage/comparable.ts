@@ -1,12 +1,9 @@
-import { type Check, failedChecks, type History } from "../core/history.ts";
+import { type Check, failedChecks, failuresIn, type History } from "../core/history.ts";
 
 /** A step sees the report that its command wrote. Where earlier runs uploaded none, only the logs can be compared. */
 export function withHeadComparable(history: History): History {
   const { earlier, head, base } = history;
-  const known = [
-    ...earlier.flatMap(failedChecks).flatMap(({ reading }) => reading?.failures.map(({ id }) => id) ?? []),
-    ...(base?.failures ?? []),
-  ];
+  const known = [...failuresIn(earlier.flatMap(failedChecks)).map(({ id }) => id), ...(base?.failures ?? [])];
   if (known.length === 0 || known.some((id) => id.startsWith("junit "))) return history;
   const asLogged = (check: Check): Check => ({
     ...check,

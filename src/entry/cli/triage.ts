@@ -1,4 +1,4 @@
-import type { LogReading } from "../../core/failure.ts";
+import { EXCERPT_CHARS, type LogReading } from "../../core/failure.ts";
 import { SetupError } from "../../core/setup-error.ts";
 import { triageView } from "../../report/terminal/triage.ts";
 import { triageLogs } from "../../triage/triage-logs.ts";
@@ -52,7 +52,7 @@ export const triage: CliCommand = {
         "<LOG...>",
         `one failed log or JUnit report per push, oldest first; ${STANDARD_INPUT} is standard input`,
       )
-      .option("--excerpt-chars <N>", "the most characters in each excerpt", wholeNumber, 6000)
+      .option("--excerpt-chars <N>", "the most characters in each excerpt", wholeNumber, EXCERPT_CHARS)
       .addHelpText("after", MORE_HELP);
   },
 

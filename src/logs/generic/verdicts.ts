@@ -1,6 +1,6 @@
 import type { Failure, SourceLocation } from "../../core/failure.ts";
 import { isTestPath } from "../../core/paths.ts";
-import { shortHash } from "../../core/text.ts";
+import { shortHash, unique } from "../../core/text.ts";
 import { CappedMap } from "../capped-map.ts";
 import { MAX_FAILURES, publish } from "../findings.ts";
 import { locationOf, normaliseMessage } from "../normalise.ts";
@@ -83,7 +83,7 @@ export class Verdicts {
       if (this.#passedOnRetry.has(name)) return [];
       // A target holds many tests.
       const output = this.#outputs.get(name)?.map(normaliseMessage);
-      return output ? { ...failure, context: shortHash([...new Set(output)].sort().join("\n")) } : failure;
+      return output ? { ...failure, context: shortHash(unique(output).sort().join("\n")) } : failure;
     });
   }
 

@@ -1,4 +1,4 @@
-import type { LogReading, TestIds, TestOutcome } from "../../core/failure.ts";
+import { EXCERPT_CHARS, type LogReading, type TestIds, type TestOutcome } from "../../core/failure.ts";
 import { CappedMap } from "../capped-map.ts";
 import { MAX_FAILURES, publicName } from "../findings.ts";
 import { fingerprintOf } from "../fingerprint.ts";
@@ -29,7 +29,7 @@ export class Reports {
   readonly #failed = new CappedMap<FailedCase>(MAX_FAILURES);
   #isCutOff = false;
 
-  constructor(excerptChars = 6000) {
+  constructor(excerptChars: number = EXCERPT_CHARS) {
     this.#budget = Math.max(0, excerptChars);
   }
 

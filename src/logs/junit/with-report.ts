@@ -1,7 +1,5 @@
-import type { LogReading } from "../../core/failure.ts";
+import { EXCERPT_CHARS, type LogReading } from "../../core/failure.ts";
 import { truncate } from "../text.ts";
-
-const EXCERPT_CHARS = 6000;
 
 /** True when neither a test's name nor a tool's own reader says what failed. */
 export function lacksNames({ failures }: LogReading): boolean {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Failure, LogReading } from "../../core/failure.ts";
+import { distinctFailures } from "../../core/history.ts";
 import { publish } from "../../logs/findings.ts";
 import { fingerprintOf } from "../../logs/fingerprint.ts";
 import { isVague } from "../../logs/generic/wording.ts";
@@ -41,7 +42,7 @@ export async function readCheckOutput(
   const prose = [...texts, ...annotations.map(({ message }) => message)].join("\n").replaceAll("\r", "");
   const quoted = [...prose.matchAll(CODE_BLOCK)].map(([, output]) => output).join("");
   const reading = await readLog([Buffer.from(quoted || prose)]);
-  const annotated = [...new Map(annotations.flatMap(toFailure).map((one) => [one.id, one])).values()];
+  const annotated = distinctFailures(annotations.flatMap(toFailure));
   const failures =
     annotated.length > 0
       ? annotated

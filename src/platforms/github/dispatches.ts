@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Sha } from "../../core/history.ts";
 import { memoize, once } from "../../core/memo.ts";
 import { shortHash } from "../../core/text.ts";
-import { type Api, GitHubError, NotYet, orNullOn, type Params, timestampOf } from "./api.ts";
+import { type Api, GitHubError, NotYet, orNullOn, type Params } from "./api.ts";
 import { fetchRun, listRuns, type Run, workflowFile } from "./runs.ts";
-import { CLOCK_SKEW_MS, clearAway, refsUnder } from "./trial-runs.ts";
+import { clearAway, earliestCreation, refsUnder } from "./trial-runs.ts";
 
 /** A dispatch that took effect has a run in the unfiltered list by then. */
 const TIME_TO_LIST_MS = 30_000;
@@ -41,7 +41,7 @@ export class Dispatches {
 
   /** The first such run. `runIds` are those that dispatches have answered with, and need no list. */
   async find(wanted: Wanted, runIds: number[] = []): Promise<Run | undefined> {
-    const listed = await this.#listedOnce(wanted.workflow, earliest(wanted));
+    const listed = await this.#listedOnce(wanted.workflow, earliestCreation(wanted.since));
     const run = listed.find((other) => isRun(wanted, other));
     if (run) return run;
     const fetched = await Promise.all(runIds.map((id) => fetchRun(this.#api, id)));
@@ -55,8 +55,8 @@ export class Dispatches {
     const announced = [...(await this.#refs()).keys()].flatMap((ref) => ref.split(name).slice(1).map(Number));
     const now = this.#now();
     const listed = await (announced.length > 0
-      ? this.#list(workflow, earliest(wanted))
-      : this.#listedOnce(workflow, earliest(wanted)));
+      ? this.#list(workflow, earliestCreation(wanted.since))
+      : this.#listedOnce(workflow, earliestCreation(wanted.since)));
     const run = listed.find((other) => isRun(wanted, other));
     if (run) return [run.id];
     const surelyListedAt = Math.max(...announced) + TIME_TO_LIST_MS;
@@ -117,10 +117,6 @@ export class Dispatches {
     });
     return reply ? [reply.workflow_run_id] : [];
   }
-}
-
-function earliest({ since }: Wanted): string {
-  return timestampOf(since - CLOCK_SKEW_MS);
 }
 
 function isRun({ workflow, matches }: Wanted, run: Run): boolean {

@@ -7,12 +7,17 @@ import { type Api, attempt, GitHubError, orNullOn, timestampOf } from "./api.ts"
 import type { Logs } from "./logs.ts";
 import { hasFailed, isUnfinished, type Job, listJobs, type Run, secondsOf } from "./runs.ts";
 
-export const CLOCK_SKEW_MS: number = 10 * 60_000;
+const CLOCK_SKEW_MS = 10 * 60_000;
 const refsSchema = z.array(z.object({ ref: z.string(), object: z.object({ sha: z.string() }) }));
 
-/** The `created` filter for runs that were started after a time on this machine's clock. */
+/** The earliest `created_at` of a run that was started after a time on this machine's clock. */
+export function earliestCreation(time: number): string {
+  return timestampOf(time - CLOCK_SKEW_MS);
+}
+
+/** The `created` filter for such runs. */
 export function createdSince(time: number): string {
-  return `>=${timestampOf(time - CLOCK_SKEW_MS)}`;
+  return `>=${earliestCreation(time)}`;
 }
 
 /** `prefix` ends in a slash. It and the names leave out `refs/`. */

@@ -2,7 +2,7 @@ import type { CommandRequest } from "../../../core/command.ts";
 import type { Config } from "../../../core/config.ts";
 import type { Outcome } from "../../../core/ports.ts";
 import { messageOf } from "../../../core/text.ts";
-import { GitHubError } from "../../../platforms/github/api.ts";
+import { isForbidden } from "../../../platforms/github/api.ts";
 import type { Claim } from "../../../platforms/github/claim.ts";
 import { renderComment } from "../../../report/comment.ts";
 import { encodeLedger } from "../../../triage/ledger-block.ts";
@@ -59,7 +59,7 @@ export class MirroredBoard implements Board {
       // A post that seemed to fail may have gone through.
       if (this.#lastWriteFailed) await this.#comment.load();
       await this.#comment.save(stored, config).catch((error: unknown) => {
-        this.isForbidden = error instanceof GitHubError && error.refusal && error.status === 403;
+        this.isForbidden = isForbidden(error);
         throw error;
       });
       return { ok: true };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseCommand } from "../../../core/command.ts";
 import { SetupError } from "../../../core/setup-error.ts";
+import { unique } from "../../../core/text.ts";
 import { commitReportedOn, pullsWithHead } from "../../../platforms/github/other-ci.ts";
 import { pullsOfRun, runOriginSchema } from "../../../platforms/github/pulls-of-run.ts";
 import { pullsWithWorkLeft } from "../../../platforms/github/sweep.ts";
@@ -37,7 +38,7 @@ export async function findPulls({ inputs, event, api, self, now }: ActionEnviron
     case "schedule":
     case "workflow_dispatch": {
       const left = await pullsWithWorkLeft(api, self.login, now());
-      return [...new Set([...left, ...(await pullsWithUnheardEnd(api, now()))])].slice(0, MOST_PULLS);
+      return unique([...left, ...(await pullsWithUnheardEnd(api, now()))]).slice(0, MOST_PULLS);
     }
     default:
       throw new SetupError(
