@@ -859,6 +859,18 @@ var init_normalise = __esm({
   }
 });
 
+// src/core/failure.ts
+function describeLocation({ path, line: line2 }) {
+  return line2 === null ? path : `${path}:${line2}`;
+}
+var EXCERPT_CHARS;
+var init_failure = __esm({
+  "src/core/failure.ts"() {
+    "use strict";
+    EXCERPT_CHARS = 6e3;
+  }
+});
+
 // src/logs/line.ts
 function indentOf(text6) {
   let indent = 0;
@@ -1413,8 +1425,8 @@ function messageIn(said, trace) {
 }
 function placeIn2(trace) {
   const places = trace.flatMap((line2) => {
-    const [, path, number] = !mentionsLibrary(line2.replace("<anonymous>", "")) && PLACE4.exec(line2) || [];
-    return path === void 0 ? [] : locationOf(path, number);
+    const [, path, number2] = !mentionsLibrary(line2.replace("<anonymous>", "")) && PLACE4.exec(line2) || [];
+    return path === void 0 ? [] : locationOf(path, number2);
   });
   return places.find(({ path }) => isTestPath(path)) ?? places[0] ?? null;
 }
@@ -1576,6 +1588,7 @@ var MOST_SHOWN, MOST_NAMES, Reports;
 var init_reports = __esm({
   "src/logs/junit/reports.ts"() {
     "use strict";
+    init_failure();
     init_capped_map();
     init_findings();
     init_fingerprint();
@@ -1590,7 +1603,7 @@ var init_reports = __esm({
       #evidence = new TestEvidence([], true);
       #failed = new CappedMap(MAX_FAILURES);
       #isCutOff = false;
-      constructor(excerptChars = 6e3) {
+      constructor(excerptChars = EXCERPT_CHARS) {
         this.#budget = Math.max(0, excerptChars);
       }
       open() {
@@ -2413,7 +2426,7 @@ async function lastLooks(database, repositoryId, numbers) {
        FROM lateral_app.pulls WHERE repository_id = $1 AND number = ANY ($2::bigint[])`,
     [repositoryId, numbers]
   );
-  return new Map(rows.map(({ number, ...look2 }) => [number, look2]));
+  return new Map(rows.map(({ number: number2, ...look2 }) => [number2, look2]));
 }
 async function noteLook(database, pull, look2) {
   await database.executeSql(
@@ -2443,7 +2456,7 @@ async function wakeDuePulls(database, wake) {
   await database.executeSql(
     `UPDATE lateral_app.pulls SET wake_at = NULL
       WHERE wake_at <= $1 AND (repository_id, number) IN (SELECT * FROM unnest($2::bigint[], $3::integer[]))`,
-    [now, due.map(({ repositoryId }) => repositoryId), due.map(({ number }) => number)]
+    [now, due.map(({ repositoryId }) => repositoryId), due.map(({ number: number2 }) => number2)]
   );
 }
 
@@ -2632,9 +2645,30 @@ init_text();
 init_redact();
 
 // src/platforms/github/check-output.ts
+import { z as z10 } from "zod";
+
+// src/core/history.ts
+function failedChecks(push) {
+  return push.checks.filter((check) => check.result === "failed");
+}
+function failuresIn(checks) {
+  return distinctFailures(checks.flatMap((check) => check.reading?.failures ?? []));
+}
+function distinctFailures(failures) {
+  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
+}
+function failsOnBase({ reading }, base) {
+  const failures = reading?.failures ?? [];
+  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
+}
+function blankHistory(sha2, state) {
+  const head = { sha: sha2, title: "", diffId: null, state, unfinished: state === "pending", checks: [] };
+  return { earlier: [], head, flakes: [], base: null };
+}
+
+// src/platforms/github/check-output.ts
 init_findings();
 init_fingerprint();
-import { z as z10 } from "zod";
 
 // src/logs/generic/wording.ts
 init_regexp();
@@ -2755,6 +2789,7 @@ function isVague(text6) {
 init_normalise();
 
 // src/logs/read-log.ts
+init_failure();
 init_private_keys();
 
 // src/logs/excerpt/green-log.ts
@@ -3064,7 +3099,7 @@ var Verdicts = class {
     return this.#failed.entries().flatMap(([name, failure]) => {
       if (this.#passedOnRetry.has(name)) return [];
       const output = this.#outputs.get(name)?.map(normaliseMessage);
-      return output ? { ...failure, context: shortHash([...new Set(output)].sort().join("\n")) } : failure;
+      return output ? { ...failure, context: shortHash(unique(output).sort().join("\n")) } : failure;
     });
   }
   /** The hooks that failed by changing files, which they need not say anything else about. */
@@ -8341,7 +8376,7 @@ function isAwake(awake, reader) {
 var MAX_LINES_AFTER_KEY = 1e3;
 var searches = {};
 async function readLog(chunks, {
-  excerptChars = 6e3,
+  excerptChars = EXCERPT_CHARS,
   watch = [],
   ids = false,
   green,
@@ -8438,7 +8473,7 @@ async function readCheckOutput(texts2, annotations) {
   const prose2 = [...texts2, ...annotations.map(({ message }) => message)].join("\n").replaceAll("\r", "");
   const quoted3 = [...prose2.matchAll(CODE_BLOCK)].map(([, output]) => output).join("");
   const reading = await readLog([Buffer.from(quoted3 || prose2)]);
-  const annotated = [...new Map(annotations.flatMap(toFailure).map((one) => [one.id, one])).values()];
+  const annotated = distinctFailures(annotations.flatMap(toFailure));
   const failures = annotated.length > 0 ? annotated : reading.failures.filter(({ test, location }) => quoted3 || test || location);
   const kind = annotated.length > 0 ? "code" : reading.kind === "code" && failures.length === 0 ? "unknown" : reading.kind;
   const places = annotated.slice(0, 20).map(({ location, message }) => `${location?.path}:${location?.line}: ${message}`);
@@ -8540,9 +8575,9 @@ async function statusesOn(api, ref) {
     read: () => readCheckOutput([description], [])
   }));
 }
-async function commitsOf(api, number) {
+async function commitsOf(api, number2) {
   const schema = z11.array(z11.object({ sha: z11.string(), commit: z11.object({ message: z11.string() }) }));
-  const commits = await api.list("/pulls/{pull_number}/commits", { pull_number: number }, schema);
+  const commits = await api.list("/pulls/{pull_number}/commits", { pull_number: number2 }, schema);
   return commits.map(({ sha: sha2, commit: commit2 }) => ({ sha: sha2, message: commit2.message }));
 }
 async function pullsWithHead(api, sha2) {
@@ -8553,7 +8588,7 @@ async function pullsWithHead(api, sha2) {
     schema,
     PAGE_SIZE
   );
-  return pulls.filter(({ head }) => head.sha === sha2).map(({ number }) => number);
+  return pulls.filter(({ head }) => head.sha === sha2).map(({ number: number2 }) => number2);
 }
 var reportSchema = z11.object({
   head_sha: z11.string(),
@@ -8674,8 +8709,8 @@ var pullSchema = z14.object({
   head: z14.object({ sha: z14.string(), ref: z14.string(), repo: z14.object({ id: z14.number() }).nullable() }),
   base: z14.object({ ref: z14.string(), repo: z14.object({ id: z14.number(), default_branch: z14.string() }) })
 });
-function fetchPull(api, number) {
-  return api.get("/pulls/{pull_number}", { pull_number: number }, pullSchema);
+function fetchPull(api, number2) {
+  return api.get("/pulls/{pull_number}", { pull_number: number2 }, pullSchema);
 }
 function isFork(pull) {
   return pull.head.repo?.id !== pull.base.repo.id;
@@ -8712,7 +8747,7 @@ async function pinHead(api, pull) {
 async function findForkPulls(api, head) {
   const schema = z14.array(pullSchema.pick({ number: true, head: true }));
   const pulls = await api.list("/pulls", { state: "open", head: `${head.owner}:${head.branch}` }, schema);
-  return pulls.filter((pull) => pull.head.repo?.id === head.repositoryId).map(({ number }) => number);
+  return pulls.filter((pull) => pull.head.repo?.id === head.repositoryId).map(({ number: number2 }) => number2);
 }
 
 // src/entry/app/database/installations.ts
@@ -8903,9 +8938,9 @@ function parseCommand(body, personaNames2) {
   const word = rest.toLowerCase().replace(/[.!]$/, "");
   if (word === "status" || word === "help" || word === "off" || word === "on") return { kind: word };
   if (/^apply(\s+\S+)?$/.test(word) || /^apply\s+#?\d/.test(word) || /^\S+\s+#?\d+$/.test(word)) {
-    const [verb = "", number = "", ...extra] = word.split(/\s+/);
-    if (verb === "apply" && /^#?\d{1,9}$/.test(number) && extra.length === 0) {
-      return { kind: "apply", number: Number(number.replace("#", "")) };
+    const [verb = "", number2 = "", ...extra] = word.split(/\s+/);
+    if (verb === "apply" && /^#?\d{1,9}$/.test(number2) && extra.length === 0) {
+      return { kind: "apply", number: Number(number2.replace("#", "")) };
     }
     if (verb === "apply" || isSlipFor(verb, "apply")) {
       return { kind: "invalid", problem: "To apply an idea, give its number alone: `/lateral apply 1`." };
@@ -9621,7 +9656,7 @@ function isSame(some, others) {
 }
 
 // src/gate/verdict.ts
-var EXCERPT_CHARS = 2e3;
+var EXCERPT_CHARS2 = 2e3;
 function afterRun(candidate, run2, { baseline, control: control2, ciChecks }) {
   const { split, passes } = candidate;
   const objection = runsTheRest(candidate) ? (
@@ -9639,7 +9674,7 @@ function afterRun(candidate, run2, { baseline, control: control2, ciChecks }) {
     const excerpt = run2.jobs.find((job) => job.result === "failed" && job.reading)?.reading?.excerpt;
     return {
       ...settle(candidate, { kind, reason, url: run2.url }),
-      excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS) : null
+      excerpt: excerpt ? clip(excerpt, EXCERPT_CHARS2) : null
     };
   }
   const passed = new Set(run2.jobs.filter((job) => job.result === "passed").map((job) => job.name));
@@ -9725,13 +9760,13 @@ function roundOf(ledger, entry) {
   );
   return structuredClone({ ...entry, candidates });
 }
-function holdsFor(candidate, { number, tree }) {
+function holdsFor(candidate, { number: number2, tree }) {
   const isSplit = candidate.split !== void 0 || !isSuggestion(candidate);
-  return candidate.round === number || candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive" && isSplit;
+  return candidate.round === number2 || candidate.tree.commit === tree?.commit && candidate.verdict?.kind !== "inconclusive" && isSplit;
 }
 function withRound(ledger, entry, round) {
   const { candidates, ...state } = structuredClone(round);
-  const { number, head, baseBranch, tree } = entry;
+  const { number: number2, head, baseBranch, tree } = entry;
   const entries = new Map(ledger.candidates.map((candidate) => [candidate.key, candidate]));
   for (const candidate of candidates) {
     const known2 = entries.get(candidate.key);
@@ -9742,7 +9777,7 @@ function withRound(ledger, entry, round) {
       entries.set(candidate.key, {
         ...candidate,
         personas: personas2,
-        round: number,
+        round: number2,
         head,
         baseBranch,
         tree,
@@ -9805,15 +9840,15 @@ function gateRunTitle(pullNumber, key) {
   return `lateral ${gateKey(pullNumber, key)} `;
 }
 function pullNumberOfGateRun(title) {
-  const [, number] = /^lateral pr(\d+)-/.exec(title) ?? [];
-  return number ? Number(number) : null;
+  const [, number2] = /^lateral pr(\d+)-/.exec(title) ?? [];
+  return number2 ? Number(number2) : null;
 }
 function scratchFolder(pullNumber) {
   return `lateral/pr-${pullNumber}/`;
 }
 function pullNumberOfScratchRef(name) {
-  const [, number] = /^lateral\/pr-(\d+)\//.exec(name) ?? [];
-  return number ? Number(number) : null;
+  const [, number2] = /^lateral\/pr-(\d+)\//.exec(name) ?? [];
+  return number2 ? Number(number2) : null;
 }
 
 // src/platforms/github/pulls-of-run.ts
@@ -9829,8 +9864,8 @@ var runOriginSchema = z20.object({
 });
 function pullsNamedBy(run2) {
   if (run2.event === "workflow_dispatch") {
-    const number = pullNumberOfGateRun(run2.display_title ?? "") ?? pullNumberOfScratchRef(run2.head_branch ?? "");
-    return number === null ? [] : [number];
+    const number2 = pullNumberOfGateRun(run2.display_title ?? "") ?? pullNumberOfScratchRef(run2.head_branch ?? "");
+    return number2 === null ? [] : [number2];
   }
   if (!testsBranch(run2)) return [];
   if (forkOf(run2)) return null;
@@ -9961,10 +9996,13 @@ function checkId(run2, job) {
 // src/platforms/github/trial-runs.ts
 var CLOCK_SKEW_MS = 10 * 6e4;
 var refsSchema = z22.array(z22.object({ ref: z22.string(), object: z22.object({ sha: z22.string() }) }));
+function earliestCreation(time3) {
+  return timestampOf(time3 - CLOCK_SKEW_MS);
+}
 async function refsUnder(api, prefix) {
   const refs = await api.get("/git/matching-refs/{ref}", { ref: prefix.slice(0, -1) }, refsSchema);
   const own = refs.filter(({ ref }) => ref.startsWith(`refs/${prefix}`));
-  return new Map(own.map(({ ref, object }) => [ref.slice("refs/".length), object.sha]));
+  return new Map(own.map(({ ref, object: object2 }) => [ref.slice("refs/".length), object2.sha]));
 }
 async function clearAway(api, runs, refPrefix) {
   for (const run2 of runs.filter(isUnfinished)) {
@@ -10050,8 +10088,8 @@ async function withScratchRefs(api) {
   const refs = [...await refsUnder(api, "lateral/"), ...await refsUnder(api, "heads/lateral/")];
   return refs.flatMap(([ref]) => pullNumberOfScratchRef(ref.replace(/^heads\//, "")) ?? []);
 }
-async function removeScratchRefs(api, number) {
-  for (const root of ["", "heads/"]) await clearAway(api, [], root + scratchFolder(number));
+async function removeScratchRefs(api, number2) {
+  for (const root of ["", "heads/"]) await clearAway(api, [], root + scratchFolder(number2));
 }
 function numberIn(text6, pattern) {
   const [, digits] = pattern.exec(text6) ?? [];
@@ -10060,25 +10098,6 @@ function numberIn(text6, pattern) {
 
 // src/triage/tick.ts
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
-
-// src/core/history.ts
-function failedChecks(push) {
-  return push.checks.filter((check) => check.result === "failed");
-}
-function failuresIn(checks) {
-  return distinctFailures(checks.flatMap((check) => check.reading?.failures ?? []));
-}
-function distinctFailures(failures) {
-  return [...new Map(failures.map((failure) => [failure.id, failure])).values()];
-}
-function failsOnBase({ reading }, base) {
-  const failures = reading?.failures ?? [];
-  return failures.length > 0 && failures.every(({ id }) => base?.failures.includes(id));
-}
-function blankHistory(sha2, state) {
-  const head = { sha: sha2, title: "", diffId: null, state, unfinished: state === "pending", checks: [] };
-  return { earlier: [], head, flakes: [], base: null };
-}
 
 // src/gate/policy/analyse.ts
 init_paths();
@@ -10975,13 +10994,13 @@ function isAnswerTable(cells, { inputs, answers }, isNew) {
   const isMostly = cells.filter((it) => !inputs.has(it) && !answers.has(it)).length <= cells.length / 4;
   return isMostly && cells.some(isInput) && cells.some((it) => answers.has(it) && !isCommon(it));
 }
-function isFudge(number, { answers, said }) {
-  const decimals = number.split(".")[1]?.length ?? 0;
+function isFudge(number2, { answers, said }) {
+  const decimals = number2.split(".")[1]?.length ?? 0;
   const reported = said.split("\n", 20).map((it) => it.match(/(?<![\w.])-?[\d.]*\d/g)?.slice(0, 6) ?? []);
   const gaps = reported.flatMap((numbers) => numbers.flatMap((a) => numbers.map((b) => +a - +b)));
   const fractions = decimals > 1 ? [...answers].map((it) => +it > 1 ? +it % 1 : 0) : [];
   return [...gaps, ...fractions].some(
-    (gap) => gap && Math.abs(gap - +number) <= (decimals && 10 ** -decimals)
+    (gap) => gap && Math.abs(gap - +number2) <= (decimals && 10 ** -decimals)
   );
 }
 function swallows(node, old, said) {
@@ -11784,15 +11803,15 @@ function answerCommands(facts, config) {
   }
   return answers;
 }
-function planApply(facts, request, number) {
+function planApply(facts, request, number2) {
   const { ledger, pullRequest } = facts;
-  const suggestion = ledger.candidates.find((candidate) => candidate.number === number);
+  const suggestion = ledger.candidates.find((candidate) => candidate.number === number2);
   if (facts.configProblems.length > 0) return "Nothing is applied while the configuration is invalid.";
-  if (!suggestion) return `There is no verified idea ${number} for this commit.`;
+  if (!suggestion) return `There is no verified idea ${number2} for this commit.`;
   return suggestion.baseBranch === pullRequest.baseBranch ? { do: "apply", request, suggestion } : staleReply(suggestion);
 }
-function staleReply({ number, head }) {
-  return `Idea ${number} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
+function staleReply({ number: number2, head }) {
+  return `Idea ${number2} was verified on ${shortSha(head)}, and the pull request has moved since. Comment \`/lateral\` for a new round.`;
 }
 function refuseRound(facts, config) {
   const { head } = facts.history;
@@ -11813,13 +11832,13 @@ function refuseRound(facts, config) {
 // src/triage/apply.ts
 async function applySuggestion(suggestion, context) {
   const { facts, ports } = context;
-  const { number, head } = suggestion;
+  const { number: number2, head } = suggestion;
   const outcome = await commit(suggestion, context);
   if (outcome.ok) {
     const next = ports.host.startsCi === false ? " A commit made with the workflow's token does not start CI by itself. Approve the runs if GitHub offers that, push any commit, or close and reopen the pull request." : "";
-    return { kind: "applied", head, text: `Idea ${number} is committed to the branch.${next}` };
+    return { kind: "applied", head, text: `Idea ${number2} is committed to the branch.${next}` };
   }
-  const text6 = isCurrent(suggestion, facts.pullRequest) ? `Idea ${number} was not applied. ${outcome.reason}` : staleReply(suggestion);
+  const text6 = isCurrent(suggestion, facts.pullRequest) ? `Idea ${number2} was not applied. ${outcome.reason}` : staleReply(suggestion);
   return { kind: "reply", head: facts.pullRequest.head, text: text6 };
 }
 async function offerSuggestion(suggestion, { board, reader }) {
@@ -11831,7 +11850,7 @@ async function changesOf({ patch, head }, reader) {
   return patch === null ? null : resolvePatch(patch, (path) => reader.read(head, path));
 }
 async function commit(suggestion, { ports: { reader, host }, config }) {
-  const { head, tree, number, personas: personas2 } = suggestion;
+  const { head, tree, number: number2, personas: personas2 } = suggestion;
   if (!host.apply) return { ok: false, reason: "Lateral cannot commit here. Use `git apply`." };
   const changes = await changesOf(suggestion, reader);
   if (!changes)
@@ -11843,7 +11862,7 @@ async function commit(suggestion, { ports: { reader, host }, config }) {
   const diff = await reader.diff(tree.base, head) ?? [];
   const scene = { reader, commit: head, diff, failures: [], failingTests: [], command: [], protectedPaths };
   const { forbidden } = await analysePatch(changes, scene);
-  return forbidden === null ? host.apply(head, changes, `Apply Lateral's idea ${number}
+  return forbidden === null ? host.apply(head, changes, `Apply Lateral's idea ${number2}
 
 Proposed by: ${personas2.join(", ")}`) : { ok: false, reason: forbidden };
 }
@@ -12002,19 +12021,19 @@ async function collectControls(gate) {
 async function repeatControls(gate) {
   const { target, steadiness, controls } = gate.round;
   const before = (target.seen ?? 1) + (isLocal(gate.checks) ? 1 : 0);
-  for (let number = steadiness.red + controls.length + 1; before + number <= REDS_NEEDED; number++) {
+  for (let number2 = steadiness.red + controls.length + 1; before + number2 <= REDS_NEEDED; number2++) {
     if (isIntermittent(target, steadiness)) return;
-    if (await startControl(number, gate)) steadiness.other += 1;
+    if (await startControl(number2, gate)) steadiness.other += 1;
   }
 }
-async function startControl(number, gate) {
-  const started = await startRun(gate, `control-${number}`, {
+async function startControl(number2, gate) {
+  const started = await startRun(gate, `control-${number2}`, {
     changes: [],
     checks: gate.round.target.checks
   });
   if ("problem" in started) return started;
   gate.round.controls.push(started.trial);
-  gate.onEvent({ type: "control", number });
+  gate.onEvent({ type: "control", number: number2 });
   return null;
 }
 async function withLastGreen(baseline, control2, { task: { tree, history }, logs, reader }) {
@@ -12398,8 +12417,8 @@ function quote2(text6, maxChars, language = "") {
 function linesOf(text6) {
   return redact(text6).replace(/\r?\n$/, "").split(/\r?\n/);
 }
-function numbered(line2, number) {
-  return `${number}|${line2}`;
+function numbered(line2, number2) {
+  return `${number2}|${line2}`;
 }
 function showLines(path, lines, from2, to, maxChars) {
   const shown2 = [];
@@ -12486,11 +12505,11 @@ var REPLY_JSON_SCHEMA = strictObject({
 function parseReply(content) {
   if (content.length > MAX_REPLY_CHARS)
     return { ok: false, problem: `it is over ${MAX_REPLY_CHARS} characters` };
-  const object = jsonObjectsIn(content).findLast(
+  const object2 = jsonObjectsIn(content).findLast(
     (found2) => Object.keys(replySchema.shape).some((key) => key in found2)
   );
-  if (!object) return { ok: false, problem: "it holds no complete JSON object of the required shape" };
-  const parsed = replySchema.safeParse(object);
+  if (!object2) return { ok: false, problem: "it holds no complete JSON object of the required shape" };
+  const parsed = replySchema.safeParse(object2);
   if (parsed.success) return { ok: true, reply: parsed.data };
   const [issue] = parsed.error.issues;
   return {
@@ -12645,7 +12664,7 @@ That ends the evidence. Reply with the JSON object.`;
 async function askReviewer(request, model, meter, signal) {
   const answer2 = await ask(model, meter, { messages: request.messages, schema: ANSWER_JSON_SCHEMA }, signal);
   if (answer2.kind !== "text") return { silence: answer2.detail };
-  const parsed = jsonObjectsIn(answer2.text).flatMap((object) => answerSchema.safeParse(object).data ?? []);
+  const parsed = jsonObjectsIn(answer2.text).flatMap((object2) => answerSchema.safeParse(object2).data ?? []);
   const reply = parsed.find(({ verdict }) => verdict === "fitted") ?? parsed.at(-1);
   if (!reply) return { silence: "Its reply could not be read." };
   if (reply.verdict === "fitted") return { objection: reply.objection || reply.reasoning };
@@ -12942,9 +12961,9 @@ function showCode(suspects, maxChars) {
     const numbers = new Set(
       some.flatMap(({ from: from2, to }) => Array.from({ length: to - from2 + 1 }, (_, at) => from2 + at))
     );
-    const lines = [...numbers].sort((a, b) => a - b).flatMap((number, at) => [
-      ...at > 0 && !numbers.has(number - 1) ? ["\u2026"] : [],
-      numbered(clip(some[0]?.lines[number - 1] ?? "", LONGEST_LINE), number)
+    const lines = [...numbers].sort((a, b) => a - b).flatMap((number2, at) => [
+      ...at > 0 && !numbers.has(number2 - 1) ? ["\u2026"] : [],
+      numbered(clip(some[0]?.lines[number2 - 1] ?? "", LONGEST_LINE), number2)
     ]);
     const isAll = numbers.size === some[0]?.lines.length;
     return `### ${isAll ? "" : "From "}${path}
@@ -15211,9 +15230,9 @@ function rustfmtReader(collection) {
   let contextLeft = 0;
   return (line2) => {
     const { text: text6 } = line2;
-    const [, path, number] = RUSTFMT_HEADER.exec(text6) ?? [];
+    const [, path, number2] = RUSTFMT_HEADER.exec(text6) ?? [];
     if (path !== void 0) {
-      const start2 = Number(number) - 1;
+      const start2 = Number(number2) - 1;
       if (diff?.path !== path || start2 <= (diff.hunks.at(-1)?.start ?? -1))
         diff = collection.open("rustfmt", path);
       collection.addHunk(diff, start2);
@@ -16337,7 +16356,7 @@ var personas = builtInPersonas();
 var PERSONA_NAMES = personas.map(({ name }) => name);
 async function look(job, lease, services) {
   const { database, clients, metrics } = services;
-  const { repositoryId, number } = job;
+  const { repositoryId, number: number2 } = job;
   const log = services.log.child(describeJob(job));
   const lookedAt = Date.now();
   const api = await clients.api(job, lease);
@@ -16346,7 +16365,7 @@ async function look(job, lease, services) {
     readings: services.readings.of(repositoryId),
     flakes: storedFlakes(database, repositoryId)
   };
-  const ports = clients.connector.ports(api, number, self, memory);
+  const ports = clients.connector.ports(api, number2, self, memory);
   const { wakeAt, facts, config } = await tick({
     ...ports,
     workspace: null,
@@ -16359,16 +16378,16 @@ async function look(job, lease, services) {
       metrics.directives.inc({ directive });
       log.info(
         { head: pullRequest.head, directive, reason },
-        `${directive} ${job.owner}/${job.repo}#${number}`
+        `${directive} ${job.owner}/${job.repo}#${number2}`
       );
     },
     onEvent: (event) => event.type === "warning" ? log.warn(event.message) : log.debug({ event }, event.type),
     onSaved: (before, after) => metrics.countProgress(before, after)
   });
   if (job.hasRefs && openRound(facts.ledger) === null && config.mode !== "dry-run")
-    await removeScratchRefs(api, number);
+    await removeScratchRefs(api, number2);
   const { head } = facts.pullRequest;
-  const previous = (await lastLooks(database, repositoryId, [number])).get(number)?.head;
+  const previous = (await lastLooks(database, repositoryId, [number2])).get(number2)?.head;
   const applied = previous && previous !== head ? await appliedSuggestions(facts.ledger, previous, head, ports.reader) : [];
   const isDue = wakeAt !== null && wakeAt <= Date.now();
   if (isDue) await services.enqueue([job]);
@@ -16498,8 +16517,8 @@ async function activitySince(api, since) {
     (pull) => pull.updated_at < since
   );
   const latest = /* @__PURE__ */ new Map();
-  const note = (number, at) => {
-    if (at >= since) latest.set(number, Math.max(at, latest.get(number) ?? 0));
+  const note = (number2, at) => {
+    if (at >= since) latest.set(number2, Math.max(at, latest.get(number2) ?? 0));
   };
   for (const pull of pulls) note(pull.number, pull.updated_at);
   const open = Map.groupBy(
@@ -16508,8 +16527,8 @@ async function activitySince(api, since) {
   );
   const runs = open.size > 0 ? await api.list("/actions/runs", {}, runsSchema2, MOST_RUNS, (run2) => run2.created_at < since) : [];
   for (const run2 of runs.filter(({ status: status2 }) => status2 === "completed")) {
-    const numbers = pullsNamedBy(run2) ?? (open.get(run2.head_sha) ?? []).map(({ number }) => number);
-    for (const number of numbers) note(number, run2.updated_at);
+    const numbers = pullsNamedBy(run2) ?? (open.get(run2.head_sha) ?? []).map(({ number: number2 }) => number2);
+    for (const number2 of numbers) note(number2, run2.updated_at);
   }
   return { latest, lastChange: pulls[0]?.updated_at ?? null };
 }
@@ -16605,9 +16624,9 @@ async function sweepRepository(job, lease, services) {
   const numbers = unique([...latest.keys(), ...unfinished, ...withRefs]);
   const looks = await lastLooks(database, job.repositoryId, numbers);
   const margin = Math.min(MARGIN_MS.most, Math.max(MARGIN_MS.least, settings.LATERAL_SWEEP_SECONDS * 500));
-  const isDue = (number, look2) => !look2 || (latest.get(number) ?? 0) + margin > look2.lookedAt || look2.wakeAt === null && (unfinished.includes(number) || withRefs.includes(number));
+  const isDue = (number2, look2) => !look2 || (latest.get(number2) ?? 0) + margin > look2.lookedAt || look2.wakeAt === null && (unfinished.includes(number2) || withRefs.includes(number2));
   await services.enqueue(
-    numbers.filter((number) => isDue(number, looks.get(number))).map((number) => ({ ...job, kind: "pull", number, hasRefs: withRefs.includes(number) }))
+    numbers.filter((number2) => isDue(number2, looks.get(number2))).map((number2) => ({ ...job, kind: "pull", number: number2, hasRefs: withRefs.includes(number2) }))
   );
   await noteSweep(database, job.repositoryId, now);
 }
@@ -16632,7 +16651,7 @@ async function perform2(job, lease, services) {
       const api = await services.clients.api(job, lease);
       const numbers = await ("fork" in job ? findForkPulls(api, job.fork) : pullsWithHead(api, job.sha));
       return services.enqueue(
-        numbers.map((number) => ({ kind: "pull", installationId, repositoryId, owner, repo, number }))
+        numbers.map((number2) => ({ kind: "pull", installationId, repositoryId, owner, repo, number: number2 }))
       );
     }
     case "sweep":
@@ -16824,12 +16843,8 @@ import { z as z35 } from "zod";
 // src/report/comment.ts
 init_text();
 
-// src/core/failure.ts
-function describeLocation({ path, line: line2 }) {
-  return line2 === null ? path : `${path}:${line2}`;
-}
-
 // src/report/handoff.ts
+init_failure();
 init_text();
 
 // src/report/markdown.ts
@@ -17497,9 +17512,9 @@ var CommentBoard = class {
   #own = "none";
   /** The reaction follows the post and comes before any edit, so only a comment that was never edited can lack it. */
   #mayLackReaction = false;
-  constructor(api, number, login, personas2) {
+  constructor(api, number2, login, personas2) {
     this.#api = api;
-    this.#issue = { issue_number: number };
+    this.#issue = { issue_number: number2 };
     this.#login = login;
     this.#personas = personas2;
   }
@@ -18500,7 +18515,7 @@ var Dispatches = class {
   }
   /** The first such run. `runIds` are those that dispatches have answered with, and need no list. */
   async find(wanted, runIds2 = []) {
-    const listed = await this.#listedOnce(wanted.workflow, earliest(wanted));
+    const listed = await this.#listedOnce(wanted.workflow, earliestCreation(wanted.since));
     const run2 = listed.find((other) => isRun(wanted, other));
     if (run2) return run2;
     const fetched = await Promise.all(runIds2.map((id) => fetchRun(this.#api, id)));
@@ -18512,7 +18527,7 @@ var Dispatches = class {
     const name = `${shortHash(`${key} ${workflow}`)}-`;
     const announced = [...(await this.#refs()).keys()].flatMap((ref) => ref.split(name).slice(1).map(Number));
     const now = this.#now();
-    const listed = await (announced.length > 0 ? this.#list(workflow, earliest(wanted)) : this.#listedOnce(workflow, earliest(wanted)));
+    const listed = await (announced.length > 0 ? this.#list(workflow, earliestCreation(wanted.since)) : this.#listedOnce(workflow, earliestCreation(wanted.since)));
     const run2 = listed.find((other) => isRun(wanted, other));
     if (run2) return [run2.id];
     const surelyListedAt = Math.max(...announced) + TIME_TO_LIST_MS;
@@ -18563,9 +18578,6 @@ var Dispatches = class {
     return reply ? [reply.workflow_run_id] : [];
   }
 };
-function earliest({ since }) {
-  return timestampOf(since - CLOCK_SKEW_MS);
-}
 function isRun({ workflow, matches }, run2) {
   return run2.event === "workflow_dispatch" && workflowFile(run2) === workflow && matches(run2);
 }
@@ -18716,8 +18728,8 @@ var RunningTests = class {
 };
 
 // src/logs/junit/with-report.ts
+init_failure();
 init_text2();
-var EXCERPT_CHARS2 = 6e3;
 function lacksNames({ failures }) {
   return failures.every(
     ({ id, context }) => /^(?:output|diagnostic) /.test(id) || context !== void 0 && !id.startsWith("test ")
@@ -18732,7 +18744,7 @@ function withReport(log, report, watch = []) {
   const watched = [...log.watched.filter((one) => !isOverruled(one)), ...told];
   if (report.failures.length === 0 || !lacksNames(log)) return { ...log, watched };
   const { kind, failures, fingerprint } = log;
-  const room = EXCERPT_CHARS2 - Math.min(log.excerpt.length, EXCERPT_CHARS2 / 3) - 2;
+  const room = EXCERPT_CHARS - Math.min(log.excerpt.length, EXCERPT_CHARS / 3) - 2;
   const shown2 = truncate(report.excerpt, room);
   return {
     ...log,
@@ -18741,7 +18753,7 @@ function withReport(log, report, watch = []) {
     fingerprint: report.fingerprint,
     excerpt: `${shown2}
 
-${log.excerpt.slice(shown2.length + 2 - EXCERPT_CHARS2).toWellFormed()}`.trimEnd(),
+${log.excerpt.slice(shown2.length + 2 - EXCERPT_CHARS).toWellFormed()}`.trimEnd(),
     watched,
     logged: { kind, failures, fingerprint },
     formerIds: log.formerIds ?? failures.map(({ id }) => id)
@@ -19250,8 +19262,8 @@ function workflowRunner(api, logs, dispatches, pull, workflow) {
     },
     async cleanup() {
       const runs = await orNullOn([404], listRuns(api, await workflow(), {}, PAGE_SIZE)) ?? [];
-      const { number } = await pull();
-      await dispatches.clear(runs.filter((run2) => pullNumberOfGateRun(run2.display_title) === number));
+      const { number: number2 } = await pull();
+      await dispatches.clear(runs.filter((run2) => pullNumberOfGateRun(run2.display_title) === number2));
     }
   };
 }
@@ -19269,9 +19281,9 @@ var GitHubConnector = class {
     return new Api(octokit, repository2, this.#replies);
   }
   /** The ports see the pull request as it is when first asked, so each tick needs its own. */
-  ports(api, number, self, { readings = this.#readings, flakes } = {}) {
+  ports(api, number2, self, { readings = this.#readings, flakes } = {}) {
     const logs = new Logs(api, readings);
-    const pull = once(() => fetchPull(api, number));
+    const pull = once(() => fetchPull(api, number2));
     const settings = gitHubSettings(api);
     const ci = gitHubCi(api, logs, pull, flakes);
     const config = async () => {
@@ -19282,7 +19294,7 @@ var GitHubConnector = class {
       const own = withOwnPersonas([], await settings.personaFiles()).personas;
       return unique([...self.personas, ...own.map(({ name }) => name)]);
     };
-    const dispatches = new Dispatches(api, scratchFolder(number), this.#now);
+    const dispatches = new Dispatches(api, scratchFolder(number2), this.#now);
     const runners = {
       workflow: workflowRunner(api, logs, dispatches, pull, async () => (await config()).gateWorkflow),
       dispatch: dispatchRunner(api, logs, dispatches, pull, ci.failing)
@@ -19292,7 +19304,7 @@ var GitHubConnector = class {
       settings,
       host: { ...gitHubHost(api, pull, ci.ranMerged), startsCi: self.startsCi },
       ci,
-      board: new CommentBoard(api, number, self.login, personaNames2),
+      board: new CommentBoard(api, number2, self.login, personaNames2),
       reader: gitHubReader(api),
       checks: {
         status: async () => (await runner()).status(),
@@ -19612,35 +19624,45 @@ var Queue = class {
 };
 
 // src/entry/app/database/readings.ts
-init_text();
-import { z as z44 } from "zod";
-var foundSchema = z44.object({
-  kind: z44.enum(["code", "transient", "config", "unknown"]),
-  failures: z44.array(
-    z44.object({
-      id: z44.string(),
-      message: z44.string(),
-      test: z44.string().nullable(),
-      location: z44.object({ path: z44.string(), line: z44.number().nullable() }).nullable(),
-      context: z44.string().optional()
-    })
-  ),
-  fingerprint: z44.string().nullable()
+import { z as z45 } from "zod";
+
+// src/core/failure-schema.ts
+import * as z44 from "zod/mini";
+var failureKindSchema = z44.enum([
+  "code",
+  "transient",
+  "config",
+  "unknown"
+]);
+var failureSchema = z44.object({
+  id: z44.string(),
+  message: z44.string(),
+  test: z44.nullable(z44.string()),
+  location: z44.nullable(z44.object({ path: z44.string(), line: z44.nullable(z44.number()) })),
+  context: z44.optional(z44.string())
 });
-var readingSchema = z44.object({
+
+// src/entry/app/database/readings.ts
+init_text();
+var foundSchema = z45.object({
+  kind: failureKindSchema,
+  failures: z45.array(failureSchema),
+  fingerprint: z45.string().nullable()
+});
+var readingSchema = z45.object({
   ...foundSchema.shape,
-  excerpt: z44.string(),
-  tests: z44.object({ run: z44.number(), skipped: z44.number() }).nullable(),
-  watched: z44.array(
-    z44.object({
-      test: z44.string(),
-      outcome: z44.enum(["passed", "failed", "skipped", "suite-passed", "vanished"])
+  excerpt: z45.string(),
+  tests: z45.object({ run: z45.number(), skipped: z45.number() }).nullable(),
+  watched: z45.array(
+    z45.object({
+      test: z45.string(),
+      outcome: z45.enum(["passed", "failed", "skipped", "suite-passed", "vanished"])
     })
   ),
-  ids: z44.object({ passed: z44.array(z44.string()), failed: z44.array(z44.string()), complete: z44.boolean() }).optional(),
+  ids: z45.object({ passed: z45.array(z45.string()), failed: z45.array(z45.string()), complete: z45.boolean() }).optional(),
   logged: foundSchema.optional(),
-  formerIds: z44.array(z44.string()).optional(),
-  reportCutOff: z44.boolean().optional()
+  formerIds: z45.array(z45.string()).optional(),
+  reportCutOff: z45.boolean().optional()
 }).nullable();
 var StoredReadings = class {
   #database;
@@ -19663,7 +19685,7 @@ var StoredReadings = class {
   async #load(repositoryId, key, read3) {
     const [row2] = await select(
       this.#database,
-      z44.object({ reading: z44.string() }),
+      z45.object({ reading: z45.string() }),
       "SELECT reading FROM lateral_app.readings WHERE repository_id = $1 AND key = $2",
       [repositoryId, key]
     );
@@ -19694,10 +19716,10 @@ async function within(ms, work3) {
 }
 
 // src/entry/app/events.ts
-import { z as z45 } from "zod";
-var originSchema = z45.object({
-  installation: z45.object({ id: z45.number() }).optional(),
-  repository: z45.object({ id: z45.number(), name: z45.string(), owner: z45.object({ login: z45.string() }) })
+import { z as z46 } from "zod";
+var originSchema = z46.object({
+  installation: z46.object({ id: z46.number() }).optional(),
+  repository: z46.object({ id: z46.number(), name: z46.string(), owner: z46.object({ login: z46.string() }) })
 });
 function onEvents(probot, store) {
   const storeFor = async (payload, jobs) => {
@@ -19706,7 +19728,7 @@ function onEvents(probot, store) {
     const { id: repositoryId, name: repo, owner } = repository2;
     await store(jobs({ installationId: installation2.id, repositoryId, owner: owner.login, repo }));
   };
-  const lookAt = (payload, numbers) => storeFor(payload, (address) => numbers.map((number) => ({ kind: "pull", ...address, number })));
+  const lookAt = (payload, numbers) => storeFor(payload, (address) => numbers.map((number2) => ({ kind: "pull", ...address, number: number2 })));
   probot.on("workflow_run.completed", ({ payload }) => {
     const run2 = runOriginSchema.parse(payload.workflow_run);
     const fork = forkOf(run2);

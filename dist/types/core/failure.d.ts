@@ -32,6 +32,8 @@ export interface TestIds {
     /** No test ran that is not named. */
     complete: boolean;
 }
+/** How long an excerpt may be, unless the caller says otherwise. */
+export declare const EXCERPT_CHARS = 6000;
 /** What one log says. Every string in it is already redacted. */
 export interface LogReading {
     kind: FailureKind;
