@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Files, GitRepo } from "../support/git-repo.ts";
+import { WITHOUT_SANDBOX_WARNING } from "../workspace/support.ts";
 import { brokenBranch, SUM, SUM_TEST, TEST, useLateral } from "./local.ts";
 
 const lateral = useLateral();
@@ -101,7 +102,12 @@ test.each<[string, (repo: GitRepo) => { cwd?: string; args: string[] }, RegExp]>
 ])("%s gets one line and exit 2", async (_, arrange, message) => {
   const repo = brokenBranch();
   const { cwd = repo.root, args } = arrange(repo);
-  const { code, stdout, stderr } = await lateral.call(cwd, ["gate", "--json", ...args]);
+  const { code, stdout, stderr } = await lateral.call(cwd, [
+    "gate",
+    "--json",
+    ...WITHOUT_SANDBOX_WARNING,
+    ...args,
+  ]);
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
   expect(stderr).toMatch(/^lateral: [^\n]+\n$/);
   expect(stderr).toMatch(message);

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { GitRepo } from "../support/git-repo.ts";
 import { wideBranch } from "../support/lateral-cli.ts";
 import { type ModelScript, startModelServer } from "../support/model-server.ts";
+import { WITHOUT_SANDBOX_WARNING } from "../workspace/support.ts";
 import { brokenBranch, kept, SUM, SUM_TEST, TEST, useLateral } from "./local.ts";
 
 const lateral = useLateral();
@@ -175,8 +176,8 @@ test("a file keeps its encoding, line ends and mode, and a link is not written t
 });
 
 test("an unknown persona gets the valid names", async () => {
-  const { code, stderr } = await lateral.start(brokenBranch().root, ["run", "--persona", "wizard", ...TEST])
-    .finished;
+  const args = ["run", "--persona", "wizard", ...WITHOUT_SANDBOX_WARNING, ...TEST];
+  const { code, stderr } = await lateral.start(brokenBranch().root, args).finished;
   expect({ code, stderr }).toEqual({
     code: 2,
     stderr: expect.stringMatching(/^lateral: 'wizard' is not a persona.*hacker.*\n$/),

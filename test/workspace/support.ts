@@ -83,3 +83,6 @@ export function shellOf({
   return (line, changes = [], stop = new AbortController().signal) =>
     shell({ commit: checkout.head, changes }, line, { outputChars: 4_000, stop });
 }
+
+/** For a command line whose test reads all of stderr, where a missing sandbox would add its warning. */
+export const WITHOUT_SANDBOX_WARNING = lacks("bubblewrap") ? ["--no-sandbox"] : [];
